@@ -1,0 +1,1 @@
+"""The hub: rules, referee, journal, MQTT gateway, pages and the command line."""

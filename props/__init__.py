@@ -1,0 +1,1 @@
+"""What the hub and the nodes agree on: UIDs, game files, MQTT messages, signals and printed props."""

@@ -1,0 +1,36 @@
+"""The errors that a user can mend. Commands print them with no traceback, and exit with status 2."""
+
+from collections.abc import Iterable
+from difflib import get_close_matches
+
+LONGEST_QUOTE = 60
+
+
+class Trouble(Exception):
+    """Something stands in the way. Each problem names the place, the fault and the fix."""
+
+    def __init__(self, *problems: str) -> None:
+        super().__init__("\n".join(problems))
+        self.problems = problems
+
+
+class Unreadable(Trouble):
+    """A file, an input or a message does not make sense."""
+
+
+def quoted(value: object) -> str:
+    """A user's value as an error shows it: in quotes, on one line, and never long."""
+    text = str(value)
+    if len(text) > LONGEST_QUOTE:
+        text = text[:LONGEST_QUOTE] + "…"
+    return '"' + "".join(c if c.isprintable() else ascii(c)[1:-1] for c in text) + '"'
+
+
+def suggestion(word: str, known: Iterable[str]) -> str:
+    """What to write in place of `word`: the nearest known name, or else a few of them."""
+    names = list(known)
+    if nearest := get_close_matches(word[:LONGEST_QUOTE].lower(), names, n=1):
+        return f'Did you mean "{nearest[0]}"?'
+    if not names:
+        return "This game has none."
+    return "Use one of: " + ", ".join(names[:8]) + (", …" if len(names) > 8 else ".")
