@@ -1,0 +1,74 @@
+"""The address that the hub's own broker listens on."""
+
+import errno
+import os
+import socket
+import time
+from dataclasses import dataclass, replace
+from ipaddress import IPv4Address, IPv6Address, ip_address
+
+from props.errors import Trouble, quoted
+
+# The broker of a hub that was just killed needs a moment to go.
+PORT_PATIENCE_S = 1.0
+
+
+@dataclass(frozen=True)
+class Listener:
+    ip: IPv4Address | IPv6Address
+    port: int
+
+    @classmethod
+    def at(cls, host: str, port: int) -> "Listener":
+        try:
+            found = socket.getaddrinfo(host, None, type=socket.SOCK_STREAM)
+        except (OSError, ValueError):
+            raise Trouble(_not_ours(host)) from None
+        addresses = (ip_address(entry[4][0]) for entry in found)
+        return cls(min(addresses, key=lambda address: address.version), port)
+
+    @property
+    def local_host(self) -> str:
+        """Where a program on this machine reaches it."""
+        return "127.0.0.1" if self.ip.is_unspecified else str(self.ip)
+
+    def with_free_port(self) -> "Listener":
+        """The same, once its port is seen to be free. Port 0 becomes a real one."""
+        deadline = time.monotonic() + PORT_PATIENCE_S
+        while True:
+            try:
+                return replace(self, port=self._try_port())
+            except OSError as error:
+                if error.errno != errno.EADDRINUSE or time.monotonic() > deadline:
+                    raise Trouble(self._explain(error)) from None
+            time.sleep(0.02)
+
+    def _try_port(self) -> int:
+        with socket.socket(socket.AF_INET if self.ip.version == 4 else socket.AF_INET6) as probe:
+            if os.name == "posix":
+                # As the broker will: the last run's closed connections do not hold the port.
+                probe.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, 1)
+            probe.bind((str(self.ip), self.port))
+            return int(probe.getsockname()[1])
+
+    def _explain(self, error: OSError) -> str:
+        if error.errno == errno.EADDRINUSE:
+            return (
+                f"The broker's port {self.port} is in use, by another hub or by the Mosquitto service that "
+                "Debian starts when it is installed. Stop that service with "
+                "`sudo systemctl disable --now mosquitto`, or choose another port with --broker-port, "
+                f"or use the broker that is there with --broker mqtt://{self.local_host}:{self.port}."
+            )
+        if error.errno == errno.EADDRNOTAVAIL:
+            return _not_ours(str(self.ip))
+        return (
+            f"The broker cannot listen on port {self.port} of {self.ip}: {error.strerror}. "
+            "Choose a port above 1023 with --broker-port."
+        )
+
+
+def _not_ours(host: str) -> str:
+    return (
+        f"--host: {quoted(host)} is not an address of this machine. "
+        "Use 0.0.0.0 to serve the network, or 127.0.0.1 for this machine alone."
+    )

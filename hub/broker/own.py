@@ -1,0 +1,136 @@
+"""Keeps the hub's own broker running, with a login for every node that has a password."""
+
+import logging
+import threading
+from collections.abc import Iterable
+from pathlib import Path
+from typing import Self
+
+from hub.broker import rights
+from hub.broker.child import Child
+from hub.broker.listener import Listener
+from hub.broker.programs import Program, choose_program
+from hub.keyring import Keyring
+from props.broker import BrokerAddress
+from props.errors import Trouble
+from props.protocol import Topics
+
+log = logging.getLogger(__name__)
+
+START_PATIENCE_S = 60.0
+LOOK_EVERY_S = 0.2
+RETRY_AFTER_S = 1.0
+
+
+class OwnBroker:
+    """Runs while it is entered. With port 0, its addresses are known only from then on."""
+
+    def __init__(
+        self, program: Program, folder: Path, listener: Listener, keyring: Keyring, nodes: Iterable[str]
+    ) -> None:
+        self.name = program.name
+        self._program = program
+        self._folder = folder
+        self._listener = listener
+        self._keyring = keyring
+        self._first_nodes = list(nodes)
+        self._child: Child | None = None
+        self._admitted: dict[str, str] = {}
+        self._lock = threading.Lock()
+
+    @property
+    def address(self) -> BrokerAddress:
+        """With the hub's own login, which may use every topic."""
+        return self._address(rights.HUB_USER, rights.hub_password(self._keyring))
+
+    @property
+    def guest_address(self) -> BrokerAddress:
+        """With the login for Home Assistant and for what follows cues."""
+        return self._address(rights.GUEST_USER, rights.guest_password(self._keyring))
+
+    @property
+    def pid(self) -> int | None:
+        child = self._child
+        return child.pid if child else None
+
+    def address_for(self, node_id: str) -> BrokerAddress:
+        """With that node's login, which works by the time that this returns."""
+        self.admit([node_id])
+        return self._address(node_id, self._keyring.secret("nodes", node_id))
+
+    def admit(self, nodes: Iterable[str]) -> None:
+        """Give each of these a password. A node that had one keeps it."""
+        self._keyring.secrets("nodes", nodes)
+        with self._lock:
+            self._follow_keyring()
+
+    def __enter__(self) -> Self:
+        self.admit(self._first_nodes)
+        self._folder.mkdir(parents=True, exist_ok=True, mode=0o700)
+        self._admitted = rights.logins(self._keyring)
+        self._start()
+        self._leaving = threading.Event()
+        self._watcher = threading.Thread(target=self._watch, name="broker", daemon=True)
+        self._watcher.start()
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._leaving.set()
+        self._watcher.join()
+        with self._lock:
+            self._stop()
+
+    def _address(self, user: str, password: str) -> BrokerAddress:
+        return BrokerAddress(self._listener.local_host, self._listener.port, user, password)
+
+    def _start(self) -> None:
+        self._listener = self._listener.with_free_port()
+        child = Child(self._program.command(self._listener, self._admitted), self._folder)
+        try:
+            if not child.says(" running", START_PATIENCE_S):
+                raise Trouble(
+                    f"The broker, {self.name}, did not start in {self._folder}. It said: {child.last_words} "
+                    "Mend that, or start a broker yourself and name it with --broker."
+                )
+        except BaseException:
+            child.stop()
+            raise
+        self._child = child
+
+    def _stop(self) -> None:
+        if self._child:
+            self._child.stop()
+            self._child = None
+
+    def _follow_keyring(self) -> None:
+        if self._child and (logins := rights.logins(self._keyring)) != self._admitted:
+            self._program.admit(self._child, logins)
+            self._admitted = logins
+
+    def _revive(self) -> None:
+        if self._child and not self._child.alive:
+            log.warning("The broker, %s, has stopped. Starting it again.", self.name)
+            self._stop()
+        if not self._child:
+            self._start()
+
+    def _watch(self) -> None:
+        complaint = None
+        while not self._leaving.wait(RETRY_AFTER_S if complaint else LOOK_EVERY_S):
+            try:
+                with self._lock:
+                    self._revive()
+                    self._follow_keyring()
+                complaint = None
+            except (Trouble, OSError) as error:
+                if str(error) != complaint:
+                    log.error("%s", error)
+                complaint = str(error)
+
+
+def own_broker(
+    data: Path, host: str, port: int, topics: Topics, keyring: Keyring, nodes: Iterable[str]
+) -> OwnBroker:
+    """The best broker that this machine has for `host`. It starts nothing until it is entered."""
+    listener, folder = Listener.at(host, port), data / "broker"
+    return OwnBroker(choose_program(listener, folder, topics), folder, listener, keyring, nodes)

@@ -1,0 +1,102 @@
+"""The two broker programs: how each is found, set up and started."""
+
+import os
+import shutil
+import sys
+from collections.abc import Mapping
+from importlib.resources import files
+from importlib.util import find_spec
+from pathlib import Path
+from string import Template
+from typing import Protocol
+
+from hub.broker import rights
+from hub.broker.child import Child
+from hub.broker.listener import Listener
+from hub.disk import write_whole
+from props.errors import Trouble
+from props.protocol import Topics
+
+# Debian and Homebrew put it where an ordinary user's PATH does not look.
+SYSTEM_PLACES = ("/usr/sbin", "/usr/local/sbin", "/opt/homebrew/sbin", "/home/linuxbrew/.linuxbrew/sbin")
+INSTALL = "Install Mosquitto: `sudo apt install mosquitto`, or `brew install mosquitto` on a Mac."
+RELOAD_PATIENCE_S = 5.0
+
+
+class Program(Protocol):
+    name: str
+
+    def command(self, listener: Listener, logins: Mapping[str, str]) -> list[str]:
+        """Write what it reads as it starts. It prints a line that ends in "running" once it listens."""
+
+    def admit(self, child: Child, logins: Mapping[str, str]) -> None:
+        """Have a running one accept just these logins."""
+
+
+class Mosquitto:
+    """It runs in `folder` and names its files from there, so no user's path stands in its settings."""
+
+    name = "Mosquitto"
+
+    def __init__(self, program: str, folder: Path, topics: Topics) -> None:
+        self._program = program
+        self._folder = folder
+        self._topics = topics
+
+    def command(self, listener: Listener, logins: Mapping[str, str]) -> list[str]:
+        every_family = listener.ip.is_unspecified and listener.ip.version == 6
+        settings = Template(files("deploy").joinpath("mosquitto.conf").read_text()).substitute(
+            listener=listener.port if every_family else f"{listener.port} {listener.ip}",
+            anonymous="true" if listener.ip.is_loopback else "false",
+        )
+        self._write("mosquitto.conf", settings)
+        self._write_logins(logins)
+        return [self._program, "-c", "mosquitto.conf"]
+
+    def admit(self, child: Child, logins: Mapping[str, str]) -> None:
+        self._write_logins(logins)
+        child.hang_up()
+        # It has one thread, so whoever connects after this line meets the new passwords.
+        child.says("Reloading config.", RELOAD_PATIENCE_S)
+
+    def _write_logins(self, logins: Mapping[str, str]) -> None:
+        self._write("passwords", rights.password_file(logins))
+        self._write("rights", rights.acl_file(self._topics, logins))
+
+    def _write(self, name: str, text: str) -> None:
+        path, content = self._folder / name, text.encode()
+        # A broker that died must come back even when the disk is full.
+        if not path.exists() or path.read_bytes() != content:
+            write_whole(path, content)
+
+
+class Amqtt:
+    name = "amqtt"
+
+    def command(self, listener: Listener, logins: Mapping[str, str]) -> list[str]:
+        script = Path(__file__).with_name("stand_in.py")
+        return [sys.executable, "-P", str(script), str(listener.ip), str(listener.port)]
+
+    def admit(self, child: Child, logins: Mapping[str, str]) -> None:
+        """It asks nobody for a password."""
+
+
+def find_mosquitto() -> str | None:
+    if os.name != "posix":
+        # There it can neither be told of a new password nor be made to end with the hub.
+        return None
+    found = shutil.which("mosquitto", path=os.pathsep.join([*os.get_exec_path(), *SYSTEM_PLACES]))
+    return found and str(Path(found).absolute())
+
+
+def choose_program(listener: Listener, folder: Path, topics: Topics) -> Program:
+    if program := find_mosquitto():
+        return Mosquitto(program, folder, topics)
+    if not listener.ip.is_loopback:
+        raise Trouble(
+            "To serve a network the hub needs Mosquitto, because its built-in broker cannot keep "
+            f"strangers out. {INSTALL} Or name another broker with --broker."
+        )
+    if find_spec("amqtt") is None:
+        raise Trouble(f"The hub has no broker on this machine. {INSTALL} Or name one with --broker.")
+    return Amqtt()

@@ -1,0 +1,159 @@
+"""How nodes find the hub by mDNS, and how the hub finds its own address on the network."""
+
+import logging
+import secrets
+import threading
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+from ipaddress import IPv4Address, IPv4Network, ip_address
+from queue import Empty, SimpleQueue
+from typing import TYPE_CHECKING, NamedTuple
+
+import ifaddr
+
+from props.broker import BrokerAddress
+
+if TYPE_CHECKING:
+    from zeroconf import ServiceInfo
+
+log = logging.getLogger(__name__)
+
+SERVICE = "_pfahler._tcp.local."
+LOOK_EVERY_S = 2.0
+# Containers, virtual machines and VPNs have addresses that no phone on the Wi-Fi can reach.
+VIRTUAL = ("docker", "br-", "bridge", "veth", "virbr", "vmnet", "vboxnet", "lxc", "lxd", "podman", "cni")
+TUNNELS = ("tun", "utun", "tap", "wg", "tailscale", "zt", "ppp")
+
+
+class _Interface(NamedTuple):
+    name: str
+    ip: IPv4Address
+    network: IPv4Network
+
+
+def lan_address() -> str | None:
+    """The address at which phones most likely reach this machine. Nothing is sent to find it."""
+    usable = [each for each in _interfaces() if not each.ip.is_link_local and not _is_virtual(each)]
+    # Of a Pi's cable and Wi-Fi, the cable wins, as its name sorts first.
+    best = min(usable, key=lambda each: (not each.ip.is_private, each.name), default=None)
+    return str(best.ip) if best else None
+
+
+@contextmanager
+def announce(prefix: str, broker_port: int, http_port: int, host: str) -> Iterator[None]:
+    """Answer the nodes that look for this hub, on each network that `host` serves, now or later.
+
+    A hub on loopback serves none, and stays silent.
+    """
+    leaving = threading.Event()
+    thread = threading.Thread(
+        target=_keep_announcing,
+        args=(prefix, broker_port, http_port, host, leaving),
+        name="mdns",
+        daemon=True,
+    )
+    thread.start()
+    try:
+        yield
+    finally:
+        leaving.set()
+        thread.join()
+
+
+def find_hub(prefix: str, timeout_s: float) -> BrokerAddress | None:
+    """The broker of the hub that uses this prefix, with no login. None if none answers in that time."""
+    deadline = time.monotonic() + timeout_s
+    while (left_s := deadline - time.monotonic()) > 0:
+        # A service starts before the Wi-Fi is up, so each round looks at the interfaces anew.
+        round_ends = time.monotonic() + min(left_s, LOOK_EVERY_S)
+        if interfaces := _interfaces():
+            try:
+                if found := _browse(prefix, interfaces, round_ends):
+                    return found
+            except OSError as error:
+                log.debug("Cannot ask for the hub by mDNS: %s", error)
+        time.sleep(max(0, round_ends - time.monotonic()))
+    return None
+
+
+def _interfaces() -> list[_Interface]:
+    found = [
+        _Interface(adapter.name, IPv4Address(each.ip), IPv4Network((each.ip, each.network_prefix), False))
+        for adapter in ifaddr.get_adapters()
+        for each in adapter.ips
+        if isinstance(each.ip, str)
+    ]
+    return [each for each in found if not each.ip.is_loopback]
+
+
+def _is_virtual(interface: _Interface) -> bool:
+    return interface.name.startswith(VIRTUAL + TUNNELS)
+
+
+def _served(host: str) -> list[str]:
+    try:
+        wanted = ip_address(host)
+    except ValueError:
+        return []
+    return [
+        str(each.ip)
+        for each in _interfaces()
+        if each.ip == wanted or (wanted.is_unspecified and not _is_virtual(each))
+    ]
+
+
+def _keep_announcing(
+    prefix: str, broker_port: int, http_port: int, host: str, leaving: threading.Event
+) -> None:
+    # A new name for each run: no clash with a second hub, nor with this one's last run in a cache.
+    name = f"pfahler-{secrets.token_hex(4)}"
+    while not leaving.is_set():
+        if addresses := _served(host):
+            from zeroconf import Error, IPVersion, ServiceInfo, Zeroconf
+
+            service = ServiceInfo(
+                SERVICE,
+                f"{name}.{SERVICE}",
+                port=broker_port,
+                properties={"v": "1", "prefix": prefix, "http": str(http_port)},
+                server=f"{name}.local.",
+                parsed_addresses=addresses,
+            )
+            try:
+                with Zeroconf(interfaces=addresses, ip_version=IPVersion.V4Only) as zeroconf:
+                    zeroconf.register_service(service, cooperating_responders=True)
+                    while not leaving.wait(LOOK_EVERY_S) and _served(host) == addresses:
+                        pass
+                continue
+            except (OSError, Error) as error:
+                log.debug("Cannot announce the hub by mDNS: %s", error)
+        leaving.wait(LOOK_EVERY_S)
+
+
+def _browse(prefix: str, interfaces: list[_Interface], deadline: float) -> BrokerAddress | None:
+    from zeroconf import IPVersion, ServiceBrowser, Zeroconf
+
+    names: SimpleQueue[str] = SimpleQueue()
+    with (
+        Zeroconf(interfaces=[str(each.ip) for each in interfaces], ip_version=IPVersion.V4Only) as zeroconf,
+        ServiceBrowser(zeroconf, SERVICE, handlers=[lambda name, **_: names.put(name)]),
+    ):
+        while (left_s := deadline - time.monotonic()) > 0:
+            try:
+                name = names.get(timeout=left_s)
+            except Empty:
+                break
+            service = zeroconf.get_service_info(SERVICE, name, timeout=500)
+            if service and service.properties.get(b"prefix") == prefix.encode():
+                return _nearest(service, interfaces)
+    return None
+
+
+def _nearest(service: "ServiceInfo", interfaces: list[_Interface]) -> BrokerAddress | None:
+    """A hub with a cable and Wi-Fi has two addresses. Take the one on a network of ours."""
+    hosts = sorted(
+        service.parsed_addresses(),
+        key=lambda host: not any(ip_address(host) in each.network for each in interfaces),
+    )
+    return BrokerAddress(hosts[0], service.port) if hosts and service.port else None
