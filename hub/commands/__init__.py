@@ -33,13 +33,13 @@ class Commands(click.Group):
         except BrokenPipeError:
             # The reader, such as `head`, has had enough. Python would complain again as it exits.
             os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-            ctx.exit(0)
+            sys.exit(0)
         except OSError as error:
             place = f"{error.filename}: " if error.filename else ""
             click.echo(
                 f"{place}{error.strerror or error}. Check the path, its rights and the disk.", err=True
             )
-        ctx.exit(UNREADABLE)
+        sys.exit(UNREADABLE)
 
 
 @click.group(cls=Commands, context_settings={"help_option_names": ["-h", "--help"]})

@@ -1,0 +1,69 @@
+"""The parts of a state, a view and a permission that are the same in every game."""
+
+from typing import Any
+
+from hub.rules import enrolment
+from hub.rules.game import ONLY, Game
+from hub.rules.verdict import Input
+from hub.rules.viewer import Viewer
+
+
+def open_state(game: Game[Any], viewer: Viewer) -> dict[str, Any]:
+    """What anyone who is signed in may know. The play clock reads `played`, and runs from `t` = `since`."""
+    phase = game.phases[ONLY]
+    state: dict[str, Any] = {
+        "title": game.setup.title,
+        "rules": game.setup.rules,
+        "phase": phase.name,
+        "since": phase.since,
+        "played": phase.played,
+        "confirmed": phase.confirmed,
+        "help": [{"player": player, "name": name_of(game, player)} for player in sorted(game.calls)],
+        "alerts": [],
+    }
+    roll = roll_call(game)
+    if viewer.role in ("gm", "host"):
+        state["roll_call"] = roll
+    if viewer.player:
+        state["safe"] = None if roll is None else roll.get(viewer.player, False)
+    hints = [game.hints[key] for key in sorted(game.hints, key=int)]
+    state["hints"] = [
+        hint._asdict()
+        for hint in hints
+        if viewer.role == "gm" or (viewer.role != "screen" and hint.player in (None, viewer.player))
+    ]
+    return state
+
+
+def whole_state(game: Game[Any]) -> dict[str, Any]:
+    return open_state(game, Viewer("gm")) | {"alerts": alerts(game), "enrolling": enrolment.awaited(game)}
+
+
+def alerts(game: Game[Any]) -> list[dict[str, Any]]:
+    """The alerts that have not been dismissed, oldest first."""
+    standing = [
+        {"id": key, **alert._asdict()} for key, alert in game.alerts.items() if key not in game.dismissed
+    ]
+    return sorted(standing, key=lambda alert: (alert["t"], alert["id"]))
+
+
+def roll_call(game: Game[Any]) -> dict[str, bool] | None:
+    """Who has said "I'm safe" since the first open call for help, or else since the end."""
+    if game.calls:
+        began = min(call.t for call in game.calls.values())
+    elif game.phase == "over":
+        began = game.phases[ONLY].since
+    else:
+        return None
+    return {player: player in game.safe and game.safe[player].t >= began for player in sorted(game.present())}
+
+
+def name_of(game: Game[Any], player: str) -> str:
+    """A player's name, or their id if an edit has since taken them out of the game."""
+    listed = game.setup.players.get(player)
+    return str(listed.name) if listed else player
+
+
+def is_own_safety(viewer: Viewer, given: Input) -> bool:
+    """Every player may call for help, and answer a roll call, in any phase."""
+    return given["do"] in ("help", "safe") and given["player"].lower() == viewer.player
