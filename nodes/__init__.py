@@ -1,0 +1,1 @@
+"""The node program: taps out, lights in."""

@@ -1,0 +1,30 @@
+"""What a node can sense. Real hardware and its stand-ins both speak in these."""
+
+from dataclasses import dataclass
+
+NEAR, FAR = SIDES = ("near", "far")
+
+
+@dataclass(frozen=True)
+class Tap:
+    uid: str
+    side: str = NEAR
+
+
+@dataclass(frozen=True)
+class Press:
+    pass
+
+
+@dataclass(frozen=True)
+class Contact:
+    open: bool
+
+
+@dataclass(frozen=True)
+class ReaderHealth:
+    ok: bool = True
+    resets: int = 0
+
+
+Sensed = Tap | Press | Contact | ReaderHealth

@@ -1,0 +1,3 @@
+from nodes.cli import main
+
+main(prog_name="pfahler-node")

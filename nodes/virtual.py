@@ -1,0 +1,61 @@
+"""The node program with no hardware: lines of text in, and the names of signals out."""
+
+import logging
+import os
+import sys
+import threading
+import time
+from contextlib import suppress
+from typing import BinaryIO
+
+from firmware.senses import NEAR, SIDES, Contact, Press, Sensed, Tap
+from nodes.outbox import MOST_WAITING
+from nodes.program import Program
+from props import uid
+from props.errors import Unreadable
+from props.watchdog import Watchdog
+
+log = logging.getLogger(__name__)
+
+LONGEST_LINE = 1000
+WORDS: dict[str, Sensed] = {"press": Press(), "open": Contact(open=True), "close": Contact(open=False)}
+
+
+def print_signal(kind: str, name: str) -> None:
+    # Whoever read this may have gone. The taps still count.
+    with suppress(OSError):
+        os.write(sys.stdout.fileno(), f"{kind} {name}\n".encode())
+
+
+def run_virtual(program: Program, watchdog: Watchdog) -> None:
+    if sys.stdin is not None:
+        # A file of its own: Python cannot exit while another thread waits inside sys.stdin.
+        lines = os.fdopen(os.dup(sys.stdin.fileno()), "rb")
+        threading.Thread(target=_feed, args=(program, lines), name="stdin", daemon=True).start()
+    watchdog.ready()
+    program.run(each_turn=watchdog.beat)
+    watchdog.stopping()
+
+
+def _feed(program: Program, lines: BinaryIO) -> None:
+    for number, line in enumerate(iter(lambda: lines.readline(LONGEST_LINE), b""), 1):
+        # A pipe can tap faster than any hub answers. It waits here, so that the outbox never refuses.
+        while program.waiting >= MOST_WAITING // 2:
+            time.sleep(0.01)
+        rest = line
+        while len(rest) == LONGEST_LINE and not rest.endswith(b"\n"):
+            rest = lines.readline(LONGEST_LINE)
+        try:
+            if words := line.decode("utf-8-sig", "replace").split():
+                program.sense(_sensed(words))
+        except Unreadable as fault:
+            log.error("line %d: %s", number, fault)
+
+
+def _sensed(words: list[str]) -> Sensed:
+    *rest, last = words
+    if not rest and last.lower() in WORDS:
+        return WORDS[last.lower()]
+    if last.lower() in SIDES:
+        return Tap(uid.parse(" ".join(rest)), last.lower())
+    return Tap(uid.parse(" ".join(words)), NEAR)
