@@ -4,7 +4,7 @@ from collections.abc import Mapping, MutableMapping
 from typing import Any
 
 import tomlkit
-from tomlkit.items import InlineTable, Item
+from tomlkit.items import InlineTable, Item, Table
 
 from props.gamefile.edits import diff, merge
 from props.gamefile.syntax import parse_toml
@@ -41,5 +41,17 @@ def _apply(table: MutableMapping[str, Any], patch: Mapping[str, Any]) -> None:
             table[key] = tomlkit.value(written(merge(old.unwrap(), change)))
         elif isinstance(change, Mapping) and isinstance(old, MutableMapping):
             _apply(old, change)
+        elif old is None and isinstance(table, Table) and not table.is_super_table():
+            _append(table, key, tomlkit.value(written(change)))
         else:
             table[key] = tomlkit.value(written(change))
+
+
+def _append(table: Table, key: str, item: Item) -> None:
+    """Add a key above the table's last blank lines and comments, which introduce the next heading."""
+    body = table.value.body
+    closing = []
+    while body and body[-1][0] is None:
+        closing.append(body.pop())
+    table[key] = item
+    body.extend(reversed(closing))
