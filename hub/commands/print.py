@@ -1,0 +1,65 @@
+from pathlib import Path
+
+import click
+
+from hub.commands._options import data_option, game_argument
+from hub.disk import write_whole
+from hub.keyring import Keyring
+from props.discovery import lan_address
+from props.errors import Trouble
+from props.gamefile import read_game
+
+DEFAULT_PORT = 8080
+
+
+@click.command()
+@game_argument
+@click.option(
+    "-o",
+    "--output",
+    required=True,
+    type=click.Path(dir_okay=False, path_type=Path),
+    metavar="FILE.pdf",
+    help="Where to write the PDF.",
+)
+@data_option
+@click.option(
+    "--url",
+    metavar="URL",
+    help=f"The hub's address, as phones reach it.  [default: this machine, port {DEFAULT_PORT}]",
+)
+@click.option(
+    "--paper", type=click.Choice(["letter", "a4"], case_sensitive=False), default="letter", show_default=True
+)
+@click.option(
+    "--only", multiple=True, metavar="WHAT", help="Just these kinds or ids, such as badges,key-gold."
+)
+def command(game: Path, output: Path, data: Path, url: str | None, paper: str, only: tuple[str, ...]) -> None:
+    """Make the paper props: cards, labels, badges and briefings, each with its QR code."""
+    # `pfahler --help` loads every command, and has no need of reportlab.
+    from props.printing import print_game
+
+    source = read_game(game)
+    _refuse_to_spoil(output)
+    address = url or f"http://{lan_address() or 'localhost'}:{DEFAULT_PORT}"
+    printout = print_game(source.game, Keyring(data).secrets, address, paper, only)
+    write_whole(output, printout.pdf)
+    for warning in printout.warnings:
+        click.echo(f"Warning: {warning}", err=True)
+    pages = f"{printout.pages} page{'s' * (printout.pages > 1)}"
+    click.echo(f"Wrote {output}: {pages} of {paper.capitalize()}. Print it on one side, at its actual size.")
+    click.echo(f"The codes lead to {printout.url}" + ("" if url else " (this machine; --url names another)"))
+    click.echo(f"They work on a hub that uses the data directory {data}")
+
+
+def _refuse_to_spoil(output: Path) -> None:
+    if not output.parent.is_dir():
+        raise Trouble(f"{output}: there is no folder {output.parent}. Make it, or name another.")
+    if output.is_file():
+        with output.open("rb") as file:
+            if file.read(4) in (b"%PDF", b""):
+                return
+    if output.exists():
+        raise Trouble(
+            f"{output} is not a PDF, so it was left as it is. Name another file, such as props.pdf."
+        )

@@ -1,0 +1,106 @@
+"""The paper props, as one PDF. This loads reportlab, so import it only to print."""
+
+import re
+import threading
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass
+from io import BytesIO
+from typing import Literal
+
+from reportlab.pdfgen.canvas import Canvas
+
+from props.briefings import safety_lines
+from props.errors import Unreadable, quoted, suggestion
+from props.gamefile import GameFile
+from props.gamefile.psychostalker import Chase
+from props.gamefile.ship import Voyage
+from props.printing.pen import Pen
+from props.printing.press import Links
+from props.printing.psychostalker import ChaseCards
+from props.printing.sheets import PAPERS, Card, draw_page, lay_out
+from props.printing.ship import ShipCards
+
+__all__ = ["PAPERS", "Printout", "print_game"]
+
+Secrets = Callable[[Literal["codes", "players"], Iterable[str]], Mapping[str, str]]
+
+DECKS: dict[type[GameFile], Callable[..., Iterable[Card]]] = {Chase: ChaseCards, Voyage: ShipCards}
+# A longer address makes a QR code too fine for a small card.
+LONGEST_URL = 80
+
+_URL = re.compile(
+    r"https?://([a-z0-9._-]+|\[[0-9a-f:]+\])(:[0-9]{1,5})?(/[\w./~%-]*)?", re.IGNORECASE | re.ASCII
+)
+_ONLY_HERE = re.compile(r"https?://(localhost|127\.[0-9.]+|0\.0\.0\.0|\[::1?\])([:/].*)?", re.IGNORECASE)
+# Reportlab's fonts are shared, and two documents cannot be made from them at once.
+_one_at_a_time = threading.Lock()
+
+
+@dataclass(frozen=True)
+class Printout:
+    pdf: bytes
+    pages: int
+    url: str
+    warnings: list[str]
+
+
+def print_game(
+    game: GameFile, secrets: Secrets, url: str, paper: str = "letter", only: Iterable[str] = ()
+) -> Printout:
+    """Every card, or `only` those of some kinds and ids. `secrets` gives the codes and sign-in tokens."""
+    if paper not in PAPERS:
+        raise Unreadable(f"There is no paper {quoted(paper)}. {suggestion(paper, PAPERS)}")
+    links = Links(_address(url))
+    cards = _chosen(list(DECKS[type(game)](game, links)), only)
+    links.codes = secrets("codes", [f"{card.section}/{card.id}" for card in cards])
+    links.tokens = secrets("players", [card.id for card in cards if card.is_private])
+    pages = lay_out(cards)
+    pdf = BytesIO()
+    with _one_at_a_time:
+        pen = Pen(Canvas(pdf, pagesize=PAPERS[paper], pageCompression=1))
+        pen.canvas.setTitle(game.title)
+        pen.canvas.setAuthor("Pfahler")
+        pen.canvas.setSubject("The paper props")
+        pen.canvas.setViewerPreference("PrintScaling", "None")
+        for number, rows in enumerate(pages, 1):
+            advice = (
+                "Private: hand each card to its player." if rows[0][0].is_private else "Print on one side."
+            )
+            draw_page(
+                pen, rows, paper, f"Page {number} of {len(pages)} · {advice} The codes lead to {links.url}"
+            )
+        pen.canvas.save()
+    return Printout(pdf.getvalue(), len(pages), links.url, [*_cautions(game, links.url), *pen.warnings])
+
+
+def _address(url: str) -> str:
+    address = (url.strip() if "://" in url else f"http://{url.strip()}").rstrip("/")
+    if len(address) > LONGEST_URL or not _URL.fullmatch(address):
+        raise Unreadable(
+            f"{quoted(url)} cannot be the hub's address. "
+            f"Write it like http://192.168.1.10:8080, in up to {LONGEST_URL} characters."
+        )
+    return address
+
+
+def _chosen(cards: list[Card], only: Iterable[str]) -> list[Card]:
+    if not cards:
+        raise Unreadable("This game has nothing to print. Add its players first.")
+    known = dict.fromkeys([*(card.kind for card in cards), *(card.id for card in cards)])
+    typed = [word.strip().lower() for words in only for word in words.split(",") if word.strip()]
+    wanted = {
+        word[:-1] if word not in known and word.endswith("s") and word[:-1] in known else word
+        for word in typed
+    }
+    if unknown := sorted(wanted - known.keys()):
+        raise Unreadable(
+            *(f"There is no card for {quoted(word)}. {suggestion(word, known)}" for word in unknown[:20])
+        )
+    return [card for card in cards if not wanted or wanted & {card.kind, card.id}]
+
+
+def _cautions(game: GameFile, url: str) -> Iterable[str]:
+    if _ONLY_HERE.fullmatch(url):
+        yield f"No phone can reach {url}. Print again with the hub's address on the game's network."
+    if blanks := [label.lower() for label, value in safety_lines(game.safety) if not value]:
+        yield f"safety: the cards have a blank for: {', '.join(blanks)}. Fill in [safety], or write on each card."

@@ -1,0 +1,193 @@
+"""The chase on paper. No card says where a prop is hidden, so one printing serves every round."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from functools import partial
+from random import Random
+
+from reportlab.lib.colors import Color, black, white
+
+from props.briefings import CHASE_SAFETY, CONTACT, briefing, safety_lines
+from props.gamefile.psychostalker import Chase
+from props.printing import gore
+from props.printing.gore import BLOOD
+from props.printing.pen import BOLD, BOOK, DRIPPING, GREY, Box, Pen
+from props.printing.press import Links, bullets, heading, safety_strip
+from props.printing.sheets import FULL, HALF, Card
+
+SMALL, SHEET = 180, 360
+STICKER = "RFID sticker here"
+ALWAYS_OPENS = "Game prop. This door always opens."
+
+
+@dataclass(frozen=True)
+class ChaseCards:
+    game: Chase
+    links: Links
+
+    def __iter__(self) -> Iterator[Card]:
+        designs: dict[str, tuple[int, int, Callable[[str, Pen], None]]] = {
+            "key": (HALF, SMALL, self._key),
+            "lock": (FULL, SHEET, self._lock),
+            "clue": (FULL, SHEET, self._clue),
+            "weapon": (HALF, SMALL, self._weapon),
+            "artifact": (HALF, SMALL, self._wand),
+            "sign": (FULL, SMALL, self._sign),
+            "door": (HALF, SMALL, self._door),
+            "place": (HALF, SMALL, self._place),
+            "badge": (HALF, SMALL, self._badge),
+            "briefing": (FULL, SHEET, self._briefing),
+        }
+        game = self.game
+        things = [(game.props[it].kind, "props", it) for it in game.tagged if it in game.props]
+        for kind, section, thing_id in [
+            *things,
+            *(("badge", "players", it) for it in game.players),
+            *(("door", "doors", it) for it in game.doors),
+            *(("place", "places", it) for it, place in game.places.items() if place.kind != "room"),
+            *(("briefing", "players", it) for it in game.players),
+        ]:
+            width, height, draw = designs[kind]
+            yield Card(kind, section, thing_id, width, height, partial(draw, thing_id))
+
+    def _small(self, pen: Pen, word: str, section: str, thing_id: str, ink: Color = black) -> None:
+        """What the small cards share: a dripping heading, the code at the right, and the id."""
+        self.links.code(pen, f"{section}/{thing_id}", 172, 18, 86)
+        gore.drips(pen.canvas, HALF, SMALL, 40, 17, Random(thing_id), ink)
+        pen.text(word, Box(12, 143, 240, 34), 27, DRIPPING, "left", white)
+        self._small_print(pen, thing_id, 12, 240)
+
+    def _small_print(self, pen: Pen, thing_id: str, x: int, width: int) -> None:
+        lines = [f"{label}: {value}" for label, value in safety_lines(self.game.safety) if value]
+        pen.text(" · ".join([f"Game prop: {thing_id}", *lines]), Box(x, 2, width, 15.5), 7.5, align="left")
+
+    def _name(self, section: str, thing_id: str) -> str:
+        return heading(self.game.name_of(thing_id, section))
+
+    def _key(self, key_id: str, pen: Pen) -> None:
+        key = self.game.props[key_id]
+        make = key.make or ""
+        self._small(pen, "KEY", "props", key_id)
+        pen.text(make.upper(), Box(92, 144, 160, 30), 25, BOLD, "right", white)
+        gore.key(pen.canvas, 90, 107, 140, make)
+        pen.spot(STICKER, 49, 52)
+        words = f"Opens any {make} lock. Tap it at the door."
+        pen.text(f"{key.name}. {words}" if key.name else words, Box(92, 20, 80, 62), 12)
+
+    def _lock(self, lock_id: str, pen: Pen) -> None:
+        lock, dice = self.game.props[lock_id], Random(lock_id)
+        make = lock.make or ""
+        gore.spatter(pen.canvas, 122, 208, 120, dice)
+        gore.drips(pen.canvas, FULL, SHEET, 82, 32, dice, black)
+        pen.text("LOCKED", Box(0, 280, FULL, 76), 64, DRIPPING, colour=white)
+        gore.padlock(pen.canvas, 88, 158, 160)
+        pen.text(make.upper(), Box(178, 184, 210, 60), 50, BOLD, colour=BLOOD)
+        words = f"Only the {make} key opens it."
+        pen.text(f"{lock.name}. {words}" if lock.name else words, Box(178, 156, 210, 30), 17)
+        pen.spot(STICKER, 283, 110)
+        self.links.code(pen, f"props/{lock_id}", 392, 78, 126)
+        pen.canvas.setStrokeColor(black)
+        pen.canvas.setLineWidth(2)
+        pen.canvas.rect(12, 20, FULL - 24, 42)
+        pen.text(ALWAYS_OPENS, Box(18, 22, FULL - 36, 38), 27, BOLD)
+        self._small_print(pen, lock_id, 12, 504)
+
+    def _clue(self, clue_id: str, pen: Pen) -> None:
+        clue, dice = self.game.props[clue_id], Random(clue_id)
+        gore.spatter(pen.canvas, 18, 44, 100, dice)
+        gore.drips(pen.canvas, FULL, SHEET, 62, 26, dice, BLOOD)
+        pen.text("A CLUE", Box(20, 302, 300, 54), 44, DRIPPING, "left", white)
+        gore.eye(pen.canvas, 458, 325, 70, white, BLOOD)
+        if text := "\n".join(filter(None, (clue.name, clue.text))):
+            pen.text(text, Box(28, 62, 366, 204), 34, BOLD)
+        if not clue.text:
+            for y in (90, 130, 200, 240):
+                pen.rule(40, y, 340, 0.4)
+        pen.text("Read it, and leave it where it hangs.", Box(80, 28, 262, 22), 14)
+        pen.spot(STICKER, 458, 216)
+        self.links.code(pen, f"props/{clue_id}", 400, 24, 116)
+        self._small_print(pen, clue_id, 80, 436)
+
+    def _weapon(self, weapon_id: str, pen: Pen) -> None:
+        self._small(pen, "WEAPON", "props", weapon_id)
+        gore.claws(pen.canvas, 130, 98, 56, Random(weapon_id))
+        pen.spot(STICKER, 49, 56)
+        name = self.game.name_of(weapon_id, "props")
+        pen.text(name[:1].upper() + name[1:], Box(10, 96, 88, 26), 15, BOLD)
+        pen.text(
+            "Foam only. Throw it when the stalker closes in. Never on stairs.", Box(90, 18, 84, 54), 10.5
+        )
+
+    def _wand(self, artifact_id: str, pen: Pen) -> None:
+        self._small(pen, "THE ARTIFACT", "props", artifact_id, BLOOD)
+        gore.wand(pen.canvas, 128, 99, 56)
+        pen.spot(STICKER, 49, 56)
+        pen.text(self.game.props[artifact_id].name or "The wand", Box(10, 96, 88, 26), 15, BOLD)
+        pen.text("Claim it with your badge or phone. Its touch slays the stalker.", Box(90, 18, 84, 48), 10)
+
+    def _sign(self, sign_id: str, pen: Pen) -> None:
+        owner = self.game.name_of(self.game.props[sign_id].owner or "", "players")
+        dice = Random(sign_id)
+        gore.claws(pen.canvas, 42, 66, 84, dice)
+        self.links.code(pen, f"props/{sign_id}", 428, 10, 92)
+        gore.drips(pen.canvas, FULL, SMALL, 44, 16, dice, BLOOD)
+        pen.text("I GOT OUT", Box(0, 138, FULL, 40), 34, DRIPPING, colour=white)
+        pen.text(owner, Box(84, 46, 252, 70), 54, BOLD)
+        pen.text("Exit sign. Tap it at the exit, and leave it on the door.", Box(84, 22, 252, 22), 12)
+        pen.spot(STICKER, 384, 66)
+        self._small_print(pen, sign_id, 12, 410)
+
+    def _door(self, door_id: str, pen: Pen) -> None:
+        is_exit = self.game.is_exit(door_id)
+        self._small(pen, "WAY OUT" if is_exit else "DARE YOU?", "doors", door_id, BLOOD if is_exit else black)
+        pen.text(self._name("doors", door_id), Box(12, 68, 158, 52), 32, BOLD)
+        how = "Tap or scan as you go through." if door_id in self.game.nodes else "Scan as you go through."
+        pen.text(how, Box(12, 40, 158, 28), 12)
+        pen.text("This door always opens.", Box(12, 22, 158, 16), 11, BOLD)
+
+    def _place(self, place_id: str, pen: Pen) -> None:
+        self._small(pen, "YOU ARE HERE", "places", place_id)
+        pen.text(self._name("places", place_id), Box(12, 62, 158, 58), 26, BOLD)
+        gore.eye(pen.canvas, 36, 38, 44)
+        is_stairs = self.game.places[place_id].kind == "stairs"
+        words = (
+            "No running, throwing or killing on stairs."
+            if is_stairs
+            else "Scan to say that you have arrived."
+        )
+        pen.text(words, Box(64, 22, 106, 36), 12, BOLD if is_stairs else BOOK)
+
+    def _badge(self, player_id: str, pen: Pen) -> None:
+        self.links.code(pen, f"players/{player_id}", 180, 36, 78)
+        gore.drips(pen.canvas, HALF, SMALL, 40, 11, Random(player_id), black)
+        pen.text(self.game.name_of(player_id, "players"), Box(12, 142, 240, 35), 29, BOLD, colour=white)
+        pen.spot(STICKER, 49, 83)
+        gore.skull(pen.canvas, 134, 98, 50, BLOOD)
+        pen.text(self.game.title, Box(90, 46, 90, 25), 10)
+        pen.text(player_id, Box(12, 35, 168, 10), 7.5, align="left", colour=GREY)
+        pen.rule(12, 34, 240)
+        safety_strip(pen, self.game.safety, Box(12, 6, 246, 26))
+
+    def _briefing(self, player_id: str, pen: Pen) -> None:
+        player = self.game.players[player_id]
+        told, undead = briefing(player.role, self.game.extended), briefing("zombie")
+        gore.drips(
+            pen.canvas, FULL, SHEET, 44, 12, Random(player_id), BLOOD if player.role == "stalker" else black
+        )
+        pen.text(told.title.upper(), Box(14, 318, 220, 40), 32, DRIPPING, "left", white)
+        pen.text(player.name, Box(240, 321, 274, 34), 26, BOLD, "right", white)
+        pen.text(told.aim, Box(14, 278, 376, 24), 16, BOLD, "left")
+        rules = bullets((*told.rules, CONTACT))
+        if player.role == "victim":
+            pen.text(rules, Box(14, 136, 376, 140), 11, align="left", top=True)
+            pen.text(
+                "If you die, help the stalker as a zombie", Box(14, 119, 376, 15), 12, BOLD, "left", BLOOD
+            )
+            pen.text(bullets(undead.rules), Box(14, 62, 376, 57), 10, align="left", top=True)
+        else:
+            pen.text(rules, Box(14, 64, 376, 210), 13, align="left", top=True)
+        self.links.sign_in(pen, player_id, Box(398, 144, 120, 154))
+        gore.skull(pen.canvas, 458, 100, 58)
+        pen.rule(14, 58, FULL - 28, 1.5)
+        pen.text(" ".join(CHASE_SAFETY), Box(14, 41, FULL - 28, 15), 10.5, BOLD, "left")
+        safety_strip(pen, self.game.safety, Box(14, 8, FULL - 22, 31))
