@@ -2,6 +2,7 @@
 
 import logging
 import secrets
+import socket
 import threading
 import time
 from collections.abc import Iterator
@@ -93,8 +94,8 @@ def _is_virtual(interface: _Interface) -> bool:
 
 def _served(host: str) -> list[str]:
     try:
-        wanted = ip_address(host)
-    except ValueError:
+        wanted = ip_address(host if ":" in host else socket.gethostbyname(host))
+    except (OSError, ValueError):
         return []
     return [
         str(each.ip)

@@ -2,14 +2,14 @@
 
 import logging
 import threading
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import Self
 
 from hub.broker import rights
 from hub.broker.child import Child
 from hub.broker.listener import Listener
-from hub.broker.programs import Program, choose_program
+from hub.broker.programs import Program, choose_programs
 from hub.keyring import Keyring
 from props.broker import BrokerAddress
 from props.errors import Trouble
@@ -26,10 +26,14 @@ class OwnBroker:
     """Runs while it is entered. With port 0, its addresses are known only from then on."""
 
     def __init__(
-        self, program: Program, folder: Path, listener: Listener, keyring: Keyring, nodes: Iterable[str]
+        self,
+        programs: Sequence[Program],
+        folder: Path,
+        listener: Listener,
+        keyring: Keyring,
+        nodes: Iterable[str],
     ) -> None:
-        self.name = program.name
-        self._program = program
+        self._program, *self._stand_ins = programs
         self._folder = folder
         self._listener = listener
         self._keyring = keyring
@@ -37,6 +41,10 @@ class OwnBroker:
         self._child: Child | None = None
         self._admitted: dict[str, str] = {}
         self._lock = threading.Lock()
+
+    @property
+    def name(self) -> str:
+        return self._program.name
 
     @property
     def address(self) -> BrokerAddress:
@@ -68,7 +76,7 @@ class OwnBroker:
         self.admit(self._first_nodes)
         self._folder.mkdir(parents=True, exist_ok=True, mode=0o700)
         self._admitted = rights.logins(self._keyring)
-        self._start()
+        self._start_one_that_works()
         self._leaving = threading.Event()
         self._watcher = threading.Thread(target=self._watch, name="broker", daemon=True)
         self._watcher.start()
@@ -83,19 +91,39 @@ class OwnBroker:
     def _address(self, user: str, password: str) -> BrokerAddress:
         return BrokerAddress(self._listener.local_host, self._listener.port, user, password)
 
-    def _start(self) -> None:
+    def _start_one_that_works(self) -> None:
         self._listener = self._listener.with_free_port()
-        child = Child(self._program.command(self._listener, self._admitted), self._folder)
+        try:
+            self._start()
+        except Trouble as trouble:
+            if not self._stand_ins:
+                raise
+            self._program = self._stand_ins.pop(0)
+            log.warning("%s\nUsing %s in its place.", trouble, self.name)
+            self._start()
+
+    def _start(self) -> None:
+        child = Child(self._program.command(self._listener.port, self._admitted), self._folder)
         try:
             if not child.says(" running", START_PATIENCE_S):
-                raise Trouble(
-                    f"The broker, {self.name}, did not start in {self._folder}. It said: {child.last_words} "
-                    "Mend that, or start a broker yourself and name it with --broker."
-                )
+                raise Trouble(self._why_not(child.last_words))
         except BaseException:
             child.stop()
             raise
         self._child = child
+
+    def _why_not(self, said: str) -> str:
+        fix = "Mend that"
+        if "Unable to open config" in said:
+            fix = (
+                "Where AppArmor keeps Mosquitto to /etc, as on Ubuntu, add the line "
+                f'`"{self._folder.resolve()}/*" r,` to /etc/apparmor.d/local/mosquitto '
+                "and run `sudo systemctl reload apparmor`"
+            )
+        return (
+            f"The broker, {self.name}, did not start. It said: {said}\n"
+            f"{fix}, or start a broker yourself and name it with --broker."
+        )
 
     def _stop(self) -> None:
         if self._child:
@@ -112,6 +140,7 @@ class OwnBroker:
             log.warning("The broker, %s, has stopped. Starting it again.", self.name)
             self._stop()
         if not self._child:
+            self._listener = self._listener.with_free_port()
             self._start()
 
     def _watch(self) -> None:
@@ -133,4 +162,4 @@ def own_broker(
 ) -> OwnBroker:
     """The best broker that this machine has for `host`. It starts nothing until it is entered."""
     listener, folder = Listener.at(host, port), data / "broker"
-    return OwnBroker(choose_program(listener, folder, topics), folder, listener, keyring, nodes)
+    return OwnBroker(choose_programs(listener.ip, folder, topics), folder, listener, keyring, nodes)

@@ -6,13 +6,13 @@ import sys
 from collections.abc import Mapping
 from importlib.resources import files
 from importlib.util import find_spec
+from ipaddress import IPv4Address, IPv6Address
 from pathlib import Path
 from string import Template
 from typing import Protocol
 
 from hub.broker import rights
 from hub.broker.child import Child
-from hub.broker.listener import Listener
 from hub.disk import write_whole
 from props.errors import Trouble
 from props.protocol import Topics
@@ -26,7 +26,7 @@ RELOAD_PATIENCE_S = 5.0
 class Program(Protocol):
     name: str
 
-    def command(self, listener: Listener, logins: Mapping[str, str]) -> list[str]:
+    def command(self, port: int, logins: Mapping[str, str]) -> list[str]:
         """Write what it reads as it starts. It prints a line that ends in "running" once it listens."""
 
     def admit(self, child: Child, logins: Mapping[str, str]) -> None:
@@ -38,16 +38,17 @@ class Mosquitto:
 
     name = "Mosquitto"
 
-    def __init__(self, program: str, folder: Path, topics: Topics) -> None:
+    def __init__(self, program: str, ip: IPv4Address | IPv6Address, folder: Path, topics: Topics) -> None:
         self._program = program
+        self._ip = ip
         self._folder = folder
         self._topics = topics
 
-    def command(self, listener: Listener, logins: Mapping[str, str]) -> list[str]:
-        every_family = listener.ip.is_unspecified and listener.ip.version == 6
+    def command(self, port: int, logins: Mapping[str, str]) -> list[str]:
+        every_family = self._ip.is_unspecified and self._ip.version == 6
         settings = Template(files("deploy").joinpath("mosquitto.conf").read_text()).substitute(
-            listener=listener.port if every_family else f"{listener.port} {listener.ip}",
-            anonymous="true" if listener.ip.is_loopback else "false",
+            listener=port if every_family else f"{port} {self._ip}",
+            anonymous="true" if self._ip.is_loopback else "false",
         )
         self._write("mosquitto.conf", settings)
         self._write_logins(logins)
@@ -61,7 +62,7 @@ class Mosquitto:
 
     def _write_logins(self, logins: Mapping[str, str]) -> None:
         self._write("passwords", rights.password_file(logins))
-        self._write("rights", rights.acl_file(self._topics, logins))
+        self._write("rights", rights.acl_file(self._topics, logins, anonymous=self._ip.is_loopback))
 
     def _write(self, name: str, text: str) -> None:
         path, content = self._folder / name, text.encode()
@@ -73,9 +74,12 @@ class Mosquitto:
 class Amqtt:
     name = "amqtt"
 
-    def command(self, listener: Listener, logins: Mapping[str, str]) -> list[str]:
+    def __init__(self, ip: IPv4Address | IPv6Address) -> None:
+        self._ip = ip
+
+    def command(self, port: int, logins: Mapping[str, str]) -> list[str]:
         script = Path(__file__).with_name("stand_in.py")
-        return [sys.executable, "-P", str(script), str(listener.ip), str(listener.port)]
+        return [sys.executable, "-P", str(script), str(self._ip), str(port)]
 
     def admit(self, child: Child, logins: Mapping[str, str]) -> None:
         """It asks nobody for a password."""
@@ -89,14 +93,18 @@ def find_mosquitto() -> str | None:
     return found and str(Path(found).absolute())
 
 
-def choose_program(listener: Listener, folder: Path, topics: Topics) -> Program:
-    if program := find_mosquitto():
-        return Mosquitto(program, folder, topics)
-    if not listener.ip.is_loopback:
+def choose_programs(ip: IPv4Address | IPv6Address, folder: Path, topics: Topics) -> list[Program]:
+    """Those that can serve this address, the best first."""
+    programs: list[Program] = []
+    if path := find_mosquitto():
+        programs.append(Mosquitto(path, ip, folder, topics))
+    if ip.is_loopback and find_spec("amqtt"):
+        programs.append(Amqtt(ip))
+    if not programs and ip.is_loopback:
+        raise Trouble(f"The hub has no broker on this machine. {INSTALL} Or name one with --broker.")
+    if not programs:
         raise Trouble(
             "To serve a network the hub needs Mosquitto, because its built-in broker cannot keep "
             f"strangers out. {INSTALL} Or name another broker with --broker."
         )
-    if find_spec("amqtt") is None:
-        raise Trouble(f"The hub has no broker on this machine. {INSTALL} Or name one with --broker.")
-    return Amqtt()
+    return programs

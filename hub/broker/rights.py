@@ -35,17 +35,20 @@ def password_file(passwords: Mapping[str, str]) -> str:
     return "".join(f"{user}:{_hashed(password)}\n" for user, password in passwords.items())
 
 
-def acl_file(topics: Topics, users: Iterable[str]) -> str:
-    # Rules above the first user are for clients with no name, which only loopback admits.
-    lines = ["topic readwrite #"]
-    for user in users:
-        lines += ["", f"user {user}", *(f"topic {rule}" for rule in _rules(topics, user))]
+def acl_file(
+    topics: Topics, users: Iterable[str], hub: str | None = HUB_USER, anonymous: bool = False
+) -> str:
+    # Rules above the first user are for clients with no name.
+    lines = ["topic readwrite #"] if anonymous else []
+    rules = {user: _rules(topics, user) for user in users}
+    if hub is not None:
+        rules[hub] = ["readwrite #"]
+    for user, its_rules in rules.items():
+        lines += [f"user {user}", *(f"topic {rule}" for rule in its_rules), ""]
     return "\n".join(lines) + "\n"
 
 
 def _rules(topics: Topics, user: str) -> list[str]:
-    if user == HUB_USER:
-        return ["readwrite #"]
     if user == GUEST_USER:
         # A cue may name any topic. A door's state says which keys fit it, so guests never see one.
         return [f"deny {topics.node('+', '#')}", "read #", "write homeassistant/status"]

@@ -128,12 +128,27 @@ def test_a_busy_port_is_explained(make_broker):
         pass
 
 
-def test_a_broker_that_will_not_start_is_quoted(make_broker, monkeypatch, tmp_path):
+@pytest.fixture
+def confined_mosquitto(monkeypatch, tmp_path):
     broken = tmp_path / "mosquitto"
     broken.write_text("#!/bin/sh\necho 'Error: Unable to open config file.'\nexit 3\n")
     broken.chmod(0o755)
     monkeypatch.setenv("PATH", str(tmp_path))
-    with pytest.raises(Trouble, match=r"did not start.*Unable to open config file"), make_broker():
+
+
+def test_amqtt_stands_in_for_a_mosquitto_that_will_not_start(make_broker, confined_mosquitto, caplog):
+    with make_broker() as broker:
+        assert broker.name == "amqtt"
+        assert admitted(broker.address)
+    assert "Unable to open config file" in caplog.text
+
+
+def test_with_no_stand_in_that_is_an_error(make_broker, confined_mosquitto, monkeypatch):
+    monkeypatch.setattr(programs, "find_spec", lambda name: None)
+    with (
+        pytest.raises(Trouble, match=r"did not start.*Unable to open config file.\n.*AppArmor"),
+        make_broker(),
+    ):
         pass
 
 

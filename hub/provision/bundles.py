@@ -1,0 +1,143 @@
+"""What goes into the bundle of a node, of the hub, and for an outside broker."""
+
+import json
+import re
+import uuid
+from collections.abc import Mapping
+from importlib.resources import files
+from string import Template
+
+import tomlkit
+
+from hub.broker import rights
+from hub.keyring import Keyring
+from hub.provision import wheel
+from hub.provision.carry import CARRIED, SECRETS_FILE
+from hub.provision.site import Site, Wifi
+from props.gamefile import Source
+
+Files = dict[str, bytes]
+
+NODE_NEEDS = ("click", "gpiozero", "ifaddr", "paho-mqtt", "zeroconf")
+READER_NEEDS = ("mfrc522",)
+# A hub on a Pi has Mosquitto, and no reader.
+HUB_DOES_WITHOUT = ("amqtt", "mfrc522")
+STAFF = ("gm", "host", "screen")
+PRINTED_WITH_A_CODE = ("props", "doors", "players", "places", "items")
+WIFI_PROFILE_ID = uuid.uuid5(uuid.NAMESPACE_DNS, "wifi.pfahler.local")
+
+
+def node_bundle(node_id: str, password: str, site: Site, wiring: str | None) -> Files:
+    needs = wheel.requirements().items()
+    return {
+        **_installer("node", site),
+        "requirements.txt": _lines(*(line for name, line in needs if name in NODE_NEEDS)),
+        "reader.txt": _lines(*(line for name, line in needs if name in READER_NEEDS)),
+        "node.toml": _node_settings(node_id, password, site, wiring).encode(),
+    }
+
+
+def hub_bundle(source: Source, keyring: Keyring, site: Site) -> Files:
+    needs = [line for name, line in wheel.requirements().items() if name not in HUB_DOES_WITHOUT]
+    return {
+        **_installer("hub", site),
+        "requirements.txt": _lines(*needs),
+        "game.toml": source.text.encode(),
+        "hub.env": _hub_settings(site),
+        SECRETS_FILE: _every_secret(source, keyring),
+    }
+
+
+def outside_broker_files(keyring: Keyring, site: Site) -> Files:
+    """The logins that someone else's broker has to be given, and the same as Mosquitto's files."""
+    logins = rights.logins(keyring)
+    # The hub logs in as its --broker says, with a login that is the broker's owner's to make.
+    del logins[rights.HUB_USER]
+    hub = site.outside_broker.user if site.outside_broker else None
+    return {
+        "logins.csv": _lines("user,password", *(f"{user},{secret}" for user, secret in logins.items())),
+        "passwords": rights.password_file(logins).encode(),
+        "rights": rights.acl_file(site.topics, logins, hub=hub).encode(),
+    }
+
+
+def wiring_in(settings: str) -> str | None:
+    """The tables of a node's settings, which are its owner's to edit, with the comment above them."""
+    found = re.search(r"^(#.*\n)*[ \t]*\[", settings, re.MULTILINE)
+    return settings[found.start() :] if found else None
+
+
+def _installer(part: str, site: Site) -> Files:
+    same_name = ("steps.sh", f"pfahler-{part}.service", f"pfahler-{part}.sysusers", "pfahler-wifi.conf")
+    name, content = wheel.build_wheel()
+    bundle = {
+        "install.sh": _shipped(f"install-{part}.sh").encode(),
+        **{shipped: _shipped(shipped).encode() for shipped in same_name},
+        name: content,
+    }
+    if site.authority:
+        bundle["ca.pem"] = site.authority
+    if site.wifi:
+        bundle["pfahler.nmconnection"] = _wifi_profile(site.wifi)
+    return bundle
+
+
+def _node_settings(node_id: str, password: str, site: Site, wiring: str | None) -> str:
+    broker = site.broker_for_nodes
+    login = {
+        "id": node_id,
+        "password": password,
+        "broker": str(broker) if broker else None,
+        "ca_file": "/etc/pfahler/ca.pem" if site.authority else None,
+        "prefix": site.topics.prefix,
+        # A card that is given another id must not send the old one's taps under it.
+        "data": f"/var/lib/pfahler-node/{node_id}",
+    }
+    heading = "# Written by pfahler provision. With no broker named, the node finds the hub by mDNS.\n"
+    written = tomlkit.dumps({key: value for key, value in login.items() if value is not None})
+    return f"{heading}{written}\n{wiring or _shipped('wiring.toml')}"
+
+
+def _hub_settings(site: Site) -> bytes:
+    options: Mapping[str, object] = {
+        "--host": "0.0.0.0",
+        "--port": site.http_port,
+        "--broker-port": None if site.outside_broker else site.broker_port,
+        "--prefix": site.topics.prefix,
+        "--ca-file": "/etc/pfahler/ca.pem" if site.authority else None,
+        "--url": site.url,
+    }
+    words = [f"{flag} {value}" for flag, value in options.items() if value is not None]
+    if site.home_assistant:
+        words.append("--home-assistant")
+    lines = ["# Written by pfahler provision.", f'PFAHLER_OPTIONS="{" ".join(words)}"']
+    if site.outside_url:
+        # Not among the options, which anyone on the Pi can read in the list of processes.
+        lines.append(f"PFAHLER_BROKER={site.outside_url}")
+    return _lines(*lines)
+
+
+def _every_secret(source: Source, keyring: Keyring) -> bytes:
+    """All are made now, so that cards printed later, on this machine or on the Pi, fit the hub."""
+    document = source.game.document()
+    keyring.secrets("staff", STAFF)
+    rights.guest_password(keyring)
+    keyring.secrets("players", source.game.players)
+    codes = [f"{section}/{thing}" for section in PRINTED_WITH_A_CODE for thing in document.get(section, ())]
+    keyring.secrets("codes", codes)
+    return json.dumps({"format": 1, **{kind: keyring.known(kind) for kind in CARRIED}}, indent=1).encode()
+
+
+def _wifi_profile(wifi: Wifi) -> bytes:
+    ssid = "".join(f"{byte};" for byte in wifi.ssid_bytes)
+    profile = Template(_shipped("pfahler.nmconnection"))
+    return profile.substitute(uuid=WIFI_PROFILE_ID, ssid=ssid, psk=wifi.key).encode()
+
+
+def _shipped(name: str) -> str:
+    # As text, so that a checkout with CRLF line ends still gives scripts that a Pi can run.
+    return files("deploy").joinpath(name).read_text(encoding="utf-8")
+
+
+def _lines(*lines: str) -> bytes:
+    return "".join(f"{line}\n" for line in lines).encode()

@@ -1,0 +1,48 @@
+"""Puts bundles on disk."""
+
+import hashlib
+from pathlib import Path
+
+from hub.disk import write_whole
+from hub.provision.bundles import Files, wiring_in
+from props.errors import Trouble
+from props.text import read_text
+
+CHECKSUMS = "SHA256SUMS"
+# People may edit these between provisioning and installing.
+SETTINGS = ("node.toml", "game.toml", "hub.env")
+LONGEST_SETTINGS = 1 << 16
+LEFT_BY_AN_EARLIER_RUN = ("pfahler-*.whl", "ca.pem", "pfahler.nmconnection")
+
+
+def write_files(folder: Path, contents: Files) -> None:
+    """For their owner's eyes alone: they hold passwords."""
+    folder.mkdir(parents=True, exist_ok=True, mode=0o700)
+    for name, content in contents.items():
+        write_whole(folder / name, content, mode=0o700 if name == "install.sh" else 0o600)
+
+
+def write_bundle(folder: Path, bundle: Files) -> None:
+    """With checksums, by which the installer knows a copy that was cut short."""
+    sums = "".join(
+        f"{hashlib.sha256(content).hexdigest()}  {name}\n"
+        for name, content in bundle.items()
+        if name not in SETTINGS
+    )
+    write_files(folder, {CHECKSUMS: sums.encode(), **bundle})
+    for pattern in LEFT_BY_AN_EARLIER_RUN:
+        for path in folder.glob(pattern):
+            if path.name not in bundle:
+                path.unlink()
+
+
+def refuse_unless_ours(folder: Path) -> None:
+    if folder.is_dir() and any(folder.iterdir()) and not (folder / CHECKSUMS).exists():
+        raise Trouble(
+            f"{folder} holds files, and is no bundle. Move it away, or name another place with --out."
+        )
+
+
+def earlier_wiring(folder: Path) -> str | None:
+    settings = folder / "node.toml"
+    return wiring_in(read_text(settings, LONGEST_SETTINGS)) if settings.exists() else None

@@ -1,0 +1,150 @@
+"""The real installers, pip, systemd-sysusers and systemctl, on a scratch root."""
+
+import os
+import shlex
+import shutil
+import subprocess
+
+import pytest
+
+from hub.keyring import Keyring
+from nodes import config
+from tests.deploy.pi import BOOT_SETTINGS, Pi
+from tests.hub.provision.organiser import Organiser, contents, edit
+from tests.mosquitto import Mosquitto
+from tests.parts import ROOT, need
+
+NODE_PACKAGES = ("python3-venv", "python3-gpiozero", "python3-lgpio", "python3-spidev")
+
+
+@pytest.fixture
+def organiser(tmp_path):
+    (tmp_path / "Ana's laptop").mkdir()
+    return Organiser(tmp_path / "Ana's laptop")
+
+
+@pytest.fixture
+def pi(tmp_path):
+    return Pi(tmp_path)
+
+
+def test_shellcheck_has_nothing_against_the_scripts():
+    scripts = sorted(ROOT.glob("deploy/*.sh"))
+    assert len(scripts) == 3
+    result = subprocess.run([need("shellcheck"), "-x", *scripts], cwd=ROOT, capture_output=True, text=True)
+    assert (result.returncode, result.stdout) == (0, "")
+
+
+def test_a_node_is_installed_twice_and_runs(organiser, pi):
+    organiser.provisions("--wifi", "night", PFAHLER_WIFI_PASSWORD="sample password")
+    bundle = organiser.bundles / "node-wand"
+    assert f"--no-install-recommends {' '.join(NODE_PACKAGES)}\n" in pi.installs(bundle)
+    assert pi.read("boot/firmware/config.txt").startswith(BOOT_SETTINGS + "\n")
+    assert pi.read("boot/firmware/config.txt").endswith("\n[all]\ndtparam=spi=on\n")
+    assert "wifi.powersave=2" in pi.read("etc/NetworkManager/conf.d/pfahler-wifi.conf")
+    assert "spi:x:989:pfahler-node\ngpio:x:993:pfahler-node\n" in pi.read("etc/group")
+    assert (pi.root / "etc/systemd/system/multi-user.target.wants/pfahler-node.service").is_symlink()
+    assert (pi.root / "etc/NetworkManager/system-connections/pfahler.nmconnection").stat().st_mode == 0o100600
+    settings = pi.root / "etc/pfahler/node.toml"
+    assert settings.stat().st_mode == 0o100640
+    assert os.geteuid() != 0 or f"pfahler-node:x:{settings.stat().st_gid}:" in pi.read("etc/group")
+    assert settings.read_text() == (bundle / "node.toml").read_text()
+    assert pi.verifies("pfahler-node.service") == (0, [])
+
+    edit(settings, 'led = "common-cathode"', 'led = "common-anode"')
+    pi.has_packages(*NODE_PACKAGES)
+    first = contents(pi.root)
+    assert "apt-get" not in pi.installs(bundle)
+    assert contents(pi.root) == first
+
+    python = pi.root / "opt/pfahler/node/bin/python"
+    assert pi.run(python, "-c", "import nodes.cli, zeroconf, gpiozero").stdout == ""
+    assert not {"flask", "pydantic", "RPi"} & {path.name for path in pi.lent.iterdir()}
+    with Mosquitto() as broker:
+        here = ["--config", settings, "--broker", broker.url, "--data", pi.root / "tmp"]
+        with pi.start(pi.root / "usr/local/bin/pfahler-node", "run", "--virtual", *here) as node:
+            try:
+                watch = ["-h", "127.0.0.1", "-p", str(broker.port), "-t", "#", "-v", "-C", "1", "-W", "60"]
+                assert pi.run(need("mosquitto_sub"), *watch).stdout.startswith("pfahler/nodes/wand/status")
+            finally:
+                node.terminate()
+
+
+def test_a_card_becomes_another_node_and_keeps_the_wiring_that_was_put_right_on_it(organiser, pi):
+    organiser.provisions()
+    pi.write("boot/firmware/config.txt", "dtparam=i2c_arm=on,spi=on\r\n")
+    pi.installs(organiser.bundles / "node-wand")
+    assert "Pfahler" not in pi.read("boot/firmware/config.txt")
+    settings = pi.root / "etc/pfahler/node.toml"
+    edit(settings, 'led = "common-cathode"', 'led = "common-anode"')
+    wand = config.load(settings)
+
+    glove = organiser.bundles / "node-glove"
+    pi.installs(glove)
+    now = config.load(settings)
+    assert (now.id, now.password, now.wiring) == ("glove", organiser.node("glove").password, wand.wiring)
+    assert now.data != wand.data
+
+    edit(glove / "node.toml", "readers = 1", "raeders = 2")
+    refused = pi.tries(glove)
+    assert refused.returncode == 2
+    assert 'Did you mean "readers"?' in refused.stdout
+    assert config.load(settings) == now
+
+    edit(glove / "node.toml", "raeders", "readers")
+    pi.installs(glove)
+    assert config.load(settings).wiring == organiser.node("glove").wiring != now.wiring
+
+
+def test_a_hub_is_installed_twice_and_provisions_from_its_installed_files(organiser, pi):
+    organiser.provisions("--home-assistant", "--url", "http://hub.local:8080")
+    bundle, data = organiser.bundles / "hub", pi.root / "var/lib/pfahler-hub"
+    said = pi.installs(bundle)
+    assert "--no-install-recommends mosquitto\n" in said
+    assert "disable mosquitto.service" in said
+    assert pi.read("etc/pfahler/game.toml") == organiser.game.read_text()
+    assert Keyring(data).known("nodes") == organiser.keyring.known("nodes")
+    assert pi.verifies("pfahler-hub.service") == (0, [])
+
+    first = contents(pi.root)
+    pi.installs(bundle)
+    assert contents(pi.root) == first
+
+    pfahler, game = pi.root / "usr/local/bin/pfahler", pi.root / "etc/pfahler/game.toml"
+    options = shlex.split(pi.read("etc/pfahler/hub.env").partition("PFAHLER_OPTIONS=")[2])[0].split()
+    flags = pi.run(pfahler, "hub", "--help").stdout.split()
+    assert [word for word in options if word.startswith("--") and word not in flags] == []
+
+    again = pi.run(pfahler, "provision", game, "--data", data)
+    assert again.returncode == 0, again.stdout
+    assert contents(data / "bundles/node-wand") == contents(organiser.bundles / "node-wand")
+
+
+def refusal(pi, bundle):
+    before = contents(pi.root)
+    result = pi.tries(bundle)
+    assert result.returncode == 2
+    assert contents(pi.root) == before
+    return result.stdout
+
+
+def test_a_copy_that_was_cut_short_is_refused(organiser, pi):
+    organiser.provisions()
+    [wheel] = (organiser.bundles / "node-wand").glob("*.whl")
+    wheel.write_bytes(wheel.read_bytes()[:1000])
+    assert "Copy the whole folder again" in refusal(pi, wheel.parent)
+
+
+def test_a_machine_that_is_no_pi_is_left_alone(organiser, pi):
+    organiser.provisions()
+    shutil.rmtree(pi.root / "boot")
+    assert "not Raspberry Pi OS" in refusal(pi, organiser.bundles / "node-wand")
+
+
+def test_someones_own_mosquitto_is_not_switched_off(organiser, pi):
+    organiser.provisions()
+    pi.write("etc/mosquitto/conf.d/home.conf", "listener 1883\n")
+    wanted = pi.root / "etc/systemd/system/multi-user.target.wants"
+    wanted.mkdir(parents=True)
+    (wanted / "mosquitto.service").symlink_to("../mosquitto.service")
+    assert "--broker-port 1884" in refusal(pi, organiser.bundles / "hub")
