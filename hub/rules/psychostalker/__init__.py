@@ -1,0 +1,90 @@
+"""PsychoStalker, the horror chase. docs/psychostalker.md is its rule book."""
+
+from collections.abc import Iterable
+from typing import Any
+
+from hub.rules.game import ONLY, Findings
+from hub.rules.psychostalker import (  # noqa: F401  Importing `evening` and `taps` lists every action.
+    ending,
+    evening,
+    fields,
+    layout,
+    nodes,
+    permissions,
+    setup_check,
+    state,
+    taps,
+    timers,
+    views,
+)
+from hub.rules.psychostalker.night import Night
+from hub.rules.psychostalker.venue import venue_of
+from hub.rules.tables import Change
+from hub.rules.verdict import Input, Verdict
+from hub.rules.viewer import Viewer
+from props.errors import Unreadable
+from props.gamefile.psychostalker import Chase
+
+
+class PsychoStalker(Night):
+    actions = fields.actions
+
+    def follow_setup(self, before: Chase | None) -> None:
+        layout.follow_setup(self, before)
+
+    def edited(self, patch: dict[str, Any]) -> Chase:
+        setup = super().edited(patch)
+        if self.phase != "setup" and venue_of(setup).stalkers != self.venue.stalkers:
+            raise Unreadable("players: the stalker cannot change once the game has begun. Start a new round.")
+        return setup
+
+    def check(self) -> Findings:
+        return Findings(list(setup_check.errors(self)), list(setup_check.warnings(self)))
+
+    def state(self) -> dict[str, Any]:
+        return state.whole(self)
+
+    def view(self, viewer: Viewer) -> dict[str, Any]:
+        return views.view(self, viewer)
+
+    def permit(self, viewer: Viewer, given: Input, scanned: frozenset[str]) -> Input:
+        return permissions.permit(self, viewer, given, scanned)
+
+    def may_undo_anything(self, viewer: Viewer) -> bool:
+        return permissions.may_undo_anything(self, viewer)
+
+    def verdict_for(self, viewer: Viewer, given: Input, verdict: Verdict) -> Verdict:
+        return views.verdict_for(self, viewer, verdict)
+
+    def pass_time(self) -> None:
+        timers.pass_time(self)
+
+    def deadline(self) -> float | None:
+        return timers.deadline(self)
+
+    def conclude(self) -> None:
+        ending.look_for_the_end(self)
+        if self.looking and self.phase != "paused":
+            self.looking.remove(ONLY)
+
+    def running_light(self, node: str) -> str:
+        return nodes.running_light(self, node)
+
+    def contact_input(self, node: str, is_open: bool) -> Input | None:
+        return {"do": "contact", "door": node, "open": is_open} if nodes.is_door(self, node) else None
+
+    def opens_for(self, node: str) -> list[str] | None:
+        return nodes.opens_for(self, node) if nodes.is_door(self, node) else None
+
+    def nodes_showing(self, change: Change) -> Iterable[str]:
+        return nodes.showing(self, change)
+
+    def standing(self) -> str:
+        return ending.outcome(self) if self.phase == "over" else super().standing()
+
+    def present(self) -> Iterable[str]:
+        """Whoever is in this round, even if they have since quit: they may still be in the building."""
+        return [player for player, listed in self.setup.players.items() if listed.role != "out"]
+
+
+GAME = PsychoStalker

@@ -1,0 +1,139 @@
+"""Unlocking doors, and getting about."""
+
+from hub.rules.actions import PlayerId
+from hub.rules.game import ONLY
+from hub.rules.psychostalker.claims import forget_claims
+from hub.rules.psychostalker.fields import DoorId, KeyId, PlaceId, actions
+from hub.rules.psychostalker.moving import let_go, move, set_doorway
+from hub.rules.psychostalker.night import Night
+from hub.rules.psychostalker.rows import Side, Sighting, Spot
+from hub.rules.verdict import Verdict, accept, refuse, sentence
+
+STALKER_CONFINED = refuse("stalker_confined", "The stalker never leaves the building.")
+
+
+def misfit(game: Night, key: str, door: str) -> Verdict | None:
+    """Why a key cannot go on a door, if it cannot."""
+    if (lock := game.doorways[door].lock) is None:
+        return no_lock(game, door)
+    if game.venue.makes[key] != game.venue.makes[lock]:
+        return refuse("wrong_key", sentence(f"{game.what(key)} does not fit the lock on {game.which(door)}."))
+    return None
+
+
+def no_lock(game: Night, door: str) -> Verdict:
+    return refuse("no_lock", sentence(f"{game.which(door)} has no lock."))
+
+
+def already_open(game: Night, door: str) -> Verdict:
+    return accept("already_open", sentence(f"{game.which(door)} is already unlocked."))
+
+
+@actions.add
+def attach(game: Night, prop: KeyId, door: DoorId) -> Verdict:
+    return game.cannot_act() or turn_key(game, prop, door)
+
+
+def turn_key(game: Night, key: str, door: str) -> Verdict:
+    if refusal := misfit(game, key, door):
+        return refusal
+    if game.doorways[door].key:
+        return already_open(game, door)
+    if left := game.spots[key].on:
+        news = f"{game.what(key)} turned up on {game.which(door)}, so {game.which(left)} is locked again."
+        game.alert("unrecorded_move", sentence(news), key)
+    move(game, {key: Spot(on=door, since=game.played)})
+    return accept("unlocked", sentence(f"{game.what(key)} unlocks {game.which(door)}."))
+
+
+@actions.add
+def pass_(game: Night, player: PlayerId, door: DoorId, side: Side | None = None) -> Verdict:
+    if refusal := game.cannot_act(player):
+        return refusal
+    if side == "far":
+        return _go_back(game, player, door)
+    return _go_forward(game, player, door, game.doorways[door].open)
+
+
+@actions.add
+def follow(game: Night, player: PlayerId, door: DoorId) -> Verdict:
+    """Go through behind a passer-by, at a door that has no switch to say that it stood open."""
+    return game.cannot_act(player) or _go_forward(game, player, door, stands_open=True)
+
+
+def _go_back(game: Night, player: str, door: str) -> Verdict:
+    before = game.setup.doors[door].from_
+    # Only a gate between two outside places leads back to the outside.
+    if before in game.venue.outside and game.people[player].role == "stalker":
+        return STALKER_CONFINED
+    return _come_to(
+        game, player, before, "passed", f"{game.who(player)} comes back through {game.which(door)}."
+    )
+
+
+def _go_forward(game: Night, player: str, door: str, stands_open: bool) -> Verdict:
+    role, ends, is_exit = game.people[player].role, game.setup.doors[door], door in game.venue.exits
+    if role == "stalker" and is_exit:
+        if ends.from_ not in game.venue.outside:
+            game.see(player, ends.from_)
+        return STALKER_CONFINED
+    if game.doorways[door].locked and role != "zombie" and not stands_open:
+        game.see(player, ends.from_)
+        return refuse("locked", sentence(f"{game.which(door)} is locked."))
+    if role == "victim" and is_exit:
+        return _escape(game, player, door)
+    return _come_to(game, player, ends.to, "passed", f"{game.who(player)} goes through {game.which(door)}.")
+
+
+def _escape(game: Night, player: str, door: str) -> Verdict:
+    ends, moves = game.setup.doors[door], {}
+    if not game.setup.extended:
+        moves = let_go(game, player, ends.from_)
+        forget_claims(game, player)
+    if not game.people[player].escaped:
+        game.people.change(player, escaped=True, left_by=door)
+        if sign := game.venue.signs.get(player):
+            moves[sign] = Spot(on=door)
+    move(game, moves)
+    game.see(player, ends.to)
+    return accept("escaped", f"{game.who(player)} escapes through {game.which(door)}.")
+
+
+@actions.add
+def arrive(game: Night, player: PlayerId, at: PlaceId) -> Verdict:
+    if refusal := game.cannot_act(player):
+        return refusal
+    person = game.people[player]
+    if at in game.venue.outside:
+        if person.role == "stalker":
+            return STALKER_CONFINED
+        if person.role == "victim" and not person.escaped:
+            return refuse("not_escaped", f"{game.who(player)} has not got out through an exit.")
+    return _come_to(game, player, at, "arrived", f"{game.who(player)} is at {game.where(at)}.")
+
+
+def _come_to(game: Night, player: str, at: str, code: str, message: str) -> Verdict:
+    game.see(player, at)
+    retreat, place = game.retreat, game.setup.places[at]
+    if retreat and player == game.stalker and place.kind == "room" and place.floor != retreat.floor:
+        game.retreats.remove(ONLY)
+        return accept("recovered", f"{game.who(player)} reaches {game.where(at)}, and hunts again.")
+    return accept(code, message)
+
+
+@actions.add
+def contact(game: Night, door: DoorId, open_: bool) -> Verdict:
+    set_doorway(game, door, game.doorways[door]._replace(open=open_))
+    return accept("noted", sentence(f"{game.which(door)} {'opens' if open_ else 'closes'}."))
+
+
+@actions.add
+def scan(game: Night, player: PlayerId, door: DoorId) -> Verdict:
+    """A player's phone keeps a door's state as they found it, and learns nothing of later changes."""
+    if refusal := game.cannot_act(player):
+        return refusal
+    doorway = game.doorways[door]
+    make = game.venue.makes[doorway.lock] if doorway.lock else None
+    game.sightings.put(f"{player}/{door}", Sighting(player, door, make, doorway.locked, game.t))
+    found = "locked" if doorway.locked else "unlocked"
+    return accept("scanned", f"{game.who(player)} finds {game.which(door)} {found}.")

@@ -1,0 +1,82 @@
+"""Starting, joining and leaving; and the host's look behind the scenes."""
+
+from typing import Any
+
+from hub.rules.actions import NewId, PlayerId, Word
+from hub.rules.common import wrong_phase
+from hub.rules.game import ONLY
+from hub.rules.psychostalker.claims import forget_claims
+from hub.rules.psychostalker.fields import actions
+from hub.rules.psychostalker.moving import let_go, move
+from hub.rules.psychostalker.night import Night
+from hub.rules.psychostalker.setup_check import errors
+from hub.rules.rows import Moment
+from hub.rules.verdict import Verdict, accept, refuse
+
+MOST_ERRORS_TOLD = 3
+
+
+@actions.add
+def start(game: Night) -> Verdict:
+    if game.phase != "setup":
+        return wrong_phase(game)
+    if faults := list(errors(game)):
+        told = " ".join(fault.message for fault in faults[:MOST_ERRORS_TOLD])
+        more = f" And {len(faults) - MOST_ERRORS_TOLD} more." if len(faults) > MOST_ERRORS_TOLD else ""
+        return refuse("bad_setup", f"The set-up is not ready. {told}{more}")
+    game.placing.remove(ONLY)
+    game.enter("running")
+    return accept("started", "The game begins.")
+
+
+@actions.add
+def quit_(game: Night, player: PlayerId) -> Verdict:
+    if game.phase == "over":
+        return wrong_phase(game)
+    if refusal := game.out_of_play(player):
+        return refusal
+    was_stalker = game.people[player].role == "stalker"
+    move(game, let_go(game, player, game.setup.start))
+    game.people.change(player, role="gone")
+    forget_claims(game, player)
+    if was_stalker:
+        game.enter("over")
+        return accept("quit", f"{game.who(player)} leaves. With no stalker, the game is over.")
+    return accept("quit", f"{game.who(player)} leaves the game.")
+
+
+def _joining(game: Night, player: str, name: str | None) -> dict[str, Any]:
+    """The edit that makes someone a victim with an exit sign."""
+    patch: dict[str, Any] = {"players": {player: {"role": "victim"} | ({"name": name} if name else {})}}
+    if player not in game.venue.signs:
+        sign = f"sign-{player}"[:60]
+        taken = game.setup.tagged.keys() | {player}
+        free = next(s for s in (sign, *(f"{sign}-{n}" for n in range(2, len(taken) + 2))) if s not in taken)
+        patch["props"] = {free: {"kind": "sign", "owner": player}}
+    return patch
+
+
+def _can_be_listed(game: Night, player: str, name: str | None = None) -> None:
+    if player not in game.venue.stalkers:
+        game.edited(_joining(game, player, name))
+
+
+@actions.add_checked(_can_be_listed)
+def join(game: Night, player: NewId, name: Word | None = None) -> Verdict:
+    """A new victim, or one who sat out or had quit, begins at the start."""
+    if game.phase == "over":
+        return wrong_phase(game)
+    if player in game.people and game.people[player].role != "gone":
+        return refuse("already_playing", f"{game.who(player)} is already in this game.")
+    game.edit(_joining(game, player, name))
+    game.people.change(player, role="victim", died=None)
+    game.see(player, game.setup.start)
+    return accept("joined", f"{game.who(player)} joins as a victim.")
+
+
+@actions.add
+def look(game: Night) -> Verdict:
+    if game.phase != "paused":
+        return wrong_phase(game)
+    game.looking.put(ONLY, Moment(game.t))
+    return accept("looking", "The host looks at everything, until the game goes on.")

@@ -1,0 +1,40 @@
+"""What the nodes show while the game runs, and what a door may answer by itself."""
+
+from collections.abc import Iterable
+
+from hub.rules.psychostalker.night import Night
+from hub.rules.tables import Change
+
+
+def is_door(game: Night, node: str) -> bool:
+    return node in game.setup.nodes and game.setup.nodes[node].role == "door"
+
+
+def running_light(game: Night, node: str) -> str:
+    role = game.setup.nodes[node].role
+    if role == "door":
+        doorway = game.doorways[node]
+        return "ajar" if doorway.ajar else "locked" if doorway.locked else "unlocked"
+    if role == "wand":
+        artifact = game.venue.artifact
+        armed = game.setup.extended and artifact and game.role_holding(artifact) == "victim"
+        return "armed" if armed else "unclaimed"
+    if role == "glove":
+        return "retreating" if game.retreat else "hunting"
+    return "ready"
+
+
+def opens_for(game: Night, door: str) -> list[str]:
+    lock = game.doorways[door].lock
+    keys = game.venue.keys.get(game.venue.makes[lock], []) if lock else []
+    return sorted(uid for key in keys for uid in game.setup.props[key].tags)
+
+
+def showing(game: Night, change: Change) -> Iterable[str]:
+    if change.table == game.doorways.name:
+        return [change.key] if is_door(game, change.key) else ()
+    if change.table == game.retreats.name:
+        return game.venue.gloves
+    if change.table == game.spots.name and change.key == game.venue.artifact:
+        return game.venue.wands
+    return ()

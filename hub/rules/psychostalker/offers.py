@@ -1,0 +1,230 @@
+"""What a phone offers: at a scanned prop, door, place or badge, and with nothing scanned.
+
+An offer is put to the rules first only where the player stands before the thing. A list that was
+filtered by what lies elsewhere would give that away.
+"""
+
+from collections.abc import Iterator, Mapping
+from typing import NamedTuple
+
+from hub.rules.psychostalker import state
+from hub.rules.psychostalker.night import Night
+from hub.rules.psychostalker.permissions import codes_needed
+from hub.rules.psychostalker.views import player_of, sees_all
+from hub.rules.verdict import Input, sentence
+from hub.rules.viewer import Forbidden, Viewer
+
+MOST_DOORS_REMEMBERED = 3
+
+
+class Offer(NamedTuple):
+    label: str
+    input: Input
+    field: str | None = None
+    """A field that the player must still fill, with one of `choices`."""
+    choices: Mapping[str, str] | None = None
+    """Ids and their names, the likeliest first."""
+
+    @property
+    def needs(self) -> list[str]:
+        """The things whose printed codes must be sent with the input."""
+        return codes_needed(self.input)
+
+
+def offers(
+    game: Night, viewer: Viewer, scanned: str | None = None, earlier: str | None = None
+) -> list[Offer]:
+    """`scanned` is named as its code is, such as `doors/exit-east`; `earlier` is the scan before it."""
+    section, thing = _named(game, scanned)
+    earlier_section, carried = _named(game, earlier)
+    prop = carried if earlier_section == "props" and game.venue.kinds[carried] != "sign" else None
+    player = player_of(game, viewer)
+    if viewer.role == "gm" or game.phase == "setup":
+        proposed = _placings(game, section, thing, prop)
+    elif player is None or not game.in_play(player) or (scanned and not thing):
+        return []
+    elif scanned is None:
+        return list(_standing(game, player))
+    else:
+        proposed = _at_scan(game, player, section, thing, prop)
+    trial = game.copy()
+    return [offer for offer in proposed if _is_allowed(trial, viewer, offer, thing)]
+
+
+def sight(game: Night, viewer: Viewer, scanned: str) -> state.Json | None:
+    """What someone sees who stands before a thing, or None if this round has no such thing."""
+    section, thing = _named(game, scanned)
+    if not thing:
+        return None
+    seen: state.Json = {"section": section, "id": thing, "name": game.venue.name(thing, section)}
+    player = player_of(game, viewer)
+    if section == "props":
+        seen |= state.held(game, thing)
+    elif section == "doors" and (sees_all(game, viewer) or (player and not game.cannot_act(player))):
+        lock = game.doorways[thing].lock
+        seen |= {"locked": game.doorways[thing].locked, "make": game.venue.makes[lock] if lock else None}
+    return seen
+
+
+def _named(game: Night, scanned: str | None) -> tuple[str, str]:
+    section, _, thing = (scanned or "").partition("/")
+    known = section in ("props", "doors", "places", "players") and thing in getattr(game.setup, section)
+    return (section, thing) if known else ("", "")
+
+
+def _is_allowed(trial: Night, viewer: Viewer, offer: Offer, here: str) -> bool:
+    try:
+        given = trial.permit(viewer, offer.input, frozenset(offer.needs))
+    except Forbidden:
+        return False
+    if offer.field or given.get("door", here) != here:
+        return True
+    verdict = trial.would(given)
+    return verdict.ok and verdict.code != "already_open"
+
+
+def _at_scan(game: Night, player: str, section: str, thing: str, earlier: str | None) -> Iterator[Offer]:
+    if game.phase != "running":
+        return
+    if section == "props":
+        yield from _at_prop(game, player, thing)
+    elif section == "doors":
+        yield from _at_door(game, player, thing, earlier)
+    elif section == "places":
+        yield Offer(f"I am at {game.where(thing)}", {"do": "arrive", "player": player, "at": thing})
+        for prop in _in_hand(game, player, earlier):
+            yield Offer(f"Leave {game.what(prop)} here", _leave(game, player, prop) | {"at": thing})
+    elif thing != player:
+        yield from _at_badge(game, player, thing)
+
+
+def _at_prop(game: Night, player: str, prop: str) -> Iterator[Offer]:
+    kind, person = game.venue.kinds[prop], game.people[player]
+    if kind == "clue":
+        yield Offer(f"Read {game.what(prop)}", {"do": "read", "player": player, "prop": prop})
+    if kind == "key":
+        seen = [s for s in game.sightings.values() if s.player == player and s.make == game.venue.makes[prop]]
+        for sighting in sorted(seen, key=lambda s: (-s.t, s.door))[:MOST_DOORS_REMEMBERED]:
+            yield Offer(
+                f"Unlock {game.which(sighting.door)}", {"do": "attach", "prop": prop, "door": sighting.door}
+            )
+    take = {"do": "take", "player": player, "prop": prop}
+    if prop not in person.holds:
+        yield Offer(f"Take {game.what(prop)}", take)
+    if game.copy().would(take).ok:
+        yield from _leavings(game, player, prop)
+
+
+def _at_door(game: Night, player: str, door: str, earlier: str | None) -> Iterator[Offer]:
+    venue, in_hand = game.venue, _in_hand(game, player, earlier)
+    for key in (prop for prop in in_hand if venue.kinds[prop] == "key"):
+        yield Offer(f"Unlock it with {game.what(key)}", {"do": "attach", "prop": key, "door": door})
+    ends, is_exit, role = game.setup.doors[door], door in venue.exits, game.people[player].role
+    passing = {"do": "pass", "player": player, "door": door}
+    out = "Escape" if role == "victim" else "Go outside"
+    yield Offer(out if is_exit else f"Go through to {game.where(ends.to)}", passing)
+    yield Offer(f"Come back to {game.where(ends.from_)}", passing | {"side": "far"})
+    if game.doorways[door].locked and not game.doorways[door].open and role != "zombie":
+        yield Offer("Follow a passer-by through", passing | {"do": "follow"})
+    for prop in in_hand:
+        if venue.kinds[prop] == "lock":
+            yield Offer(f"Hang {game.what(prop)} on it", _leave(game, player, prop) | {"on": door})
+        else:
+            at = venue.there(door)
+            yield Offer(
+                f"Leave {game.what(prop)} at {game.where(at)}", _leave(game, player, prop) | {"at": at}
+            )
+
+
+def _at_badge(game: Night, player: str, other: str) -> Iterator[Offer]:
+    if player == game.stalker:
+        yield Offer(f"I caught {game.who(other)}", {"do": "kill", "player": other})
+    elif other == game.stalker:
+        yield from _against_the_stalker(game, player)
+
+
+def _against_the_stalker(game: Night, player: str) -> Iterator[Offer]:
+    yield Offer("The stalker caught me", {"do": "kill", "player": player})
+    weapons = [prop for prop in game.people[player].holds if game.venue.kinds[prop] == "weapon"]
+    for weapon in weapons:
+        yield Offer(
+            f"I hit the stalker with {game.what(weapon)}", {"do": "hit", "player": player, "prop": weapon}
+        )
+    if not weapons:
+        yield Offer("I hit the stalker", {"do": "hit", "player": player})
+    if game.setup.extended:
+        yield Offer("I touched the stalker with the wand", {"do": "touch"})
+
+
+def _standing(game: Night, player: str) -> Iterator[Offer]:
+    for claim in state.claims(game):
+        if claim["against"] == player:
+            yield Offer(f"{claim['message']} That is true", {"do": "confirm", "claim": claim["id"]})
+            yield Offer(f"{claim['message']} That is not so", {"do": "deny", "claim": claim["id"]})
+        elif claim["by"] == player:
+            yield Offer(f"{claim['message']} Take it back", {"do": "deny", "claim": claim["id"]})
+    if game.phase != "running":
+        return
+    person = game.people[player]
+    if person.role == "stalker":
+        yield from _the_stalkers(game)
+    elif person.role == "victim":
+        yield from _against_the_stalker(game, player)
+    for prop in person.holds:
+        yield from _leavings(game, player, prop)
+    may_be_out = person.role == "zombie" or person.escaped
+    yield Offer("I am at…", {"do": "arrive", "player": player}, "at", _places(game, player, may_be_out))
+
+
+def _the_stalkers(game: Night) -> Iterator[Offer]:
+    if game.retreat:
+        yield Offer("I have reached the room", {"do": "recover"})
+    else:
+        listed = {p: game.who(p) for p, player in game.setup.players.items() if player.role == "victim"}
+        yield Offer("I caught…", {"do": "kill"}, "player", listed)
+        yield Offer("I was hit", {"do": "hit"})
+    if game.setup.extended:
+        yield Offer("The wand touched me", {"do": "touch"})
+
+
+def _in_hand(game: Night, player: str, earlier: str | None) -> list[str]:
+    """What a player is recorded as holding, after the prop that they have just scanned."""
+    return list(dict.fromkeys(filter(None, (earlier, *game.people[player].holds))))
+
+
+def _leave(game: Night, player: str, prop: str) -> Input:
+    do = "drop" if prop in game.people[player].holds else "take_and_drop"
+    return {"do": do, "player": player, "prop": prop}
+
+
+def _leavings(game: Night, player: str, prop: str) -> Iterator[Offer]:
+    leave = _leave(game, player, prop)
+    if game.venue.kinds[prop] == "lock":
+        yield Offer(f"Hang {game.what(prop)} on…", leave, "on", _doors(game))
+    yield Offer(f"Leave {game.what(prop)} at…", leave, "at", _places(game, player, game.setup.extended))
+
+
+def _placings(game: Night, section: str, thing: str, earlier: str | None) -> Iterator[Offer]:
+    venue = game.venue
+    if section == "props" and venue.kinds[thing] != "sign":
+        place = {"do": "place", "prop": thing}
+        if venue.kinds[thing] == "lock":
+            yield Offer(sentence(f"{game.what(thing)} hangs on…"), place, "on", _doors(game))
+        yield Offer(sentence(f"{game.what(thing)} is at…"), place, "at", _places(game, None, outside=True))
+    elif earlier and section == "doors" and venue.kinds[earlier] == "lock":
+        label = f"{game.what(earlier)} hangs on {game.which(thing)}"
+        yield Offer(sentence(label), {"do": "place", "prop": earlier, "on": thing})
+    elif earlier and section in ("doors", "places"):
+        at = venue.there(thing) if section == "doors" else thing
+        label = f"{game.what(earlier)} is at {game.where(at)}"
+        yield Offer(sentence(label), {"do": "place", "prop": earlier, "at": at})
+
+
+def _places(game: Night, player: str | None, outside: bool) -> dict[str, str]:
+    here = [game.people[player].at] if player else []
+    listed = [place for place in game.setup.places if outside or place not in game.venue.outside]
+    return {place: game.where(place) for place in (*here, *listed)}
+
+
+def _doors(game: Night) -> dict[str, str]:
+    return {door: game.which(door) for door in game.setup.doors}

@@ -1,0 +1,106 @@
+"""Who may send what. An input has been read before it comes here, so its fields are in order."""
+
+from hub.rules import shared
+from hub.rules.game import ONLY
+from hub.rules.psychostalker.night import Night
+from hub.rules.psychostalker.views import player_of
+from hub.rules.verdict import Input
+from hub.rules.viewer import Forbidden, Viewer
+
+_HOSTING = {"start", "pause", "resume", "end", "look", "confirm_result", "all_clear", "safe"}
+_LATECOMERS_AND_TAGS = {"join", "enrol", "enrolling"}
+_SETTING_UP = {"place", "placing", "edit", "undo", "quit", "contact", "dismiss", "tap", "button"}
+
+_ANYONES = {"quit", "pass", "arrive", "follow", "scan"}
+_WITH_PROPS = {"take", "drop", "take_and_drop", "read", "attach"}
+
+_CODES_NEEDED = {
+    "take": "prop",
+    "take_and_drop": "prop",
+    "read": "prop",
+    "attach": "prop",
+    "follow": "door",
+    "scan": "door",
+}
+
+
+def permit(game: Night, viewer: Viewer, given: Input, scanned: frozenset[str]) -> Input:
+    if viewer.role == "gm" or (viewer.role == "host" and _is_hosts(game, given["do"])):
+        return given
+    if (player := player_of(game, viewer)) is None:
+        raise Forbidden("Only a player can do that.")
+    if shared.is_own_safety(Viewer("player", player), given):
+        return given
+    if given["do"] in ("confirm", "deny"):
+        return _answer(game, player, given)
+    if game.people[player].role == "stalker":
+        allowed = _stalkers(game, player, given)
+    else:
+        allowed = _victims(game, player, given)
+    if missing := [code for code in codes_needed(given) if code not in scanned]:
+        thing = "prop" if missing[0].startswith("props/") else "door"
+        raise Forbidden(f"Scan or type the code that is printed on the {thing}.")
+    return allowed
+
+
+def codes_needed(given: Input) -> list[str]:
+    """The things whose printed codes must come with a phone's input, so that nothing is done from afar."""
+    field = _CODES_NEEDED.get(given["do"])
+    return [f"{field}s/{given[field].lower()}"] if field else []
+
+
+def may_undo_anything(game: Night, viewer: Viewer) -> bool:
+    """Otherwise an undo that `permit` lets through must name the last kill, which only the journal knows."""
+    return viewer.role == "gm" or (viewer.role == "host" and (game.phase == "setup" or bool(game.looking)))
+
+
+def _is_hosts(game: Night, do: str) -> bool:
+    if game.looking or do in _HOSTING or do in _LATECOMERS_AND_TAGS:
+        return True
+    if game.phase == "setup":
+        return do in _SETTING_UP
+    return do == "undo" and not game.phases[ONLY].confirmed
+
+
+def _stalkers(game: Night, player: str, given: Input) -> Input:
+    do = given["do"]
+    if do in _ANYONES:
+        return _own(player, given)
+    if do in ("hit", "recover", "touch") or (do == "place" and game.placing and game.phase == "setup"):
+        return given
+    if do == "kill":
+        return {**given, "do": "claim", "blow": "kill"}
+    if do == "claim" and given["blow"] == "kill":
+        return given
+    raise Forbidden("The stalker may not do that.")
+
+
+def _victims(game: Night, player: str, given: Input) -> Input:
+    do = given["do"]
+    if do == "attach":
+        # It names nobody, so the rules cannot see that its sender has left.
+        if not game.in_play(player):
+            raise Forbidden("You are out of play.")
+        return given
+    if do in _ANYONES or do in _WITH_PROPS or do == "kill" or (do == "claim" and given["blow"] != "kill"):
+        return _own(player, given)
+    if do in ("hit", "touch"):
+        return _own(player, {**given, "do": "claim", "blow": do, "player": given.get("player") or player})
+    raise Forbidden("A player may not do that.")
+
+
+def _own(player: str, given: Input) -> Input:
+    if given["player"].lower() != player:
+        raise Forbidden("You can act only for yourself.")
+    return given
+
+
+def _answer(game: Night, player: str, given: Input) -> Input:
+    """Whose claim it is follows from its id, so a refusal does not tell whether it is open."""
+    blow, _, victim = given["claim"].lower().partition("-")
+    is_stalker = game.people[player].role == "stalker"
+    is_party = is_stalker or victim == player
+    is_accused = is_party and is_stalker != (blow == "kill")
+    if is_accused or (is_party and given["do"] == "deny"):
+        return given
+    raise Forbidden("Only the player whom a claim is against can confirm it.")

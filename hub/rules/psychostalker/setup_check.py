@@ -1,0 +1,97 @@
+"""The set-up check, on things as they stand. An error stops the start, and a warning does not."""
+
+from collections.abc import Iterator
+
+from hub.rules.enrolment import untagged
+from hub.rules.game import Problem
+from hub.rules.psychostalker.night import Night
+from hub.rules.verdict import sentence
+
+MOST_NAMED = 5
+
+
+def errors(game: Night) -> Iterator[Problem]:
+    yield from _cast(game)
+    yield from _locks(game)
+    for prop in game.reach.lost(game.spots):
+        fix = "Move it, or what bars the way." if game.venue.site(game.spots[prop]) else "Place it."
+        yield Problem("irretrievable", f"{sentence(game.reach.explain(prop, game.spots))}. {fix}")
+    if game.setup.extended:
+        yield from _quest(game)
+
+
+def _cast(game: Night) -> Iterator[Problem]:
+    stalkers = sum(person.role == "stalker" for person in game.people.values())
+    if stalkers != 1:
+        yield Problem(
+            "one_stalker", f'The game has {stalkers or "no"} stalkers. Give one player role = "stalker".'
+        )
+    victims, weapons = len(game.victims_left()), len(game.venue.of_kind["weapon"])
+    if not victims:
+        yield Problem("no_victims", 'Nobody is a victim. Give at least one player role = "victim".')
+    if weapons < victims:
+        yield Problem(
+            "too_few_weapons",
+            f"There must be a weapon for each victim: {victims}, and not {weapons}. Add {victims - weapons}.",
+        )
+
+
+def _locks(game: Night) -> Iterator[Problem]:
+    venue = game.venue
+    if not venue.exits:
+        yield Problem("no_exit", 'There is no exit. Add a door that leads "to" an outside place.')
+    for door in sorted(venue.exits):
+        if not game.doorways[door].locked:
+            fix = "Take the key off its lock." if game.doorways[door].key else "Hang a lock on it."
+            yield Problem("exit_unlocked", f"Every exit starts locked, and {game.which(door)} is not. {fix}")
+    for lock in venue.of_kind["lock"]:
+        if (make := venue.makes[lock]) not in venue.keys:
+            yield Problem("no_key", f'No key fits {game.what(lock)}. Add a key with make = "{make}".')
+
+
+def _quest(game: Night) -> Iterator[Problem]:
+    venue = game.venue
+    if venue.artifact is None:
+        yield Problem("no_artifact", 'Extended play needs the wand. Add a prop with kind = "artifact".')
+    elif (at := game.spots[venue.artifact].at) and at not in venue.outside:
+        yield Problem(
+            "artifact_inside",
+            sentence(
+                f"{game.what(venue.artifact)} is inside, at {game.where(at)}. Hide it at an outside place."
+            ),
+        )
+    if not venue.of_kind["clue"]:
+        yield Problem("no_clues", 'Nothing points to the artifact. Add a prop with kind = "clue".')
+
+
+def warnings(game: Night) -> Iterator[Problem]:
+    setup, venue = game.setup, game.venue
+    if unsigned := [game.who(victim) for victim in game.victims_left() if victim not in venue.signs]:
+        yield Problem(
+            "no_sign", f'There is no exit sign for {_some(unsigned)}. Add a prop with kind = "sign".'
+        )
+    if len({place.floor for place in setup.places.values() if place.kind == "room"}) < 2:
+        yield Problem(
+            "no_retreat",
+            "The rooms are not on two floors, so a stalker who is hit may have none to retreat to. "
+            f"He then recovers by his button or phone, or after {setup.house.retreat_max_s:g} s.",
+        )
+    if setup.extended and (blank := [game.what(c) for c in venue.of_kind["clue"] if not setup.props[c].text]):
+        yield Problem("blank_clue", f'Nothing is written on {_some(blank)}. Give each clue a "text".')
+    if setup.nodes and (bare := [setup.name_of(thing) for thing in without_tags(game)]):
+        yield Problem("untagged", f"There is no tag for {_some(bare)}. Enrol tags, or play these by phone.")
+
+
+def without_tags(game: Night) -> list[str]:
+    """What is in this round and has no tag. The artifact is a reader itself, and needs none."""
+    return [thing for thing in untagged(game) if thing != game.venue.artifact and not _sits_out(game, thing)]
+
+
+def _sits_out(game: Night, thing: str) -> bool:
+    player = game.setup.props[thing].owner if thing in game.setup.props else thing
+    return player is not None and game.people[player].role == "gone"
+
+
+def _some(names: list[str]) -> str:
+    more = f" and {len(names) - MOST_NAMED} more" if len(names) > MOST_NAMED else ""
+    return ", ".join(names[:MOST_NAMED]) + more

@@ -1,0 +1,94 @@
+"""What follows from a set-up alone, worked out once for all the games that share it."""
+
+from collections import defaultdict
+from dataclasses import dataclass
+from functools import cache, lru_cache
+from typing import NamedTuple
+
+from hub.rules.psychostalker.rows import Spot
+from props.gamefile.psychostalker import PRINT_ORDER, Chase
+
+
+class Way(NamedTuple):
+    """One step from a place. Only a way `forward` through its door can be barred by a lock."""
+
+    to: str
+    door: str | None = None
+    forward: bool = False
+
+
+class Venue:
+    def __init__(self, setup: Chase) -> None:
+        self.setup = setup
+        self.name = cache(setup.name_of)
+        self.outside = frozenset(filter(setup.is_outside, setup.places))
+        self.exits = frozenset(filter(setup.is_exit, setup.doors))
+        self.ways = _ways(setup)
+        self.kinds = {prop_id: prop.kind for prop_id, prop in setup.props.items()}
+        self.makes = {prop_id: prop.make for prop_id, prop in sorted(setup.props.items()) if prop.make}
+        """The make of each lock and key."""
+        self.of_kind = {kind: sorted(p for p in self.kinds if self.kinds[p] == kind) for kind in PRINT_ORDER}
+        self.keys: dict[str, list[str]] = {}
+        """The keys of each make."""
+        for key in self.of_kind["key"]:
+            self.keys.setdefault(self.makes[key], []).append(key)
+        self.signs = {prop.owner: prop_id for prop_id, prop in setup.props.items() if prop.owner}
+        self.artifact = next(iter(self.of_kind["artifact"]), None)
+        ignored = ("sign",) if setup.extended else ("sign", "artifact")
+        self.sought = frozenset(prop for prop, kind in self.kinds.items() if kind not in ignored)
+        """The props that must stay retrievable."""
+        self.stalkers = sorted(p for p, player in setup.players.items() if player.role == "stalker")
+        self.wands = [node_id for node_id, node in setup.nodes.items() if node.role == "wand"]
+        self.gloves = [node_id for node_id, node in setup.nodes.items() if node.role == "glove"]
+
+    def floor(self, place: str, last: int | None) -> int | None:
+        """The floor of someone at this place, who was last on the floor `last`."""
+        here = self.setup.places[place]
+        return here.floor if here.kind in ("hall", "room") else last
+
+    def site(self, spot: Spot) -> str | None:
+        """The place that one must reach to pick a prop up."""
+        return self.setup.doors[spot.on].from_ if spot.on else spot.at
+
+    def there(self, door: str) -> str:
+        """Where something that is left at a door lies: behind it, or before an exit."""
+        ends = self.setup.doors[door]
+        return ends.from_ if door in self.exits else ends.to
+
+    def as_filed(self) -> dict[str, Spot]:
+        """Where the game file puts each prop."""
+        return {prop_id: Spot(prop.at, prop.on, prop.owner) for prop_id, prop in self.setup.props.items()}
+
+
+def _ways(setup: Chase) -> dict[str, list[Way]]:
+    ways: defaultdict[str, set[Way]] = defaultdict(set)
+    for place_id, place in setup.places.items():
+        for joined in place.joins:
+            ways[place_id].add(Way(joined))
+            ways[joined].add(Way(place_id))
+    for door_id, door in setup.doors.items():
+        ways[door.from_].add(Way(door.to, door_id, forward=True))
+        ways[door.to].add(Way(door.from_, door_id))
+    return {place: sorted(ways[place], key=lambda way: (way.to, way.door or "")) for place in setup.places}
+
+
+@dataclass(frozen=True, eq=False)
+class _Identical:
+    """A set-up as a cache key. Comparing two by value would cost as much as the work that is saved."""
+
+    setup: Chase
+
+    def __hash__(self) -> int:
+        return id(self.setup)
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, _Identical) and other.setup is self.setup
+
+
+@lru_cache(maxsize=4)
+def _venue(key: _Identical) -> Venue:
+    return Venue(key.setup)
+
+
+def venue_of(setup: Chase) -> Venue:
+    return _venue(_Identical(setup))

@@ -1,0 +1,97 @@
+"""What each viewer may see, built from that alone."""
+
+from hub.rules import shared
+from hub.rules.game import ONLY
+from hub.rules.psychostalker import state
+from hub.rules.psychostalker.night import Night
+from hub.rules.psychostalker.route import retreat_state
+from hub.rules.psychostalker.state import Json
+from hub.rules.verdict import Verdict
+from hub.rules.viewer import Viewer
+
+# Every other message tells no more than its sender knew, or has just found out on the spot.
+_WITHOUT_THE_MAP = {
+    "irretrievable": "Not there: something could then never be reached. Try another place.",
+    "bad_setup": "The set-up is not ready.",
+}
+
+
+def sees_all(game: Night, viewer: Viewer) -> bool:
+    """The host has hidden everything himself, so before the start there is nothing to keep from him."""
+    if viewer.role == "gm" or game.phases[ONLY].confirmed:
+        return True
+    return viewer.role == "host" and (game.phase == "setup" or bool(game.looking))
+
+
+def player_of(game: Night, viewer: Viewer) -> str | None:
+    """The player whom a viewer plays. The host is the stalker."""
+    if viewer.role == "host":
+        return game.stalker if game.venue.stalkers else None
+    return viewer.player if viewer.player in game.people else None
+
+
+def view(game: Night, viewer: Viewer) -> Json:
+    seen = shared.open_state(game, viewer) | {"extended": game.setup.extended, "sees_all": False}
+    if viewer.role == "screen":
+        seen["signs"] = state.signs(game)
+    if player := player_of(game, viewer):
+        seen |= _own(game, player)
+    if viewer.role == "host":
+        seen |= _hosting(game)
+    if sees_all(game, viewer):
+        seen |= state.whole(game) | {"sees_all": True}
+    return seen
+
+
+def _own(game: Night, player: str) -> Json:
+    person = game.people[player]
+    me: Json = {
+        "id": player,
+        "name": game.who(player),
+        "role": person.role,
+        "in_play": game.in_play(player),
+        "escaped": person.escaped,
+        "at": person.at,
+        "at_name": game.where(person.at),
+        "holds": [state.held(game, prop) for prop in person.holds],
+        "carry_ends": state.carry_ends(game, player),
+        "clues": state.clues_read(game).get(player, []),
+        "doors": [
+            {
+                "id": seen.door,
+                "name": game.which(seen.door),
+                "locked": seen.locked,
+                "make": seen.make,
+                "t": seen.t,
+            }
+            for seen in sorted(game.sightings.values(), key=lambda seen: (-seen.t, seen.door))
+            if seen.player == player
+        ],
+        "claims": [claim for claim in state.claims(game) if player in (claim["by"], claim["against"])],
+    }
+    if person.role != "stalker":
+        return {"me": me}
+    return {
+        "me": me,
+        "retreating": game.retreat is not None,
+        "retreat": retreat_state(game),
+        "victims_left": len(game.victims_left()),
+        "placing": bool(game.placing),
+    }
+
+
+def _hosting(game: Night) -> Json:
+    result = game.results.get(ONLY)
+    deaths = [(person.died, player) for player, person in game.people.items() if person.died is not None]
+    died, player = max(deaths, default=(None, ""))
+    return {
+        "winner": result.winner if result else None,
+        "last_kill": {"player": player, "name": game.who(player), "t": died} if player else None,
+        "looking": bool(game.looking),
+    }
+
+
+def verdict_for(game: Night, viewer: Viewer, verdict: Verdict) -> Verdict:
+    if verdict.code in _WITHOUT_THE_MAP and not sees_all(game, viewer):
+        return Verdict(verdict.ok, verdict.code, _WITHOUT_THE_MAP[verdict.code])
+    return verdict
