@@ -12,7 +12,8 @@ from props.uid import from_bytes
 log = logging.getLogger(__name__)
 
 GONE_AFTER_S = 0.25
-CHECK_EVERY_S = 0.5
+# Sooner than that, or a chip with its antenna off would pass for a tag that has left.
+CHECK_EVERY_S = 0.2
 RETRY_EVERY_S = 0.5
 RESET_PULSE_S = 0.002
 OSCILLATOR_START_S = 0.05

@@ -85,7 +85,7 @@ def doctor(path: Path | None, **flags: str | None) -> None:
     from nodes.doctor import Doctor
 
     # The doctor says it better than the reader's log.
-    logging.disable()
+    logging.basicConfig(handlers=[logging.NullHandler()])
     path = path or _default_path()
     if path is None and flags["id"] is None:
         flags["id"] = "new-node"
