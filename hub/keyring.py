@@ -6,7 +6,7 @@ add codes while the hub runs, so writers take a lock and readers notice a change
 
 import json
 import secrets
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Literal
@@ -39,7 +39,7 @@ _MAKERS: dict[Kind, Callable[[], str]] = {"staff": _token, "players": _token, "n
 class Keyring:
     """Secrets by kind and name.
 
-    `staff` holds the tokens of `gm`, `host` and `screen`, and `broker`, the hub's own MQTT password.
+    `staff` holds the tokens of `gm`, `host` and `screen`, and the broker's own passwords.
     `players` holds sign-in tokens, `nodes` broker passwords, and `codes` the short codes, which are
     named `section/id`, such as `props/key-gold`.
     """
@@ -76,6 +76,11 @@ class Keyring:
             name for name, kept in self.known(kind).items() if secrets.compare_digest(kept.encode(), given)
         ]
         return names[0] if names else None
+
+    def put(self, kind: Kind, given: Mapping[str, str]) -> None:
+        """Keep secrets that were made elsewhere, in place of any under the same names."""
+        with self._changing(kind) as known:
+            known.update(given)
 
     def revoke(self, kind: Kind, names: Iterable[str]) -> None:
         """Forget these secrets. The next that is asked for is a new one."""

@@ -29,8 +29,11 @@ def quoted(value: object) -> str:
 def suggestion(word: str, known: Iterable[str]) -> str:
     """What to write in place of `word`: the nearest known name, or else a few of them."""
     names = list(known)
-    if nearest := get_close_matches(word[:LONGEST_QUOTE].lower(), names, n=1):
-        return f'Did you mean "{nearest[0]}"?'
+    word = word[:LONGEST_QUOTE].lower()
+    if near := get_close_matches(word, names, n=50):
+        # Two letters that changed places are the likeliest slip.
+        nearest = next((name for name in near if sorted(name) == sorted(word)), near[0])
+        return f'Did you mean "{nearest}"?'
     if not names:
         return "This game has none."
     return "Use one of: " + ", ".join(names[:8]) + (", …" if len(names) > 8 else ".")

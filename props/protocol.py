@@ -58,10 +58,10 @@ def encode(fields: Mapping[str, Any]) -> bytes:
     return _encode({"v": VERSION, **fields}).encode()
 
 
-def decode(payload: bytes) -> Payload:
+def decode(payload: bytes, limit: int = MAX_PAYLOAD) -> Payload:
     """The JSON object in a payload. The caller checks `v`, since a bad report still gets an answer."""
-    if len(payload) > MAX_PAYLOAD:
-        raise Unreadable(f"it is {len(payload)} bytes long, and the limit is {MAX_PAYLOAD}")
+    if len(payload) > limit:
+        raise Unreadable(f"it is {len(payload)} bytes long, and the limit is {limit}")
     try:
         fields = json.loads(payload.decode())
     except UnicodeDecodeError:

@@ -9,9 +9,17 @@ A trailing underscore is dropped from a name, so that `pass_` and `in_` can be w
 import inspect
 from collections.abc import Callable, Collection, Mapping
 from functools import cached_property
-from typing import Annotated, Any, NotRequired, TypeVar, get_type_hints
+from typing import Annotated, Any, NotRequired, TypeVar, cast, get_type_hints
 
-from pydantic import AfterValidator, ConfigDict, Field, TypeAdapter, ValidationError, ValidationInfo
+from pydantic import (
+    AfterValidator,
+    ConfigDict,
+    Field,
+    TypeAdapter,
+    ValidationError,
+    ValidationInfo,
+    with_config,
+)
 from pydantic_core import ErrorDetails
 from typing_extensions import TypedDict
 
@@ -64,8 +72,8 @@ class Action:
         for name, parameter in self._parameters.items():
             hint: Any = Annotated[hints[name], Field(alias=name.removesuffix("_"))]
             fields[name] = hint if parameter.default is parameter.empty else NotRequired[hint]
-        shape: Any = TypedDict(self.name, fields)  # type: ignore[operator]
-        return TypeAdapter(shape, config=ConfigDict(strict=True, extra="forbid", allow_inf_nan=False))
+        shape = cast(Any, TypedDict)(self.name, fields)
+        return TypeAdapter(with_config(ConfigDict(strict=True, extra="forbid", allow_inf_nan=False))(shape))
 
     def fields(self, game: Any, given: Input) -> dict[str, Any]:
         """The rule's arguments: checked, with ids in lower case."""

@@ -6,18 +6,16 @@ from pydantic import Field
 
 from hub.rules import enrolment
 from hub.rules.actions import Actions, PlayerId, Text, Word
-from hub.rules.game import ONLY, Game
+from hub.rules.game import ONLY, PHASES, Game
 from hub.rules.rows import Hint, Moment
 from hub.rules.verdict import Verdict, accept, refuse
 from props.errors import Unreadable, quoted
 
 actions = Actions(enrolment.actions)
 
-_PHASES = {"setup": "has not started", "running": "is running", "paused": "is paused", "over": "is over"}
-
 
 def wrong_phase(game: Game[Any]) -> Verdict:
-    return refuse("wrong_phase", f"Not now: the game {_PHASES[game.phase]}.")
+    return refuse("wrong_phase", f"Not now: the game {PHASES[game.phase]}.")
 
 
 @actions.add

@@ -23,6 +23,8 @@ Setup = TypeVar("Setup", bound=GameFile)
 ONLY = ""
 """The key of the row in a table that holds one."""
 
+PHASES = {"setup": "has not started", "running": "is running", "paused": "is paused", "over": "is over"}
+
 
 class Problem(NamedTuple):
     code: str
@@ -38,6 +40,8 @@ class Game(ABC, Generic[Setup]):
     actions: ClassVar[Actions]
     first_phase: ClassVar[str] = "setup"
     help_pauses: ClassVar[bool] = True
+    has_host: ClassVar[bool] = False
+    """Whether one of the players can run the game, without seeing its secrets."""
 
     def __init__(self, file: Setup) -> None:
         self.file = file
@@ -97,14 +101,14 @@ class Game(ABC, Generic[Setup]):
         """When `t` is 0, for a game that keeps calendar hours."""
         return None
 
-    def pass_time(self) -> None:  # noqa: B027
+    def pass_time(self) -> None:
         """Act on the timers that have run out by `t`. It runs before each input."""
 
     def deadline(self) -> float | None:
         """The `t` after which `pass_time` will next have something to do."""
         return None
 
-    def conclude(self) -> None:  # noqa: B027
+    def conclude(self) -> None:
         """Look for the end. It runs after each input."""
 
     def prepare(self, given: Input, dice: Random) -> Input:
@@ -123,9 +127,21 @@ class Game(ABC, Generic[Setup]):
         """The nodes whose light or `opens_for` a change to one of this game's own tables can alter."""
         return ()
 
+    def standing(self) -> str:
+        """How the game stands, in a sentence; once it is over, who won."""
+        return f"The game {PHASES[self.phase]}."
+
     def present(self) -> Iterable[str]:
         """The players whom a roll call asks for."""
         return self.setup.players
+
+    def sees_all(self, viewer: Viewer) -> bool:
+        """Whether the game has no secrets from this viewer just now."""
+        return viewer.role == "gm"
+
+    def undoes_only(self, viewer: Viewer) -> str | None:
+        """For one whom `permit` lets undo: a verdict code, if it may be only the last input that has it."""
+        return None
 
     def verdict_for(self, viewer: Viewer, given: Input, verdict: Verdict) -> Verdict:
         """The verdict on their own input, as someone who is not the game master may read it."""
@@ -229,6 +245,10 @@ class Game(ABC, Generic[Setup]):
     def rewind(self, changes: Sequence[Change]) -> None:
         for change in reversed(changes):
             self.restore(change.table, change.key, change.old)
+
+    def forward(self, changes: Sequence[Change]) -> None:
+        for change in changes:
+            self.restore(change.table, change.key, change.new)
 
     def restore(self, table: str, key: str, row: Any) -> None:
         self.tables[table].restore(key, row)

@@ -1,0 +1,41 @@
+import json
+import sys
+from pathlib import Path
+
+import click
+
+from hub.commands import UNREADABLE
+from hub.commands._options import game_argument, json_option
+from hub.rules import new_game
+from props.errors import Unreadable
+from props.gamefile import read_game
+
+ERRORS_FOUND = 1
+
+
+@click.command("check")
+@game_argument
+@json_option
+def command(game: Path, as_json: bool) -> None:
+    """Read a game file, and check that its set-up can be played."""
+    try:
+        source = read_game(game)
+    except Unreadable as error:
+        if not as_json:
+            raise
+        errors = [{"code": "unreadable", "message": problem} for problem in error.problems]
+        click.echo(json.dumps({"errors": errors, "warnings": []}))
+        click.echo(error, err=True)
+        sys.exit(UNREADABLE)
+    findings = new_game(source.game).check()
+    if as_json:
+        click.echo(
+            json.dumps({kind: [p._asdict() for p in found] for kind, found in findings._asdict().items()})
+        )
+    else:
+        for kind, found in (("error", findings.errors), ("warning", findings.warnings)):
+            for problem in found:
+                click.echo(f"{source.name}: {kind}: {problem.message} [{problem.code}]")
+        if not findings.errors:
+            click.echo(f"{source.name}: {source.game.title} is ready to play.")
+    sys.exit(ERRORS_FOUND if findings.errors else 0)

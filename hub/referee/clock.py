@@ -1,0 +1,49 @@
+"""A round's time, `t`. It goes by the kernel's clock, so setting the wall clock changes nothing."""
+
+import time
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+
+def kernel_seconds() -> float:
+    # Unlike the monotonic clock, Linux's boot clock runs on while a laptop's lid is shut.
+    return time.clock_gettime(time.CLOCK_BOOTTIME) if hasattr(time, "CLOCK_BOOTTIME") else time.monotonic()
+
+
+def kernel_boot() -> str | None:
+    try:
+        return Path("/proc/sys/kernel/random/boot_id").read_text().strip()
+    except OSError:
+        return None
+
+
+class Clock:
+    def __init__(self, seconds: Callable[[], float] = kernel_seconds, boot: str | None = None) -> None:
+        self.seconds = seconds
+        self.shift = -seconds()
+        """What to add to the kernel's seconds to get `t`."""
+        self.sure = True
+        """False while it is not known how long the hub was down."""
+        self._boot = boot or kernel_boot()
+
+    def now(self) -> float:
+        return round(self.seconds() + self.shift, 3)
+
+    def mark(self) -> dict[str, Any]:
+        """What a restarted hub needs to go on."""
+        return {"t": self.now(), "boot": self._boot, "shift": self.shift, "sure": self.sure}
+
+    def resume(self, mark: dict[str, Any] | None, last_t: float) -> None:
+        """Go on from a journal's mark, or start at `last_t` in a new journal."""
+        if mark and self._boot and mark["boot"] == self._boot:
+            self.shift, self.sure = mark["shift"], mark["sure"]
+            self.shift += max(0.0, last_t - self.now())
+        else:
+            self.shift = max(last_t, mark["t"] if mark else last_t) - self.seconds()
+            self.sure = mark is None
+
+    def learn(self, t: float) -> None:
+        """Hear the time from someone who knows. It never goes backwards."""
+        self.shift += max(0.0, t - self.now())
+        self.sure = True

@@ -1,0 +1,79 @@
+"""Opening the stored round for a game file that may have been changed since."""
+
+import hashlib
+import json
+from typing import Any, Literal
+
+from hub.journal import history
+from hub.journal.backups import Backups
+from hub.journal.rounds import Rounds
+from hub.journal.store import Journal
+from hub.referee.clock import Clock
+from hub.referee.live import Referee
+from props.errors import Trouble, Unreadable
+from props.gamefile import Source
+from props.gamefile.edits import describe, diff, merge
+
+OnChange = Literal["stop", "apply", "fresh"]
+MOST_SHOWN = 20
+
+
+def seen(source: Source) -> dict[str, Any]:
+    """How a journal remembers the file on disk. Deleting the players' data leaves only the digest."""
+    document = source.game.document()
+    digest = hashlib.sha256(json.dumps(document, sort_keys=True).encode()).hexdigest()
+    return {"digest": digest, "document": document}
+
+
+def open_round(
+    rounds: Rounds, source: Source, on_change: OnChange = "stop", clock: Clock | None = None
+) -> Referee:
+    """The referee of the stored round, or of a new one. The caller holds the directory's lock."""
+    backups = Backups(rounds)
+    if on_change != "fresh":
+        backups.check_nothing_is_lost()
+    if on_change == "fresh" or not rounds.current():
+        newest = backups.newest()
+        return Referee(rounds.begin(source, seen(source), after=newest.round if newest else 0), clock)
+    with rounds.read() as stored:
+        patch = _changes_in(source, stored, rounds, on_change)
+    referee = Referee(Journal(rounds.path(rounds.current()), writable=True), clock)
+    facts = {"source": seen(source)}
+    if patch:
+        referee.submit({"do": "edit", "patch": patch}, "file", facts=facts)
+    elif patch is not None:
+        referee.journal.write(facts=facts)
+    return referee
+
+
+def _changes_in(
+    source: Source, stored: Journal, rounds: Rounds, on_change: OnChange
+) -> dict[str, Any] | None:
+    """What the file adds to the stored game; None if it is the same file as the last time."""
+    now, then = seen(source), stored.fact("source") or {}
+    if now["digest"] == then.get("digest"):
+        return None
+    game = history.reopen(stored)
+    current = game.setup.document()
+    # Only what the organiser changed in the file counts. Tags enrolled on the dashboard are not lost.
+    patch = diff(current, merge(current, diff(then.get("document", current), now["document"])))
+    if not patch:
+        return patch
+    afresh = "To start afresh, add --fresh; the stored round is kept as a past one."
+    if on_change == "stop":
+        changes = describe(current, patch)
+        rest = [f"and {len(changes) - MOST_SHOWN} more"] if len(changes) > MOST_SHOWN else []
+        raise Trouble(
+            f"{source.name} differs from the game stored in {rounds.data}:",
+            *(f"  {change}" for change in changes[:MOST_SHOWN] + rest),
+            f"To apply that to the stored game, add --apply. {afresh}",
+        )
+    try:
+        game.edited(patch)
+    except Unreadable as error:
+        raise Trouble(
+            f"The changes to {source.name} do not fit the game stored in {rounds.data}:",
+            *(f"  {problem}" for problem in error.problems),
+            f"Mend that in the file. {afresh}",
+        ) from None
+    return patch

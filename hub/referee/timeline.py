@@ -1,0 +1,201 @@
+"""Inputs in the order of time. An undo and a late report are one mechanism: go back, and decide again."""
+
+from bisect import bisect_left
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from math import inf
+from operator import attrgetter
+from random import Random
+from typing import Any
+
+from hub.journal import history
+from hub.journal.entry import UNDECIDED, Entry
+from hub.journal.store import Journal
+from hub.rules import enrolment
+from hub.rules.game import Game
+from hub.rules.rows import Alert
+from hub.rules.tables import Change
+from hub.rules.verdict import Input, Verdict, refuse
+from props.errors import Unreadable
+
+IN_MEMORY = 1000
+"""How many entries are kept at hand when a journal has the rest."""
+MOST_TOLD = 5
+
+TICK = {"do": "tick"}
+VOID = refuse("void", "This was undone.")
+
+_order = attrgetter("order")
+
+
+@dataclass
+class Revision:
+    """What one batch did to the timeline."""
+
+    start: int
+    before: list[Entry]
+    """The entries from `start` on as they were, and as they are now."""
+    minted: dict[str, int]
+    after: list[Entry] = field(default_factory=list)
+    new: list[Entry] = field(default_factory=list)
+    revised: list[tuple[Entry, Entry]] = field(default_factory=list)
+    """Old entries whose verdict or changes are now other: each as it was, and as it is."""
+
+    @property
+    def overturned(self) -> list[tuple[Entry, Entry]]:
+        return [(was, now) for was, now in self.revised if _differ(was.verdict, now.verdict)]
+
+    @property
+    def changes(self) -> list[Change]:
+        entries = [*self.new, *(entry for pair in self.revised for entry in pair)]
+        return [change for entry in entries for change in entry.changes]
+
+
+class Timeline:
+    def __init__(self, game: Game[Any], dice: Random, journal: Journal | None = None) -> None:
+        self.game = game
+        self.recent: list[Entry] = []
+        self._dice = dice
+        self._journal = journal
+        self._by_line: dict[int, Entry] = {}
+        self._held_from: tuple[float, int] = history.BEGINNING
+        """`recent` has every entry from this (t, line) on."""
+        if journal is not None:
+            self._held_from = history.END
+            self._reach(journal.order_from_end(IN_MEMORY) or history.BEGINNING)
+
+    def read(self, given: Input) -> None:
+        """Raise Unreadable unless the input can be added."""
+        self.game.read(given)
+        if given["do"] == "undo":
+            target = self.entry(given["line"])
+            if target is None:
+                raise Unreadable(f"line: there is no earlier input on line {given['line']} to undo.")
+            if target.input["do"] == "undo":
+                raise Unreadable(f"line: line {target.line} is an undo, which stays. Send the input again.")
+
+    def entry(self, line: int) -> Entry | None:
+        return self._by_line.get(line) or (self._journal.entry(line) if self._journal else None)
+
+    def add(self, batch: Sequence[Entry]) -> Revision:
+        """Decide entries that have been read, and come sorted by time, and all that they disturb."""
+        undone = {entry.input["line"] for entry in batch if entry.input["do"] == "undo"}
+        since = min([batch[0].order, *(target.order for line in undone if (target := self.entry(line)))])
+        self._reach(since)
+        latest = self.recent[-1].t if self.recent else -inf
+        start = len(self.recent) if since[0] > latest else bisect_left(self.recent, since, key=_order)
+        revision = Revision(start, self.recent[start:], dict(self.game.minted))
+        late = [entry for entry in batch if entry.t < latest]
+        batch = [*late[:1], *(entry._replace(together=True) for entry in late[1:]), *batch[len(late) :]]
+        entries = sorted([*revision.before, *batch], key=_order)
+        self._decide_all(entries, undone, revision)
+        if revision.before and (ids := _ids_by_arrival(entries, revision.after)):
+            minted = self.game.minted
+            self.retract(revision)
+            revision, self.game.minted = Revision(start, revision.before, revision.minted), minted
+            self._decide_all([e._replace(ids=ids.get(e.line, e.ids)) for e in entries], undone, revision)
+        if late and not undone:
+            self._tell_of_upset(revision, len(late) - 1)
+        self._replace_tail(start, revision.after)
+        return revision
+
+    def retract(self, revision: Revision) -> None:
+        """Take back the last batch, as if it had never come."""
+        for entry in reversed(revision.after):
+            self.game.rewind(entry.changes)
+        for entry in revision.before:
+            self.game.forward(entry.changes)
+        for entry in revision.new:
+            self.game.alerts.restore(history.upset_key(entry), None)
+            self._by_line.pop(entry.line, None)
+        self.game.minted = revision.minted
+        self._replace_tail(revision.start, revision.before)
+
+    def trim(self) -> None:
+        """Forget old entries that the journal has."""
+        if len(self.recent) > IN_MEMORY * 1.25:
+            for entry in self.recent[:-IN_MEMORY]:
+                del self._by_line[entry.line]
+            del self.recent[:-IN_MEMORY]
+            self._held_from = self.recent[0].order
+
+    def _decide_all(self, entries: list[Entry], undone: set[int], revision: Revision) -> None:
+        for entry in reversed(revision.before):
+            self.game.rewind(entry.changes)
+        try:
+            for entry in entries:
+                self._decide(entry, entry.void or entry.line in undone, revision)
+        except Exception:
+            self.game.rewind(self.game.trail)
+            self.retract(revision)
+            raise
+
+    def _decide(self, entry: Entry, void: bool, revision: Revision) -> None:
+        game = self.game
+        game.trail.clear()
+        is_new = entry.verdict is UNDECIDED
+        given = entry.input
+        if is_new:
+            game.t = entry.t
+            given = game.prepare(enrolment.caught(game, given), self._dice)
+        verdict = game.decide(entry.t, TICK if void else given, entry.ids)
+        verdict, changes, ids = VOID if void else verdict, tuple(game.trail), tuple(game.input_ids)
+        if is_new:
+            entry = entry._replace(input=given, verdict=verdict, changes=changes, ids=ids)
+            revision.new.append(entry)
+        elif verdict != entry.verdict or changes != entry.changes:
+            was = entry
+            first = entry.receipt if entry.receipt != verdict else None
+            entry = entry._replace(verdict=verdict, changes=changes, ids=ids, void=void, first=first)
+            revision.revised.append((was, entry))
+        revision.after.append(entry)
+
+    def _tell_of_upset(self, revision: Revision, last_late: int) -> None:
+        if not (overturned := revision.overturned):
+            return
+        cause = revision.new[last_late]
+        told = [
+            f"line {was.line} was {was.verdict.code} ({was.verdict.message}) "
+            f"and is now {now.verdict.code} ({now.verdict.message})"
+            for was, now in overturned[:MOST_TOLD]
+        ]
+        if rest := overturned[MOST_TOLD:]:
+            told.append(f"and {len(rest)} more, up to line {max(now.line for _, now in rest)}")
+        message = f"Line {cause.line} came late and changed what followed it: {'; '.join(told)}."
+        marked = cause._replace(upset=Alert("verdict_changed", message, cause.t))
+        revision.new[last_late] = revision.after[revision.after.index(cause)] = marked
+        history.keep_for_good(self.game, marked)
+
+    def _replace_tail(self, start: int, entries: list[Entry]) -> None:
+        self.recent[start:] = entries
+        for entry in entries:
+            self._by_line[entry.line] = entry
+        if self.recent:
+            self.game.t = self.recent[-1].t
+
+    def _reach(self, since: tuple[float, int]) -> None:
+        if self._journal is not None and since < self._held_from:
+            older = list(self._journal.in_time(self.game, since, self._held_from))
+            self.recent[:0] = older
+            self._by_line.update((entry.line, entry) for entry in older)
+            self._held_from = since
+
+
+def _ids_by_arrival(entries: list[Entry], decided: list[Entry]) -> dict[int, tuple[str, ...]] | None:
+    """The ids that each line should have, if going back has given out new ones in the order of time instead."""
+    pairs = zip(entries, decided, strict=True)
+    fresh = [(was, given) for was, now in pairs for given in now.ids[len(was.ids) :]]
+    in_turn = sorted(fresh, key=lambda pair: pair[0].line)
+    if in_turn == fresh:
+        return None
+    spare = [given for _, given in fresh]
+    ids: dict[int, tuple[str, ...]] = {}
+    for entry, given in in_turn:
+        earliest = next(other for other in spare if other.rpartition("-")[0] == given.rpartition("-")[0])
+        spare.remove(earliest)
+        ids[entry.line] = (*ids.get(entry.line, entry.ids), earliest)
+    return ids
+
+
+def _differ(one: Verdict, other: Verdict) -> bool:
+    return (one.ok, one.code, one.detail) != (other.ok, other.code, other.detail)
