@@ -1,0 +1,30 @@
+"""From one round to the next."""
+
+from hub.journal.backups import Backups
+from hub.parts import Hub
+from props.gamefile import Source
+
+
+def new_round(hub: Hub, source: Source, *, forget: bool = False) -> None:
+    """Start a round of this game. The last one stays on the disk as a past round; sign-ins are kept.
+
+    With `forget`, every earlier round, backup and player's sign-in is deleted.
+    """
+    referee = hub.referee
+    with hub.rounds.changing, referee.lock:
+        old = referee.journal
+        on_disk = old.fact("source")
+        if forget and on_disk:
+            on_disk = {"digest": on_disk["digest"]}
+        referee.take_up(hub.rounds.begin(source, on_disk))
+        old.close()
+        if forget:
+            for number in hub.rounds.numbers()[:-1]:
+                hub.rounds.delete(number)
+            Backups(hub.rounds).delete_all()
+            hub.keyring.revoke("players", list(hub.keyring.known("players")))
+            hub.keyring.revoke("codes", [n for n in hub.keyring.known("codes") if n.startswith("players/")])
+    for notice in hub.notices.standing():
+        if notice["code"] == "shown_but_refused":
+            hub.notices.dismiss(notice["id"])
+    hub.gateway.link.wake()

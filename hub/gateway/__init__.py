@@ -1,0 +1,1 @@
+"""The hub's end of MQTT: reports in, verdicts and lights out."""

@@ -1,0 +1,148 @@
+"""The hub's side of the protocol in docs/mqtt.md."""
+
+import secrets
+from contextlib import suppress
+from typing import Any
+
+from hub.gateway.desk import Desk
+from hub.gateway.lamps import Lamps
+from hub.gateway.link import Link
+from hub.gateway.reports import (
+    LARGEST_ANSWERED,
+    BadReport,
+    check_version,
+    read_boot,
+    read_report,
+    read_seconds,
+)
+from hub.gateway.roster import Roster
+from hub.gateway.turns import Turns, Waiting
+from hub.journal.store import Unstored
+from hub.notices import Notices
+from hub.referee.live import Referee
+from hub.rules.verdict import Verdict, refuse
+from props import protocol
+from props.broker import BrokerAddress
+from props.errors import Unreadable
+from props.signals import flash_show
+
+LONGEST_ID = 64
+SWEEP_S = 0.5
+
+
+class Gateway:
+    """Making one starts nothing. It runs while its `link` is entered."""
+
+    def __init__(
+        self, referee: Referee, notices: Notices, address: BrokerAddress, topics: protocol.Topics
+    ) -> None:
+        self.names = topics
+        self._instance = secrets.token_hex(6)
+        self._referee = referee
+        self._notices = notices
+        self._seconds = referee.clock.seconds
+        self.link = Link(address, (topics.hub_status, self._status(online=False)))
+        self.link.add(self)
+        self.roster = Roster(self._seconds, notices)
+        self._turns = Turns(notices)
+        self._desk = Desk(referee, notices)
+        self._lamps = Lamps(referee, self.link, topics)
+        self._next_heartbeat = self._next_sweep = 0.0
+
+    def show(self, node: str, show: dict[str, Any], name: str = "show") -> None:
+        """Have a node play a signal once. From any thread."""
+        self.link.publish(self.names.node(node, "show"), protocol.encode({"flash": name, "show": show}))
+
+    def save_clocks(self) -> None:
+        """Store the hub's time and the nodes'. From any thread. Raises Unstored."""
+        with self._referee.lock:
+            shifts = self._desk.boots.unstored()
+            self._referee.save_clock(shifts)
+            self._desk.boots.stored(shifts)
+
+    def sweep(self) -> None:
+        with self._referee.lock:
+            listed = self._referee.game.setup.nodes
+        self.roster.sweep(listed)
+        self._lamps.forget_all_but([*listed, *self.roster.heard_of()])
+
+    def topics(self) -> list[str]:
+        return [*(self.names.node("+", leaf) for leaf in protocol.NODE_WRITES), self.names.hub_status]
+
+    def connected(self) -> None:
+        with self._referee.lock:
+            self._lamps.publish_again([*self._referee.game.setup.nodes, *self.roster.heard_of()])
+        self._next_heartbeat = 0.0
+
+    def receive(self, topic: str, payload: bytes, retained: bool) -> None:
+        # A retained report would count again at each restart, and a retained status proves nothing.
+        if retained:
+            return
+        node, leaf = self.names.split(topic) or ("", "")
+        if 0 < len(node) <= LONGEST_ID:
+            if leaf == "report":
+                self._turns.put(Waiting(node, payload[: LARGEST_ANSWERED + 1], self._seconds()))
+            elif leaf == "status":
+                with suppress(Unreadable, Unstored):
+                    self._hear_status(node, protocol.decode(payload))
+        elif topic == self.names.hub_status:
+            with suppress(Unreadable):
+                self._hear_hub(protocol.decode(payload))
+
+    def work(self) -> bool:
+        if self._turns:
+            self._serve(self._turns.take())
+        self._lamps.publish_due()
+        now = self._seconds()
+        if now >= self._next_heartbeat:
+            self._next_heartbeat = now + protocol.HEARTBEAT_S
+            self.link.publish(self.names.hub_status, self._status(online=True), retain=True)
+        if now >= self._next_sweep:
+            self._next_sweep = now + SWEEP_S
+            self.sweep()
+        return bool(self._turns)
+
+    def _serve(self, batch: list[Waiting]) -> None:
+        reports = []
+        for node, payload, heard in batch:
+            try:
+                reports.append((read_report(node, payload), heard))
+            except BadReport as bad:
+                self.roster.note_bad(node, str(bad))
+                if bad.boot is not None and bad.seq is not None:
+                    self._answer(node, bad.boot, bad.seq, refuse("bad_report", f"It cannot be read: {bad}"))
+        for report, _ in reports:
+            self._hear(report.node, None if report.sent_s is None else report.boot)
+        for report, verdict in self._desk.answer(reports):
+            self._answer(report.node, report.boot, report.seq, verdict)
+
+    def _answer(self, node: str, boot: str, seq: int, verdict: Verdict) -> None:
+        # No message: the rules' words can hold secrets, and a node has no screen.
+        fields = {"boot": boot, "seq": seq, "ok": verdict.ok, "code": verdict.code, "flash": verdict.flash}
+        fields["show"] = flash_show(verdict.signal or verdict.flash)
+        self.link.publish(self.names.node(node, "verdict"), protocol.encode(fields))
+
+    def _hear(self, node: str, live_boot: str | None) -> None:
+        if self.roster.hear(node, live_boot):
+            self._lamps.publish_again([node])
+
+    def _hear_status(self, node: str, status: protocol.Payload) -> None:
+        check_version(status)
+        if status.get("online") is not True:
+            self.roster.note_will(node, status.get("boot"))
+            return
+        boot = read_boot(status) if "boot" in status else None
+        self._hear(node, boot)
+        self.roster.note_health(node, status)
+        if boot is not None and (sent_s := read_seconds(status, "sent_ms")) is not None:
+            heard = self._seconds()
+            with self._referee.lock:
+                self._desk.boots.hear((node, boot), sent_s, heard)
+
+    def _hear_hub(self, status: protocol.Payload) -> None:
+        if status.get("online") is True and status.get("instance") != self._instance:
+            message = "Another hub answers the same nodes. Stop one, or give each its own --prefix."
+            self._notices.post("second_hub", message)
+
+    def _status(self, online: bool) -> bytes:
+        return protocol.encode({"online": online, "instance": self._instance})

@@ -1,0 +1,195 @@
+"""The hub's connection to its broker. One thread does all that touches it, so nothing is locked."""
+
+import logging
+import secrets
+import select
+import socket
+import ssl
+import threading
+from collections import deque
+from collections.abc import Callable
+from contextlib import suppress
+from typing import Any, Protocol
+
+from paho.mqtt.client import Client, MQTTMessage
+from paho.mqtt.reasoncodes import ReasonCode
+
+from props.broker import KEEPALIVE_S, BrokerAddress, new_client
+from props.protocol import QOS
+
+log = logging.getLogger("pfahler")
+
+RETRY_S = 0.25
+IDLE_S = 0.25
+# Reading stops here so that what has been read is answered, however fast a flood comes.
+READS_A_TURN = 1000
+IN_FLIGHT = 1000
+
+
+class Listener(Protocol):
+    """Something that talks through the link. The link's thread calls these."""
+
+    def topics(self) -> list[str]:
+        """What to subscribe to."""
+
+    def connected(self) -> None:
+        """The subscriptions hold, on a broker that may have forgotten everything."""
+
+    def receive(self, topic: str, payload: bytes, retained: bool) -> None:
+        """A message on any topic, perhaps on none that was asked for."""
+
+    def work(self) -> bool:
+        """Called after each spell of reading, and a few times a second. True if there is more to do."""
+
+
+class Link:
+    def __init__(self, address: BrokerAddress, will: tuple[str, bytes]) -> None:
+        self.address = address
+        self.subscribed = False
+        self.problem: str | None = None
+        """Why there is no connection, in words for the organiser."""
+        self.turns = 0
+        self._will = will
+        self._listeners: list[Listener] = []
+        self._client: Client | None = None
+        self._waiting: deque[tuple[str, bytes, bool]] = deque(maxlen=10_000)
+        self._stopping = threading.Event()
+        self._thread = threading.Thread(target=self._run, name="gateway", daemon=True)
+        self._bell: socket.socket | None = None
+
+    def add(self, listener: Listener) -> None:
+        """Before the link starts."""
+        self._listeners.append(listener)
+
+    def __enter__(self) -> "Link":
+        new_client(self.address, "")  # A certificate that cannot be read is better told now.
+        self._ear, self._bell = socket.socketpair()
+        self._bell.setblocking(False)
+        self._thread.start()
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._stopping.set()
+        self.wake()
+        self._thread.join()
+        if self._bell:
+            self._bell.close()
+        self._ear.close()
+
+    def publish(self, topic: str, payload: bytes, retain: bool = False) -> None:
+        """From any thread. With no connection it is dropped: sent later, it would be stale."""
+        if not self.subscribed:
+            return
+        if threading.current_thread() is not self._thread:
+            self._waiting.append((topic, payload, retain))
+            self.wake()
+        elif self._client:
+            self._client.publish(topic, payload, QOS, retain)
+
+    def wake(self) -> None:
+        """Have the listeners work now."""
+        if self._bell and threading.current_thread() is not self._thread:
+            with suppress(OSError):  # A full bell has been rung enough.
+                self._bell.send(b"!")
+
+    def _run(self) -> None:
+        while not self._stopping.is_set():
+            # A new client each time, because paho would send again what the last one left unsent.
+            self._client = client = self._new_client()
+            try:
+                client.connect(self.address.host, self.address.port, KEEPALIVE_S)
+                self._serve(client)
+            except ssl.SSLError as error:
+                self._complain(f"failed its TLS check ({error.reason}). Check its name, and --ca-file")
+            except (OSError, ValueError) as error:
+                self._complain(f"cannot be reached ({error}). Check that it runs, and its address")
+            self.subscribed = False
+            self._waiting.clear()
+            if isinstance(sock := client.socket(), socket.socket):
+                sock.close()
+            self.turns += 1
+            self._stopping.wait(RETRY_S)
+
+    def _new_client(self) -> Client:
+        client = new_client(self.address, f"pfahler-hub-{secrets.token_hex(5)}")
+        client.max_inflight_messages = IN_FLIGHT
+        client.will_set(*self._will, qos=QOS, retain=True)
+        client.on_connect = self._on_connect
+        client.on_subscribe = self._on_subscribe
+        client.on_message = self._on_message
+        return client
+
+    def _serve(self, client: Client) -> None:
+        busy = False
+        while (sock := client.socket()) is not None:
+            if self._stopping.is_set():
+                self.publish(*self._will, retain=True)
+                client.disconnect()
+                return
+            writing = [sock] if client.want_write() else []
+            readable, writable, _ = select.select([sock, self._ear], writing, [], 0 if busy else IDLE_S)
+            if self._ear in readable:
+                self._ear.recv(4096)
+            if writable:
+                client.loop_write()
+            if sock in readable or _has_decrypted(sock):
+                self._read(client)
+            busy = self.subscribed and self._work()
+            client.loop_misc()
+            self.turns += 1
+        if self.subscribed or self.problem is None:
+            self._complain("has dropped the connection. Check that it runs, and whether it wants TLS")
+
+    def _read(self, client: Client) -> None:
+        for _ in range(READS_A_TURN):
+            client.loop_read()
+            sock = client.socket()
+            if sock is None or not (_has_decrypted(sock) or select.select([sock], [], [], 0)[0]):
+                return
+
+    def _work(self) -> bool:
+        busy = [_guarded(listener.work) for listener in self._listeners]
+        while self._waiting:
+            self.publish(*self._waiting.popleft())
+        return any(busy)
+
+    def _on_connect(self, client: Client, _data: Any, _flags: Any, reason: ReasonCode, _more: Any) -> None:
+        if not reason.is_failure:
+            client.subscribe([(topic, QOS) for listener in self._listeners for topic in listener.topics()])
+        elif str(reason) in ("Not authorized", "Bad user name or password"):
+            self._complain("says that the user name or the password is wrong. Mend them in --broker")
+        else:
+            self._complain(f"refuses the hub ({reason}). Look in its log")
+
+    def _on_subscribe(
+        self, _client: Client, _data: Any, _id: int, reasons: list[ReasonCode], _more: Any
+    ) -> None:
+        if any(reason.is_failure for reason in reasons):
+            self._complain("does not let the hub subscribe. Give its user the right to read the topics")
+            return
+        if self.problem:
+            log.info("The broker at %s is back.", self.address)
+        self.subscribed, self.problem = True, None
+        for listener in self._listeners:
+            _guarded(listener.connected)
+
+    def _on_message(self, _client: Client, _data: Any, message: MQTTMessage) -> None:
+        for listener in self._listeners:
+            _guarded(listener.receive, message.topic, message.payload, bool(message.retain))
+
+    def _complain(self, fault: str) -> None:
+        self.problem = f"The broker at {self.address} {fault}. The hub keeps trying."
+
+
+def _has_decrypted(sock: object) -> bool:
+    """TLS may hold bytes that select() no longer sees."""
+    return isinstance(sock, ssl.SSLSocket) and sock.fileno() >= 0 and sock.pending() > 0
+
+
+def _guarded(call: Callable[..., bool | None], *arguments: object) -> bool | None:
+    try:
+        return call(*arguments)
+    except Exception:
+        # One fault must not silence every door for the rest of the night.
+        log.exception("The gateway met a fault, and goes on.")
+        return False

@@ -1,0 +1,92 @@
+"""The one place where a hub is wired up and started."""
+
+import logging
+import signal
+import sys
+import threading
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+from dataclasses import replace
+
+from hub.broker import own_broker
+from hub.chores import TURN_S, Chores, repeating
+from hub.gateway.gateway import Gateway
+from hub.journal.rounds import Rounds
+from hub.keyring import Keyring
+from hub.notices import Notices
+from hub.parts import Hub
+from hub.referee.source import open_round
+from hub.rules.viewer import GAME_MASTER, HOST, SCREEN
+from hub.settings import Settings
+from hub.web.app import create_app
+from hub.web.server import listen, serving
+from hub.web.streams import REFRESH_S, Streams
+from props.discovery import announce
+from props.gamefile import read_game
+from props.watchdog import Watchdog
+
+# A tap waits this long for the interpreter after each system call, while a page is being made.
+SWITCH_S = 0.0005
+
+
+@contextmanager
+def running_hub(settings: Settings) -> Iterator[Hub]:
+    """A hub with its broker and its pages. A port of 0 picks a free one."""
+    source = read_game(settings.game)
+    rounds, keyring = Rounds(settings.data), Keyring(settings.data)
+    with ExitStack() as stack:
+        # Whatever can refuse comes before the journal, so that a hub that does not start changes no game.
+        stack.enter_context(rounds.locked())
+        listener = stack.enter_context(listen(settings.host, settings.port))
+        settings = replace(settings, port=listener.getsockname()[1])
+        keyring.secrets("staff", [viewer.role for viewer in (GAME_MASTER, HOST, SCREEN)])
+        broker, address = None, settings.broker
+        if address is None:
+            broker = own_broker(
+                settings.data,
+                settings.host,
+                settings.broker_port,
+                settings.topics,
+                keyring,
+                source.game.nodes,
+            )
+            address = stack.enter_context(broker).address
+            stack.enter_context(announce(settings.topics.prefix, address.port, settings.port, settings.host))
+        referee = open_round(rounds, source, settings.on_change)
+        stack.callback(lambda: referee.journal.close())
+        notices = Notices(referee.clock.now)
+        gateway = Gateway(referee, notices, address, settings.topics)
+        hub = Hub(settings, rounds, keyring, referee, notices, gateway, broker)
+        streams = Streams(hub)
+        app = create_app(hub, streams)
+        stack.enter_context(gateway.link)
+        stack.enter_context(repeating("chores", Chores(hub).do, TURN_S))
+        stack.enter_context(serving(app, listener))
+        stack.enter_context(repeating("streams", streams.refresh, REFRESH_S))
+        stack.callback(streams.end_all)
+        yield hub
+
+
+def take_over_process() -> threading.Event:
+    """Set this process up to be a hub. The event is set by Ctrl-C, SIGTERM or a closed terminal."""
+    logging.basicConfig(level=logging.WARNING, format="%(asctime)s %(message)s", datefmt="%H:%M:%S")
+    logging.getLogger("pfahler").setLevel(logging.INFO)
+    sys.setswitchinterval(SWITCH_S)
+    stopping = threading.Event()
+    for name in ("SIGINT", "SIGTERM", "SIGHUP"):
+        number = getattr(signal, name, None)
+        # Under nohup, a closed terminal is to be ignored.
+        if number and (name != "SIGHUP" or signal.getsignal(number) != signal.SIG_IGN):
+            signal.signal(number, lambda *_: stopping.set())
+    return stopping
+
+
+def run_until(stopping: threading.Event, hub: Hub) -> None:
+    """Wait, and feed systemd's watchdog for as long as the gateway's thread goes round."""
+    watchdog = Watchdog()
+    watchdog.ready()
+    turns = None
+    while not stopping.wait(1):
+        if turns != (turns := hub.gateway.link.turns):
+            watchdog.beat()
+    watchdog.stopping()

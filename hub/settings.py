@@ -1,0 +1,27 @@
+"""How a hub is to be run."""
+
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from hub.referee.source import OnChange
+from props.broker import PORTS, BrokerAddress
+from props.protocol import Topics
+
+LOOPBACK = "127.0.0.1"
+HTTP_PORT = 8080
+
+
+@dataclass(frozen=True)
+class Settings:
+    game: Path
+    data: Path
+    host: str = LOOPBACK
+    port: int = HTTP_PORT
+    broker: BrokerAddress | None = None
+    """With none, the hub starts its own, on `broker_port`."""
+    broker_port: int = PORTS["mqtt"]
+    topics: Topics = field(default_factory=Topics)
+    url: str | None = None
+    token: str | None = field(default=None, repr=False)
+    on_change: OnChange = "stop"
+    home_assistant: bool = False

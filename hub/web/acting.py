@@ -1,0 +1,99 @@
+"""One input from a request, to the referee, as far as its sender's role allows."""
+
+from typing import Any
+
+from flask import request
+
+from hub import notices
+from hub.journal.entry import Entry
+from hub.referee.inputs import parse_input
+from hub.rules.game import Game
+from hub.rules.verdict import Input, accept
+from hub.rules.viewer import Forbidden, Viewer
+from hub.web.context import site
+from props.errors import Unreadable, quoted
+
+ACTIONS_A_MINUTE = 600
+LONGEST_KEY = 200
+MOST_CODES = 4
+
+
+def body() -> Input:
+    """The request's JSON object."""
+    try:
+        return parse_input(request.get_data())
+    except Unreadable as error:
+        raise Unreadable(f"The request cannot be read: {error}") from None
+
+
+def act(viewer: Viewer, given: Input) -> dict[str, Any]:
+    """The verdict as the viewer may read it, with its line. A request's `Idempotency-Key` acts once."""
+    hub = site().hub
+    if viewer.role == "screen":
+        raise Forbidden("The public screen only shows the game.")
+    if viewer.role == "player" and given.get("do") not in ("help", "safe"):
+        site().actions.check(str(viewer))
+        site().actions.count(str(viewer))
+    if "t" in given:
+        raise Unreadable('Leave out "t": the hub gives each input its time.')
+    if _dismisses_notice(viewer, given):
+        hub.notices.dismiss(given["alert"])
+        return {**accept("dismissed", "An alert is dismissed.").as_json(), "line": None}
+    key, scanned = _key(viewer), _take_codes(viewer, given)
+    with hub.referee.lock:
+        entry = hub.referee.journal.find(key) if key else None
+        entry = entry or _submit(viewer, given, scanned, key)
+        verdict = entry.receipt
+        if viewer.role != "gm":
+            verdict = hub.referee.snapshot().verdict_for(viewer, entry.input, verdict)
+    return {**verdict.as_json(), "line": entry.line}
+
+
+def _submit(viewer: Viewer, given: Input, scanned: frozenset[str], key: str | None) -> Entry:
+    referee = site().hub.referee
+    if viewer.role == "gm":
+        return referee.submit(given, str(viewer), key)
+    game = referee.snapshot()
+    try:
+        # Only its shape is read before the role is checked: a deeper check could tell a secret.
+        game.actions.named_by(given).fields(game, given)
+        given = game.permit(viewer, given, scanned)
+        if given["do"] == "undo":
+            _check_undo(game, viewer, given["line"])
+        return referee.submit(given, str(viewer), key)
+    except Unreadable as error:
+        if viewer.role == "host":
+            raise
+        # What follows the first sentence suggests other ids, which are not all theirs to know.
+        raise Unreadable(
+            *(problem.partition(". ")[0].rstrip(".") + "." for problem in error.problems)
+        ) from None
+
+
+def _check_undo(game: Game[Any], viewer: Viewer, line: int) -> None:
+    if (code := game.undoes_only(viewer)) is not None:
+        last = site().hub.referee.journal.latest(1, code=code)
+        if not last or last[0].line != line:
+            raise Forbidden(f"You may undo only the last input whose verdict is {quoted(code)}.")
+
+
+def _dismisses_notice(viewer: Viewer, given: Input) -> bool:
+    is_dismissal = given.get("do") == "dismiss" and str(given.get("alert")).startswith(notices.PREFIX)
+    return is_dismissal and viewer.role in ("gm", "host")
+
+
+def _key(viewer: Viewer) -> str | None:
+    key = request.headers.get("Idempotency-Key")
+    if key and len(key) > LONGEST_KEY:
+        raise Unreadable(f"The Idempotency-Key is over {LONGEST_KEY} characters long. Use a UUID.")
+    # A node's keys begin with its id, which is never empty.
+    return f"/{viewer}/{key}" if key else None
+
+
+def _take_codes(viewer: Viewer, given: Input) -> frozenset[str]:
+    """The things whose printed codes the input carries. The codes themselves are never stored."""
+    codes = given.pop("code", [])
+    codes = [codes] if isinstance(codes, str) else codes
+    if not (isinstance(codes, list) and len(codes) <= MOST_CODES and all(isinstance(c, str) for c in codes)):
+        raise Unreadable(f"code: give the printed code as a string, or up to {MOST_CODES} of them in a list.")
+    return frozenset(thing for code in codes if (thing := site().doorman.scanned(viewer, code)))

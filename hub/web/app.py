@@ -1,0 +1,30 @@
+"""The Flask app. Making it starts no thread and opens no connection."""
+
+from flask import Flask, request
+
+from hub.parts import Hub
+from hub.web import api, signin
+from hub.web.acting import ACTIONS_A_MINUTE
+from hub.web.context import Site, signed_in
+from hub.web.doorman import Doorman
+from hub.web.errors import handle_errors
+from hub.web.guards import LARGEST_REQUEST, Limit, add_headers, check_request
+from hub.web.streams import Streams
+
+
+def create_app(hub: Hub, streams: Streams) -> Flask:
+    app = Flask(__package__)
+    app.config["MAX_CONTENT_LENGTH"] = LARGEST_REQUEST
+    app.extensions["pfahler"] = Site(hub, Doorman(hub), streams, Limit(ACTIONS_A_MINUTE, "Too many actions."))
+    app.before_request(check_request)
+    app.before_request(_guard_api)
+    app.after_request(add_headers)
+    handle_errors(app)
+    app.register_blueprint(api.blueprint)
+    app.register_blueprint(signin.blueprint)
+    return app
+
+
+def _guard_api() -> None:
+    if request.path.startswith("/api/"):
+        signed_in()

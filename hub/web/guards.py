@@ -1,0 +1,66 @@
+"""What every request must pass, and what every response carries."""
+
+import threading
+import time
+from collections import deque
+
+from flask import Response, request
+from werkzeug.exceptions import Forbidden, RequestEntityTooLarge, TooManyRequests
+
+LARGEST_REQUEST = 64 * 1024
+MOST_COUNTED = 10_000
+
+POLICY = (
+    "default-src 'self'; img-src 'self' data:; object-src 'none'; base-uri 'none'; "
+    "form-action 'self'; frame-ancestors 'none'"
+)
+
+
+def check_request() -> None:
+    if (request.content_length or 0) > LARGEST_REQUEST:
+        raise RequestEntityTooLarge(f"A request may hold {LARGEST_REQUEST // 1024} KiB at most. Send less.")
+    if request.method not in ("GET", "HEAD", "OPTIONS") and _is_cross_site():
+        raise Forbidden("That came from another site. Use the hub's own pages.")
+
+
+def _is_cross_site() -> bool:
+    # A browser names the origin of each POST, and a page cannot change that. Other programs name none.
+    if site := request.headers.get("Sec-Fetch-Site"):
+        if site not in ("same-origin", "none"):
+            return True
+    elif (origin := request.headers.get("Origin", request.headers.get("Referer"))) is not None:
+        return not f"{origin.partition('://')[2]}/".startswith(f"{request.host}/")
+    return False
+
+
+def add_headers(response: Response) -> Response:
+    response.headers.setdefault("Content-Security-Policy", POLICY)
+    response.headers["X-Content-Type-Options"] = "nosniff"
+    response.headers["Referrer-Policy"] = "same-origin"
+    response.headers.setdefault("Cache-Control", "no-store")
+    return response
+
+
+class Limit:
+    """At most so many of something a minute, for each of those who do it."""
+
+    WINDOW_S = 60
+
+    def __init__(self, most: int, refusal: str) -> None:
+        self._most = most
+        self._refusal = refusal
+        self._lock = threading.Lock()
+        self._times: dict[str, deque[float]] = {}
+
+    def check(self, who: str) -> None:
+        with self._lock:
+            times = self._times.get(who, deque())
+            wait = times[0] + self.WINDOW_S - time.monotonic() if len(times) == self._most else 0
+        if wait > 0:
+            raise TooManyRequests(f"{self._refusal} Try again in a minute.", retry_after=int(wait) + 1)
+
+    def count(self, who: str) -> None:
+        with self._lock:
+            if who not in self._times and len(self._times) == MOST_COUNTED:
+                del self._times[next(iter(self._times))]
+            self._times.setdefault(who, deque(maxlen=self._most)).append(time.monotonic())

@@ -1,0 +1,73 @@
+"""Serving the app with waitress."""
+
+import errno
+import logging
+import socket
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any
+
+from flask import Flask
+from waitress import wasyncore
+from waitress.server import create_server
+
+from hub.web.guards import LARGEST_REQUEST
+from hub.web.streams import MOST_STREAMS
+from props.errors import Trouble
+
+# Each stream holds a thread. These are left for everything else, such as a call for help.
+SPARE_THREADS = 12
+STACK_BYTES = 1024 * 1024
+UNREAD_BYTES = 256 * 1024
+GIVE_UP_MS = 30_000
+
+
+def listen(host: str, port: int) -> socket.socket:
+    try:
+        return socket.create_server((host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET)
+    except OSError as error:
+        if error.errno == errno.EADDRINUSE:
+            raise Trouble(
+                f"Port {port} is in use. Stop what holds it, or choose another with --port."
+            ) from None
+        raise Trouble(
+            f"The hub cannot listen on {host}, port {port} ({error.strerror or error}). "
+            "Give --host 0.0.0.0 or one of this machine's addresses, and a --port over 1023."
+        ) from None
+
+
+@contextmanager
+def serving(app: Flask, listener: socket.socket) -> Iterator[None]:
+    if hasattr(socket, "TCP_USER_TIMEOUT"):
+        # A phone that has left, or does not read its stream, must give its thread back.
+        listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_USER_TIMEOUT, GIVE_UP_MS)
+    logging.getLogger("waitress.queue").setLevel(logging.ERROR)
+    channels: dict[int, Any] = {}
+    usual_stack = threading.stack_size(STACK_BYTES)
+    try:
+        server: Any = create_server(
+            app,
+            map=channels,
+            sockets=[listener],
+            threads=MOST_STREAMS + SPARE_THREADS,
+            connection_limit=800,
+            asyncore_use_poll=True,
+            channel_request_lookahead=1,
+            outbuf_high_watermark=UNREAD_BYTES,
+            max_request_header_size=LARGEST_REQUEST,
+            # Up to here the app refuses it, in JSON; past it the server does, without reading on.
+            max_request_body_size=32 * LARGEST_REQUEST,
+            log_socket_errors=False,
+            ident="pfahler",
+        )
+    finally:
+        threading.stack_size(usual_stack)
+    thread = threading.Thread(target=server.run, name="pages", daemon=True)
+    thread.start()
+    try:
+        yield
+    finally:
+        server.task_dispatcher.shutdown(timeout=2)
+        server.trigger.pull_trigger(lambda: wasyncore.close_all(channels))
+        thread.join(2)
