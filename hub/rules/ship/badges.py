@@ -1,0 +1,110 @@
+"""Badges, health and the passenger list."""
+
+from typing import Annotated, Any, Literal
+
+from pydantic import Field
+
+from hub.rules.actions import Actions, NewId, PlayerId, Uid, Word, one_of
+from hub.rules.ship.aboard import OVER, Aboard
+from hub.rules.ship.ids import TagId
+from hub.rules.ship.rows import Health, Mailbox, Visit
+from hub.rules.verdict import Verdict, accept, refuse
+from props.gamefile.ship import Voyage
+
+actions = Actions()
+
+Side = Literal["near", "far"]
+
+
+def condition(game: Aboard, player: str) -> str:
+    """What the stickers tell everyone. It is also the name of the station's flash."""
+    hp = game.health[player].hp
+    if hp == 0:
+        return "unconscious"
+    return "unhurt" if hp == game.setup.players[player].hp else "hurt"
+
+
+@actions.add
+def badge(game: Aboard, player: PlayerId, on: bool) -> Verdict:
+    if game.phase == "over":
+        return OVER
+    game.health.change(player, online=on)
+    if on:
+        return accept("online", f"{game.name(player)} is on-line.")
+    return accept("offline", f"{game.name(player)} is off-line.")
+
+
+@actions.add_checked(one_of("uid", "tag"))
+def tap(
+    game: Aboard, node: Word, uid: Uid | None = None, tag: TagId | None = None, side: Side = "near"
+) -> Verdict:
+    if node.lower() not in game.setup.nodes:
+        return _unknown_node()
+    player = tag or game.setup.tag_owners.get(uid or "")
+    if player is None:
+        return refuse("unknown_tag", "That tag is nobody's badge.")
+    if game.phase == "over":
+        return OVER
+    if player not in game.setup.players:
+        return refuse("ignored", "A station reads only badges.")
+    game.visits.put(node.lower(), Visit(player, game.t))
+    mail = "-mail" if game.mailboxes.get(player, Mailbox()).unread else ""
+    return badge(game, player, on=True)._replace(signal=condition(game, player) + mail)
+
+
+@actions.add
+def button(game: Aboard, node: Word) -> Verdict:
+    if node.lower() not in game.setup.nodes:
+        return _unknown_node()
+    return accept("noted", f"The button of {node.lower()} works.")
+
+
+def _unknown_node() -> Verdict:
+    return refuse("unknown_node", "That node is not in this game.")
+
+
+@actions.add
+def heal(game: Aboard, player: PlayerId, hp: Annotated[int, Field(ge=0)]) -> Verdict:
+    if game.phase == "over":
+        return OVER
+    full = game.setup.players[player].hp
+    game.health.change(player, hp=min(game.health[player].hp + hp, full))
+    return accept("healed", f"{game.name(player)} has {game.health[player].hp} of {full} hit points.")
+
+
+def _joining(player: str, **sheet: Any) -> dict[str, Any]:
+    return {"players": {player: {key: value for key, value in sheet.items() if value is not None}}}
+
+
+@actions.add_checked(lambda game, **fields: game.edited(_joining(**fields)))
+def join(
+    game: Aboard,
+    player: NewId,
+    name: Word | None = None,
+    cabin: Word | None = None,
+    attack: int | None = None,
+    evade: int | None = None,
+    hp: int | None = None,
+    resources: int | None = None,
+) -> Verdict:
+    if game.phase == "over":
+        return OVER
+    # The id of someone who has left is not free either: their mail is still filed under it.
+    if player in game.health:
+        return refuse("id_in_use", f'The id "{player}" is taken. Choose another.')
+    game.edit(
+        _joining(player, name=name, cabin=cabin, attack=attack, evade=evade, hp=hp, resources=resources)
+    )
+    return accept("joined", f"{game.name(player)} comes aboard.")
+
+
+def follow_players(game: Aboard, before: Voyage | None) -> None:
+    """A new full `hp` keeps a player's wounds, and neither fells nor wakes them."""
+    for player, sheet in game.setup.players.items():
+        if player not in game.health:
+            game.health.put(player, Health(sheet.hp))
+        elif (hp := game.health[player].hp) > 0:
+            was_full = before.players[player].hp if before and player in before.players else sheet.hp
+            game.health.change(player, hp=min(max(hp + sheet.hp - was_full, 1), sheet.hp))
+    for player in sorted(game.health.keys() - game.setup.players.keys()):
+        game.health.change(player, online=False)

@@ -1,0 +1,87 @@
+"""Ship, as the referee sees it."""
+
+from collections.abc import Iterable
+from datetime import datetime
+from random import Random
+from typing import Any
+
+from hub.rules import common
+from hub.rules.actions import Actions
+from hub.rules.game import Findings, Problem
+from hub.rules.ship import badges, cards, combat, fights, items, mail, permissions, resources, upkeep, views
+from hub.rules.ship.aboard import Aboard
+from hub.rules.ship.dice import with_dice
+from hub.rules.verdict import Input
+from hub.rules.viewer import Viewer
+from props.gamefile.ship import Voyage
+
+
+class Ship(Aboard):
+    actions = Actions(
+        common.actions
+        | badges.actions
+        | combat.actions
+        | fights.actions
+        | items.actions
+        | cards.actions
+        | mail.actions
+        | resources.actions
+    )
+    first_phase = "running"
+    help_pauses = False
+
+    @property
+    def epoch(self) -> datetime:
+        return self.file.local_time(0)
+
+    def follow_setup(self, before: Voyage | None) -> None:
+        badges.follow_players(self, before)
+        cards.follow_items(self, before)
+
+    def check(self) -> Findings:
+        """Play is always on, so nothing here can stop a start: these are all warnings."""
+        warnings = []
+        if not self.setup.players:
+            warnings.append(Problem("no_players", "Nobody is aboard. Add players, here or at the desk."))
+        if not self.setup.central_hours:
+            message = "Central never opens, so nobody can use the safe. Add central_hours."
+            warnings.append(Problem("central_never_open", message))
+        for item_id, item in sorted(self.items.items()):
+            if item.within == "safe" and item.receipt is None:
+                message = f"items.{item_id} is in the safe with no receipt, so only staff can take it out."
+                warnings.append(Problem("no_receipt", message))
+        return Findings(warnings=warnings)
+
+    def state(self) -> dict[str, Any]:
+        return views.whole_state(self)
+
+    def view(self, viewer: Viewer) -> dict[str, Any]:
+        return views.view(self, viewer)
+
+    def permit(self, viewer: Viewer, given: Input, scanned: frozenset[str]) -> Input:
+        return permissions.permit(self, viewer, given)
+
+    def running_light(self, node: str) -> str:
+        return "ready"
+
+    def prepare(self, given: Input, dice: Random) -> Input:
+        return with_dice(self, given, dice)
+
+    def pass_time(self) -> None:
+        upkeep.pass_time(self)
+
+    def deadline(self) -> float | None:
+        return upkeep.deadline(self)
+
+    def conclude(self) -> None:
+        upkeep.conclude(self)
+
+    def standing(self) -> str:
+        if self.phase == "over":
+            return "The voyage is over."
+        online = sum(health.online for health in self.health.values())
+        return f"{super().standing()} Players on-line: {online} of {len(self.setup.players)}."
+
+    def present(self) -> Iterable[str]:
+        """Whoever is off-line may be asleep in another hotel."""
+        return [p for p in self.setup.players if self.health[p].online or p in self.calls or p in self.safe]

@@ -1,0 +1,35 @@
+"""Hours that come round each week, on the wall clock of the game's time zone."""
+
+from collections.abc import Callable, Sequence
+from datetime import datetime
+from typing import NamedTuple
+
+from props.gamefile.hours import Span
+
+# A span that the clocks skip in spring comes round again a week later.
+FORTNIGHT_S = 14 * 24 * 3600
+QUARTER = 15
+
+
+class Hours(NamedTuple):
+    spans: Sequence[Span]
+    local_time: Callable[[float], datetime]
+
+    def hold(self, t: float) -> bool:
+        local = self.local_time(t)
+        return any(span.holds(local) for span in self.spans)
+
+    def next_change(self, t: float, ahead: float = FORTNIGHT_S) -> float | None:
+        """When these hours next begin or end, if that is at most `ahead` seconds away."""
+        if not self.spans:
+            return None
+        # The clocks change on a quarter hour, so only those and the spans' own minutes need a look.
+        minutes = sorted({0} | {edge % QUARTER for span in self.spans for edge in (span.start, span.end)})
+        now, local = self.hold(t), self.local_time(t)
+        quarter = round(t - local.minute % QUARTER * 60 - local.second - local.microsecond / 1e6, 3)
+        while quarter <= t + ahead:
+            for moment in (quarter + minute * 60 for minute in minutes):
+                if t < moment <= t + ahead and self.hold(moment) != now:
+                    return moment
+            quarter += QUARTER * 60
+        return None

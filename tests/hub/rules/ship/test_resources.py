@@ -1,0 +1,75 @@
+import pytest
+
+from props.errors import Unreadable
+from tests.hub.rules.ship.crossing import MIDNIGHT, Crossing
+
+
+@pytest.mark.parametrize(
+    ("player", "what", "ok"),
+    [
+        ("cy", "food", True),
+        ("cy", "Clothing", True),
+        ("cy", "\tNECESSITIES ", True),
+        ("cy", "lantern", False),
+        ("bo", "lantern", True),
+        ("bo", "pocket watch", False),
+        ("ada", " Pocket Watch", True),
+        ("ada", "pocketwatch", False),
+        ("ada", "elephant", False),
+    ],
+)
+def test_a_routine_thing_needs_resources_of_its_level(ship, player, what, ok):
+    verdict = ship.at(MIDNIGHT).obtain(player, what=what)
+    assert verdict[:2] == (ok, "obtained" if ok else "ask_gm")
+    assert ship.alerts == ([] if ok else ["request"])
+    assert ("item-1" in ship.state["items"]) is ok
+
+
+def test_what_is_obtained_is_a_new_item_on_the_person(ship):
+    ship.obtain("bo", what=" Lantern ")
+    ship.grant("bo", what="lantern")
+    assert ship.where("item-1") == ship.where("item-2") == ("bo", "person")
+    assert ship.state["items"]["item-1"]["name"] == "Lantern"
+    assert ship.state["players"]["bo"]["resources"] == 1
+
+
+def test_the_files_spelling_does_not_matter_and_food_is_level_0_even_if_listed():
+    ship = Crossing(routine={"Food": 5, " Crème Brûlée ": 0}).board()
+    assert ship.obtain("cy", what="food").ok
+    assert ship.obtain("cy", what="CRE\u0300ME BRÛLÉE").ok
+
+
+def test_a_blank_wish_is_unreadable(ship):
+    with pytest.raises(Unreadable, match="blank"):
+        ship.obtain("ada", what="  ")
+
+
+def test_a_request_waits_in_the_queue_with_its_1886_price(ship):
+    ship.obtain("bo", what="Typewriter", price=100)
+    ship.at(5).obtain("bo", what="typewriter", price=250, note="For my memoirs")
+    [request] = ship.state["requests"]
+    assert (request["price"], request["price_1886"], request["status"]) == (250, 12.5, "open")
+    assert ship.view("bo")["requests"] == [request]
+    assert ship.view("ada")["requests"] == []
+
+
+def test_a_grant_closes_the_request_and_its_alert_stays(ship):
+    ship.obtain("bo", what="Typewriter")
+    ship.grant("bo", what="typewriter")
+    assert (ship.state["requests"][0]["status"], ship.alerts) == ("granted", ["request"])
+
+
+@pytest.mark.parametrize(
+    ("yes", "code", "status"), [(True, "obtained", "granted"), (False, "denied", "denied")]
+)
+def test_of_two_answers_only_the_first_counts(ship, yes, code, status):
+    ship.obtain("bo", what="Cosh")
+    ship.obtain("bo", what="Cosh: large")
+    assert ship.answer("bo", what="cosh", yes=yes, note="Hm.", attack=1)[:2] == (True, code)
+    assert ship.answer("bo", what="cosh", yes=True).code == "no_request"
+    assert [(r["status"], r["answer"]) for r in ship.view("bo")["requests"]] == [
+        (status, "Hm."),
+        ("open", ""),
+    ]
+    assert ship.alerts == ["request"]
+    assert [item["attack"] for key, item in ship.state["items"].items() if key == "item-1"] == [1] * yes
