@@ -53,7 +53,10 @@ class Ship(Aboard):
         return Findings(warnings=warnings)
 
     def state(self) -> dict[str, Any]:
-        return views.whole_state(self)
+        return views.whole_state(self, self.letters)
+
+    def live_state(self) -> dict[str, Any]:
+        return views.whole_state(self, {*views.newest_letters(self), *self.reports})
 
     def view(self, viewer: Viewer) -> dict[str, Any]:
         return views.view(self, viewer)

@@ -1,6 +1,7 @@
 """What each role sees. A player's view is built from what they may know, and from nothing else."""
 
 from collections import defaultdict
+from collections.abc import Iterable
 from typing import Any
 
 from hub.rules import shared
@@ -16,7 +17,13 @@ Json = dict[str, Any]
 LETTERS_IN_VIEW = 100
 
 
-def whole_state(game: Aboard) -> Json:
+def newest_letters(game: Aboard) -> list[str]:
+    last = game.minted.get("letter", 0)
+    ids = (f"letter-{n}" for n in range(max(last - LETTERS_IN_VIEW, 0) + 1, last + 1))
+    return [letter for letter in ids if letter in game.letters]
+
+
+def whole_state(game: Aboard, letters: Iterable[str]) -> Json:
     shows = shown_items(game)
     return (
         shared.whole_state(game)
@@ -24,7 +31,7 @@ def whole_state(game: Aboard) -> Json:
         | {
             "players": {player: sheet(game, player, shows[player]) for player in game.setup.players},
             "items": {item_id: card(game.items[item_id]) for item_id in sorted(game.items)},
-            "letters": {letter: filed_letter(game, letter) for letter in sorted(game.letters, key=number)},
+            "letters": {letter: filed_letter(game, letter) for letter in sorted(letters, key=number)},
             "requests": requests(game),
             "ledger": ledger(game),
             "fights": {fight: open_fight(game, fight) for fight in sorted(game.fights, key=number)},
