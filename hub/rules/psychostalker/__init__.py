@@ -83,8 +83,7 @@ class PsychoStalker(Night):
         return ending.outcome(self) if self.phase == "over" else super().standing()
 
     def present(self) -> Iterable[str]:
-        """Whoever is in this round, even if they have since quit: they may still be in the building."""
-        return [player for player, listed in self.setup.players.items() if listed.role != "out"]
+        return [p for p, person in self.people.items() if person.role != "gone" or p in self.calls]
 
 
 GAME = PsychoStalker

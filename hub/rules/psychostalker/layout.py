@@ -19,14 +19,15 @@ _ROLES: dict[str, Role] = {"stalker": "stalker", "victim": "victim", "out": "gon
 
 
 def follow_setup(game: Night, before: Chase | None) -> None:
-    lost_before = None
+    had: frozenset[str] = frozenset()
     if before and game.phase != "setup":
-        lost_before = set(Reach(venue_of(before), game.spots).lost(game.spots))
+        venue = venue_of(before)
+        had = venue.sought.difference(Reach(venue, game.spots).lost(game.spots))
     _follow_players(game, before)
     _follow_props(game, before)
     _forget_what_is_gone(game)
     game.reach = Reach(game.venue, game.spots)
-    if lost_before is not None and (lost := [p for p in game.reach.lost(game.spots) if p not in lost_before]):
+    if lost := [prop for prop in game.reach.lost(game.spots) if prop in had]:
         report_stranded(game, game.reach, lost, {})
 
 
