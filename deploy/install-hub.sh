@@ -1,6 +1,7 @@
 #!/bin/sh
 # Makes this Raspberry Pi the Pfahler hub: sudo sh install.sh
-# It is safe to run again. With --root DIR it writes under DIR and leaves the running system alone.
+# It is safe to run again: changes to the game file are applied to the stored game. With --fresh, a new
+# round begins from the file instead. With --root DIR it writes under DIR and leaves the running system alone.
 set -eu
 
 part=hub
@@ -30,22 +31,33 @@ Or switch it off: sudo systemctl disable --now mosquitto"
     fi
 }
 
-carry_secrets() {
+carry_over() {
     data=$root/var/lib/$service
     mkdir -p "$data"
     chmod 700 "$data"
-    # A running hub could not read them in the moment that they belong to root.
     live systemctl stop "$service.service"
-    "$venv/bin/python" -P -m hub.provision.carry "$bundle" "$data"
+    carried=yes
+    "$venv/bin/python" -P -m hub.provision.carry "$bundle" "$data" "$on_change" || carried=no
     give "$service" "$data"
+    if [ "$carried" = no ]; then
+        [ ! -f "$settings/game.toml" ] || live systemctl start "$service.service"
+        fail "the hub keeps the game that it had."
+    fi
 }
 
 start_hub() {
+    live sync
     if ! live systemctl restart "$service.service"; then
         journalctl --no-pager -o cat -n 20 -u "$service.service" >&2
         fail "the hub did not start. Its last words are above."
     fi
 }
+
+on_change=apply
+for word; do
+    shift
+    if [ "$word" = --fresh ]; then on_change=fresh; else set -- "$@" "$word"; fi
+done
 
 begin "$@"
 if starts_own_broker; then install_mosquitto; fi
@@ -53,12 +65,12 @@ if starts_own_broker; then install_mosquitto; fi
 install_packages python3-venv python3-pil
 install_program pfahler
 make_user
+enable_service
+carry_over
 keep_certificate
 keep_setting "$bundle/game.toml" game.toml
 keep_setting "$bundle/hub.env" hub.env
 set_up_wifi
-enable_service
-carry_secrets
 start_hub
 
 say "

@@ -30,8 +30,16 @@ class Child:
             self._guard = Popen(GUARD, stdin=PIPE, stdout=DEVNULL, stderr=DEVNULL, process_group=0)
         try:
             group = self._guard.pid if self._guard else None
+            # Mosquitto would tell systemd that the service is ready, which is for the hub to say.
+            environment = {name: value for name, value in os.environ.items() if name != "NOTIFY_SOCKET"}
             self._process = Popen(
-                command, cwd=folder, stdin=PIPE, stdout=PIPE, stderr=STDOUT, process_group=group
+                command,
+                cwd=folder,
+                env=environment,
+                stdin=PIPE,
+                stdout=PIPE,
+                stderr=STDOUT,
+                process_group=group,
             )
         except OSError:
             self._dismiss_guard()

@@ -1,16 +1,19 @@
-"""Run by the hub's installer, as `carry BUNDLE DATA`: adds a bundle's secrets to those of the Pi."""
+"""Run by the hub's installer, as `carry BUNDLE DATA apply|fresh`: brings a bundle's game and secrets in."""
 
 import sys
 from pathlib import Path
 
+from hub.journal.rounds import Rounds
 from hub.keyring import Keyring, Kind
+from hub.referee.source import OnChange, open_round
 from props.errors import Trouble
+from props.gamefile import read_game
 
 SECRETS_FILE = "secrets.json"
 CARRIED: tuple[Kind, ...] = ("staff", "players", "nodes", "codes")
 
 
-def carry(bundle: Keyring, hub: Keyring) -> list[str]:
+def carry_secrets(bundle: Keyring, hub: Keyring) -> list[str]:
     """Returns the names whose printed code or sign-in on the hub is not the bundle's.
 
     A node's password is the bundle's, since the node's own bundle holds it. For the rest the hub's word
@@ -27,9 +30,19 @@ def carry(bundle: Keyring, hub: Keyring) -> list[str]:
     return differing
 
 
+def carry_game(path: Path, data: Path, on_change: OnChange) -> None:
+    """Done here, where someone reads the answer: at start-up, a game that does not fit means no hub."""
+    source, rounds = read_game(path), Rounds(data)
+    if rounds.current():
+        with rounds.locked():
+            open_round(rounds, source, on_change).journal.close()
+
+
 def main() -> None:
+    bundle, data = Path(sys.argv[1]), Path(sys.argv[2])
     try:
-        differing = carry(Keyring(Path(sys.argv[1])), Keyring(Path(sys.argv[2])))
+        carry_game(bundle / "game.toml", data, "fresh" if sys.argv[3] == "fresh" else "apply")
+        differing = carry_secrets(Keyring(bundle), Keyring(data))
     except Trouble as trouble:
         sys.exit(str(trouble))
     if differing:

@@ -47,15 +47,15 @@ class Pi:
         entry = "Package: {}\nStatus: install ok installed\nVersion: 1\nArchitecture: all\n\n"
         self.write("var/lib/dpkg/status", "".join(entry.format(name) for name in names))
 
-    def tries(self, bundle):
+    def tries(self, bundle, *flags):
         for line in (bundle / "requirements.txt").read_text().splitlines():
             self._lend(Requirement(line).name)
         if (bundle / "reader.txt").exists():
             self._lend(Requirement((bundle / "reader.txt").read_text().strip()).name, alone=True)
-        return self.run("sh", bundle / "install.sh", "--root", self.root)
+        return self.run("sh", bundle / "install.sh", "--root", self.root, *flags)
 
-    def installs(self, bundle):
-        result = self.tries(bundle)
+    def installs(self, bundle, *flags):
+        result = self.tries(bundle, *flags)
         assert result.returncode == 0, result.stdout
         return result.stdout
 

@@ -1,18 +1,22 @@
 """The real installers, pip, systemd-sysusers and systemctl, on a scratch root."""
 
 import os
-import shlex
+import re
+import secrets
 import shutil
+import socket
 import subprocess
+from contextlib import contextmanager
 
 import pytest
 
 from hub.keyring import Keyring
 from nodes import config
+from props.gamefile import read_game
 from tests.deploy.pi import BOOT_SETTINGS, Pi
 from tests.hub.provision.organiser import Organiser, contents, edit
 from tests.mosquitto import Mosquitto
-from tests.parts import ROOT, need
+from tests.parts import ROOT, free_port, need
 
 NODE_PACKAGES = ("python3-venv", "python3-gpiozero", "python3-lgpio", "python3-spidev")
 
@@ -97,7 +101,7 @@ def test_a_card_becomes_another_node_and_keeps_the_wiring_that_was_put_right_on_
 
 
 def test_a_hub_is_installed_twice_and_provisions_from_its_installed_files(organiser, pi):
-    organiser.provisions("--home-assistant", "--url", "http://hub.local:8080")
+    organiser.provisions()
     bundle, data = organiser.bundles / "hub", pi.root / "var/lib/pfahler-hub"
     said = pi.installs(bundle)
     assert "--no-install-recommends mosquitto\n" in said
@@ -111,13 +115,64 @@ def test_a_hub_is_installed_twice_and_provisions_from_its_installed_files(organi
     assert contents(pi.root) == first
 
     pfahler, game = pi.root / "usr/local/bin/pfahler", pi.root / "etc/pfahler/game.toml"
-    options = shlex.split(pi.read("etc/pfahler/hub.env").partition("PFAHLER_OPTIONS=")[2])[0].split()
-    flags = pi.run(pfahler, "hub", "--help").stdout.split()
-    assert [word for word in options if word.startswith("--") and word not in flags] == []
-
     again = pi.run(pfahler, "provision", game, "--data", data)
     assert again.returncode == 0, again.stdout
     assert contents(data / "bundles/node-wand") == contents(organiser.bundles / "node-wand")
+
+
+@contextmanager
+def hub_as_systemd_runs_it(pi):
+    """The unit's own command, with the paths in this root, on loopback. Gives the hub's greeting."""
+    [command] = re.findall(
+        r"^ExecStart=(.*)", pi.read("etc/systemd/system/pfahler-hub.service"), re.MULTILINE
+    )
+    [options] = re.findall(r'^PFAHLER_OPTIONS="(.*)"', pi.read("etc/pfahler/hub.env"), re.MULTILINE)
+    words = command.replace("$PFAHLER_OPTIONS", options).replace("0.0.0.0", "127.0.0.1").split()
+    notify = f"pfahler-{secrets.token_hex(8)}"
+    with socket.socket(socket.AF_UNIX, socket.SOCK_DGRAM) as systemd:
+        systemd.bind(f"\0{notify}")
+        systemd.settimeout(60)
+        rooted = [f"{pi.root}{word}" if word.startswith("/") else word for word in words]
+        with pi.start(*rooted, NOTIFY_SOCKET=f"@{notify}", WATCHDOG_USEC="30000000") as hub:
+            try:
+                greeting = hub.stdout.readline()
+                assert "round" in greeting, greeting + hub.stdout.read()
+                assert [systemd.recv(100), systemd.recv(100)] == [b"READY=1", b"WATCHDOG=1"]
+                yield greeting
+            finally:
+                hub.terminate()
+            assert hub.wait() == 0
+
+
+def test_a_hubs_pi_takes_a_changed_game_and_begins_another_only_when_told(organiser, pi):
+    need("mosquitto")
+    options = (
+        "--port",
+        free_port(),
+        "--broker-port",
+        free_port(),
+        "--home-assistant",
+        "--url",
+        "http://hub.local",
+    )
+    organiser.provisions(*options)
+    bundle = organiser.bundles / "hub"
+    assert "mosquitto.service" not in pi.installs(bundle)
+    with hub_as_systemd_runs_it(pi) as greeting:
+        assert "round 1" in greeting
+
+    shutil.copy(ROOT / "tests/games/ship.toml", organiser.game)
+    organiser.provisions(*options)
+    refused = pi.tries(bundle)
+    assert refused.returncode == 2
+    assert "add --fresh" in refused.stdout
+    edit(pi.root / "etc/pfahler/game.toml", 'title = "', 'title = "Changed: ')
+    with hub_as_systemd_runs_it(pi) as greeting:
+        assert re.match("Changed: .* round 1", greeting)
+
+    pi.installs(bundle, "--fresh")
+    with hub_as_systemd_runs_it(pi) as greeting:
+        assert greeting.startswith(f"{read_game(organiser.game).game.title}: round 2")
 
 
 def refusal(pi, bundle):

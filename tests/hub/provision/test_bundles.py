@@ -6,7 +6,7 @@ import pytest
 
 from hub.broker import own_broker
 from hub.keyring import Keyring
-from hub.provision.carry import carry
+from hub.provision.carry import carry_secrets
 from props.broker import BrokerAddress
 from props.gamefile import read_game
 from props.printing import print_game
@@ -113,7 +113,7 @@ def test_the_hubs_pi_takes_new_secrets_and_keeps_what_it_has_handed_out(tmp_path
         keyring.secret("players", "ana")
     kept = pi.secrets("players", ["ana", "late-comer"])
     laptop.secret("codes", "props/key-gold")
-    assert carry(laptop, pi) == ["ana"]
+    assert carry_secrets(laptop, pi) == ["ana"]
     assert pi.known("players") == kept
     assert (pi.known("nodes"), pi.known("codes")) == (laptop.known("nodes"), laptop.known("codes"))
 
