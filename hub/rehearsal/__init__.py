@@ -1,0 +1,1 @@
+"""Everything that happens without players: planning, rehearsing and the demo."""

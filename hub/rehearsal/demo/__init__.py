@@ -1,0 +1,1 @@
+"""`pfahler demo`: a real hub, with simulated nodes and players."""

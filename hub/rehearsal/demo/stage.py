@@ -1,0 +1,78 @@
+"""What simulated players act on in the demo, and what a game must bring to be shown."""
+
+import threading
+from collections.abc import Callable, Mapping
+from typing import Any, NamedTuple, Protocol
+
+from hub.referee.live import Referee
+from hub.rules.game import Game
+from hub.rules.verdict import Input, Verdict, refuse
+from hub.rules.viewer import GAME_MASTER, Viewer
+from nodes.simulated import SimulatedNode
+from props.errors import Unreadable
+
+LONGEST_WAIT_S = 5.0
+GLANCE_S = 0.005
+
+
+class Stage:
+    """A live hub, as one who stands in the venue meets it. Each act returns once it is decided."""
+
+    def __init__(
+        self, referee: Referee, nodes: Mapping[str, SimulatedNode], stopping: threading.Event
+    ) -> None:
+        self._referee = referee
+        self._nodes = nodes
+        self._stopping = stopping
+        self.round = referee.round
+        self.game: Game[Any] = referee.snapshot()
+        """A copy of the game, as it stood after the last act. The visitor may change it at any time."""
+
+    def look(self) -> None:
+        """Catch up with the game. Once another round has begun, this stage shows and does nothing new."""
+        with self._referee.lock:
+            if self._referee.round == self.round:
+                self.game = self._referee.snapshot()
+
+    def can_tap(self, node: str | None, *things: str) -> bool:
+        """Whether that node is running, and each of these players or props has a tag."""
+        tagged = self.game.setup.tagged
+        return node in self._nodes and all(thing in tagged and tagged[thing][1].tags for thing in things)
+
+    def tap(self, node: str, thing: str, side: str = "near") -> None:
+        if self.can_tap(node, thing) and self._referee.round == self.round:
+            self._nodes[node].tap(self.game.setup.tagged[thing][1].tags[0], side)
+            self._await_verdict(self._nodes[node])
+
+    def send(self, given: Input, player: str | None = None) -> Verdict:
+        """An input from a player's phone, or else from the game master. No role is checked."""
+        sender = Viewer("player", player) if player else GAME_MASTER
+        with self._referee.lock:
+            if self._referee.round != self.round:
+                return refuse("stale", "That happened in another round.")
+            try:
+                verdict = self._referee.submit(given, str(sender)).verdict
+            except Unreadable as error:
+                verdict = refuse("no_longer_fits", str(error))
+            self.look()
+        return verdict
+
+    def _await_verdict(self, node: SimulatedNode) -> None:
+        for _ in range(int(LONGEST_WAIT_S / GLANCE_S)):
+            if not node.waiting or self._stopping.wait(GLANCE_S):
+                break
+        self.look()
+
+
+class Troupe(Protocol):
+    def play(self) -> float:
+        """Take one turn, and return the seconds until the next."""
+
+
+class Show(NamedTuple):
+    game_text: Callable[[], str]
+    """The game file to run."""
+    troupe: Callable[[Stage, int], Troupe]
+    """The players of one round, given its stage and a seed."""
+    about: str
+    """A sentence or two for the visitor."""
