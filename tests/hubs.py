@@ -8,6 +8,7 @@ import urllib.error
 import urllib.request
 from contextlib import contextmanager
 
+from hub.chores import Chores
 from hub.gateway.gateway import Gateway
 from hub.journal.rounds import Rounds
 from hub.keyring import Keyring
@@ -58,6 +59,7 @@ class DeskHub:
         self.hub = Hub(
             Settings(game, data, token=TOKEN), rounds, Keyring(data), self.referee, notices, gateway
         )
+        self.chores = Chores(self.hub)
         self.streams = Streams(self.hub)
         self.app = create_app(self.hub, self.streams)
 

@@ -182,7 +182,7 @@ class Timeline:
 
 
 def _ids_by_arrival(entries: list[Entry], decided: list[Entry]) -> dict[int, tuple[str, ...]] | None:
-    """The ids that each line should have, if going back has given out new ones in the order of time instead."""
+    """The ids that each line should have, if going back has given out new ones in the order of time."""
     pairs = zip(entries, decided, strict=True)
     fresh = [(was, given) for was, now in pairs for given in now.ids[len(was.ids) :]]
     in_turn = sorted(fresh, key=lambda pair: pair[0].line)
