@@ -16,7 +16,12 @@ DEBIAN_PACKAGES = {
     "mosquitto_passwd": "mosquitto",
     "mosquitto_pub": "mosquitto-clients",
     "mosquitto_sub": "mosquitto-clients",
+    "ip": "iproute2",
+    "nsenter": "util-linux",
+    "unshare": "util-linux",
+    "systemctl": "systemd",
     "systemd-analyze": "systemd",
+    "systemd-sysusers": "systemd",
 }
 
 

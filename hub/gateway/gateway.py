@@ -140,7 +140,10 @@ class Gateway:
                 self._desk.boots.hear((node, boot), sent_s, heard)
 
     def _hear_hub(self, status: protocol.Payload) -> None:
-        if status.get("online") is True and status.get("instance") != self._instance:
+        if status.get("online") is not True:
+            # The will of an earlier connection has come late. Nodes believe it until they hear otherwise.
+            self._next_heartbeat = 0.0
+        elif status.get("instance") != self._instance:
             message = "Another hub answers the same nodes. Stop one, or give each its own --prefix."
             self._notices.post("second_hub", message)
 

@@ -10,6 +10,10 @@ from props.protocol import SILENCE_S, Payload
 
 MOST_STRANGERS = 100
 NUMBERS = ("outbox", "rtt_ms", "rssi", "reader_resets")
+FAULTS = {
+    "reader": "The reader of {} does not answer. Check its wires and its 3.3 V.",
+    "disk": "{} cannot write to its card, so a power cut would lose the taps that wait. Check the card.",
+}
 
 
 @dataclass
@@ -62,16 +66,16 @@ class Roster:
             for name in NUMBERS
             if type(status.get(name)) in (int, float) and abs(status[name]) < 1e9
         }
-        if status.get("reader") in ("ok", "fault"):
-            health["reader"] = status["reader"]
+        for part, fault in FAULTS.items():
+            if status.get(part) in ("ok", "fault"):
+                health[part] = status[part]
+            if health.get(part) == "fault":
+                self._notices.post(f"{part}_fault", fault.format(quoted(node)), node)
+            else:
+                self._notices.withdraw(f"{part}_fault", node)
         if isinstance(status.get("low_voltage"), bool):
             health["low_voltage"] = status["low_voltage"]
         self._presence(node).health = health
-        if health.get("reader") == "fault":
-            message = f"The reader of {quoted(node)} does not answer. Check its wires and its 3.3 V."
-            self._notices.post("reader_fault", message, node)
-        else:
-            self._notices.withdraw("reader_fault", node)
 
     def note_will(self, node: str, boot: object) -> None:
         # A broker may send the will of an old boot after the new one has spoken.

@@ -135,6 +135,10 @@ class Game(ABC, Generic[Setup]):
         """The players whom a roll call asks for."""
         return self.setup.players
 
+    def live_state(self) -> dict[str, Any]:
+        """The state for pages and streams, which is made at each change: leave out what only grows."""
+        return self.state()
+
     def sees_all(self, viewer: Viewer) -> bool:
         """Whether the game has no secrets from this viewer just now."""
         return viewer.role == "gm"

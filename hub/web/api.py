@@ -27,7 +27,7 @@ def healthz() -> tuple[dict[str, Any], int]:
 @blueprint.get("/api/state")
 def state() -> dict[str, Any]:
     viewer, game = signed_in(), the_hub().referee.snapshot()
-    return {**view_of(the_hub(), game, viewer), "t": game.t}
+    return {**view_of(the_hub(), game, viewer, whole=True), "t": game.t}
 
 
 @blueprint.post("/api/actions")

@@ -9,9 +9,9 @@ from hub.rules.telling import tell
 from hub.rules.viewer import Viewer
 
 
-def view_of(hub: Hub, game: Game[Any], viewer: Viewer) -> dict[str, Any]:
+def view_of(hub: Hub, game: Game[Any], viewer: Viewer, whole: bool = False) -> dict[str, Any]:
     """`game` is a snapshot. What only the hub knows, about nodes, is added for those who run the night."""
-    view = game.state() if viewer.role == "gm" else game.view(viewer)
+    view = game.view(viewer) if viewer.role != "gm" else game.state() if whole else game.live_state()
     view["round"] = hub.referee.round
     view["viewer"] = viewer._asdict()
     if viewer.role not in ("gm", "host"):
