@@ -61,7 +61,7 @@ done
 
 begin "$@"
 if starts_own_broker; then install_mosquitto; fi
-# Pillow, for the printed props, has no wheel for a 32-bit Pi that works without further packages.
+# PyPI has no Pillow for a 32-bit Pi. With the system's at hand, pip takes a ReportLab that fits it.
 install_packages python3-venv python3-pil
 install_program pfahler
 make_user

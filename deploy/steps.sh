@@ -74,7 +74,7 @@ install_packages() {
 
 pip_install() {
     "$venv/bin/python" -m pip --quiet --disable-pip-version-check --no-cache-dir \
-        install --prefer-binary --no-warn-conflicts "$@" ||
+        install --prefer-binary --only-binary pillow --no-warn-conflicts "$@" ||
         fail "pip could not install. The first install needs the internet and the right date. Then run this again."
 }
 

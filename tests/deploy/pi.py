@@ -26,6 +26,8 @@ class Pi:
         self.write("boot/firmware/config.txt", BOOT_SETTINGS)
         self.write("etc/passwd", "root:x:0:0::/root:/bin/sh\n")
         self.write("etc/group", "root:x:0:\nspi:x:989:\ngpio:x:993:\n")
+        self.write("etc/shadow", "root:*:::::::\n")
+        self.write("etc/gshadow", "root:*::\nspi:!::\ngpio:!::\n")
         self.write("var/lib/dpkg/status", "")
         self.environment = {
             "PATH": f"{Path(sys.executable).resolve().parent}:{os.defpath}:/usr/sbin",
