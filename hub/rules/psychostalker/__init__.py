@@ -28,6 +28,7 @@ from props.gamefile.psychostalker import Chase
 
 class PsychoStalker(Night):
     actions = fields.actions
+    has_host = True
 
     def follow_setup(self, before: Chase | None) -> None:
         layout.follow_setup(self, before)
@@ -50,8 +51,11 @@ class PsychoStalker(Night):
     def permit(self, viewer: Viewer, given: Input, scanned: frozenset[str]) -> Input:
         return permissions.permit(self, viewer, given, scanned)
 
-    def may_undo_anything(self, viewer: Viewer) -> bool:
-        return permissions.may_undo_anything(self, viewer)
+    def sees_all(self, viewer: Viewer) -> bool:
+        return views.sees_all(self, viewer)
+
+    def undoes_only(self, viewer: Viewer) -> str | None:
+        return None if viewer.role == "gm" or self.phase == "setup" or self.looking else "killed"
 
     def verdict_for(self, viewer: Viewer, given: Input, verdict: Verdict) -> Verdict:
         return views.verdict_for(self, viewer, verdict)

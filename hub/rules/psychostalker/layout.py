@@ -114,7 +114,6 @@ def _forget_what_is_gone(game: Night) -> None:
     _keep(game.carried, lambda prop, _: prop in game.spots and game.role_holding(prop) == "zombie")
     _keep(game.questions, lambda node, question: node in setup.nodes and question.prop in setup.props)
     _keep(game.sightings, lambda _, sighting: sighting.door in setup.doors)
-    _keep(game.tested, lambda node, _: node in setup.nodes)
     _keep(
         game.claims,
         lambda _, claim: (

@@ -42,7 +42,6 @@ class Night(Game[Chase]):
         self.fouls = self.table("fouls", Foul)
         self.placing = self.table("placing", Moment)
         self.looking = self.table("looking", Moment)
-        self.tested = self.table("tested", Moment)
         self._venue: Venue | None = None
         self._reach: Reach | None = None
 

@@ -119,13 +119,7 @@ def _at_door(game: Night, player: str, door: str, earlier: str | None) -> Iterat
     venue, in_hand = game.venue, _in_hand(game, player, earlier)
     for key in (prop for prop in in_hand if venue.kinds[prop] == "key"):
         yield Offer(f"Unlock it with {game.what(key)}", {"do": "attach", "prop": key, "door": door})
-    ends, is_exit, role = game.setup.doors[door], door in venue.exits, game.people[player].role
-    passing = {"do": "pass", "player": player, "door": door}
-    out = "Escape" if role == "victim" else "Go outside"
-    yield Offer(out if is_exit else f"Go through to {game.where(ends.to)}", passing)
-    yield Offer(f"Come back to {game.where(ends.from_)}", passing | {"side": "far"})
-    if game.doorways[door].locked and not game.doorways[door].open and role != "zombie":
-        yield Offer("Follow a passer-by through", passing | {"do": "follow"})
+    yield from _passings(game, player, door)
     for prop in in_hand:
         if venue.kinds[prop] == "lock":
             yield Offer(f"Hang {game.what(prop)} on it", _leave(game, player, prop) | {"on": door})
@@ -134,6 +128,21 @@ def _at_door(game: Night, player: str, door: str, earlier: str | None) -> Iterat
             yield Offer(
                 f"Leave {game.what(prop)} at {game.where(at)}", _leave(game, player, prop) | {"at": at}
             )
+
+
+def _passings(game: Night, player: str, door: str) -> list[Offer]:
+    """Both ways through a door, with the one from where they were last seen first."""
+    person, ends, doorway = game.people[player], game.setup.doors[door], game.doorways[door]
+    passing = {"do": "pass", "player": player, "door": door}
+    if door in game.venue.exits:
+        forward = [Offer("Escape" if person.role == "victim" else "Go outside", passing)]
+    else:
+        forward = [Offer(f"Go through to {game.where(ends.to)}", passing)]
+    if doorway.locked and not doorway.open and person.role != "zombie":
+        forward.append(Offer("Follow a passer-by through", passing | {"do": "follow"}))
+    back = Offer(f"Come back to {game.where(ends.from_)}", passing | {"side": "far"})
+    is_behind = person.at == ends.to or (door in game.venue.exits and person.at in game.venue.outside)
+    return [back, *forward] if is_behind else [*forward, back]
 
 
 def _at_badge(game: Night, player: str, other: str) -> Iterator[Offer]:

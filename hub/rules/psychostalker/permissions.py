@@ -49,11 +49,6 @@ def codes_needed(given: Input) -> list[str]:
     return [f"{field}s/{given[field].lower()}"] if field else []
 
 
-def may_undo_anything(game: Night, viewer: Viewer) -> bool:
-    """Otherwise an undo that `permit` lets through must name the last kill, which only the journal knows."""
-    return viewer.role == "gm" or (viewer.role == "host" and (game.phase == "setup" or bool(game.looking)))
-
-
 def _is_hosts(game: Night, do: str) -> bool:
     if game.looking or do in _HOSTING or do in _LATECOMERS_AND_TAGS:
         return True

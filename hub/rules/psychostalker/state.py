@@ -33,7 +33,6 @@ def whole(game: Night) -> Json:
         "fouls": [game.fouls[key]._asdict() for key in sorted(game.fouls, key=int)],
         "placing": bool(game.placing),
         "looking": bool(game.looking),
-        "tested": sorted(game.tested),
         "last_move": _last_move(game),
     }
 

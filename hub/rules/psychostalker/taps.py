@@ -8,7 +8,6 @@ from hub.rules.psychostalker.doors import already_open, arrive, attach, misfit, 
 from hub.rules.psychostalker.fields import actions
 from hub.rules.psychostalker.night import Night
 from hub.rules.psychostalker.rows import Question, Side
-from hub.rules.rows import Moment
 from hub.rules.verdict import NOT_RUNNING, Verdict, accept, ask_who, refuse
 from props.errors import quoted
 
@@ -19,7 +18,7 @@ IGNORED = refuse("ignored", "A prop does nothing here. Present a badge.")
 def tap(
     game: Night, node: Word, uid: Uid | None = None, tag: TaggedId | None = None, side: Side | None = None
 ) -> Verdict:
-    if refusal := _heard(game, node := node.lower()):
+    if refusal := _unknown(game, node := node.lower()):
         return refusal
     question = game.questions.get(node)
     game.questions.remove(node)
@@ -36,7 +35,7 @@ def tap(
 
 @actions.add
 def button(game: Night, node: Word) -> Verdict:
-    if refusal := _heard(game, node := node.lower()):
+    if refusal := _unknown(game, node := node.lower()):
         return refusal
     if game.setup.nodes[node].role != "glove":
         return accept("noted", f"The button of {game.venue.name(node, 'nodes')} works, and so does its link.")
@@ -45,12 +44,9 @@ def button(game: Night, node: Word) -> Verdict:
     return hit(game)
 
 
-def _heard(game: Night, node: str) -> Verdict | None:
-    """Refuse a strange node. Before the start, any tap or press ticks a known one off the checklist."""
+def _unknown(game: Night, node: str) -> Verdict | None:
     if node not in game.setup.nodes:
         return refuse("unknown_node", f"The node {quoted(node)} is no part of this game.")
-    if game.phase == "setup" and node not in game.tested:
-        game.tested.put(node, Moment(game.t))
     return None
 
 
