@@ -1,4 +1,4 @@
-"""What each role is told, on its printed card and on its phone: the aim, and the rules that no reader sees."""
+"""What each role is told, on its card and on its phone: the aim, and the rules that no reader sees."""
 
 from dataclasses import dataclass
 
@@ -100,7 +100,7 @@ _ZOMBIE = Briefing(
     (
         "Move as you like, through locked doors too. You may go home instead.",
         "Carry one prop at a time, and put it down as soon as you can.",
-        "Take nothing from a victim's hands, and leave what you held when you died until someone else takes it.",
+        "Take nothing from a victim, and leave what you held at your death until someone else takes it.",
         "Never leave a prop where it cannot be had, such as a key behind its own lock.",
     ),
 )
@@ -113,7 +113,7 @@ _PASSENGER = Briefing(
     "Passenger",
     "You are in play while you wear your badge. Take it off to step out.",
     (
-        "Your stickers show your health: green while unhurt, orange while conscious. The number is your secret.",
+        "Your stickers show your health: green while unhurt, orange while awake. The number is secret.",
         "Keep each item's card in the envelope for where it is. Wear those that must be shown.",
         "Fights are settled with dice, never with hands, and never in quiet hours.",
         "At 0 hit points you are unconscious: see a game master.",

@@ -73,6 +73,15 @@ def decode_text(data: bytes, name: str) -> str:
     return text.lstrip("\ufeff").rstrip("\x1a").replace("\r\n", "\n").replace("\r", "\n")
 
 
+def is_guessed(data: bytes) -> bool:
+    """Whether `decode_text` has to guess what these bytes mean."""
+    try:
+        data.decode(_encoding(data))
+    except UnicodeDecodeError:
+        return True
+    return False
+
+
 def _encoding(data: bytes) -> str:
     for mark, encoding in _MARKS:
         if data.startswith(mark):

@@ -1,15 +1,18 @@
+import shlex
 from pathlib import Path
 
 import click
 
 from hub.commands._options import data_option, game_argument
 from hub.disk import write_whole
+from hub.journal.history import reopen
+from hub.journal.rounds import Rounds
 from hub.keyring import Keyring
+from hub.settings import HTTP_PORT
 from props.discovery import lan_address
 from props.errors import Trouble
-from props.gamefile import read_game
-
-DEFAULT_PORT = 8080
+from props.gamefile import GameFile, Source, read_game, validate
+from props.gamefile.edits import diff, merge
 
 
 @click.command()
@@ -26,7 +29,7 @@ DEFAULT_PORT = 8080
 @click.option(
     "--url",
     metavar="URL",
-    help=f"The hub's address, as phones reach it.  [default: this machine, port {DEFAULT_PORT}]",
+    help=f"The hub's address, as phones reach it.  [default: this machine, port {HTTP_PORT}]",
 )
 @click.option(
     "--paper", type=click.Choice(["letter", "a4"], case_sensitive=False), default="letter", show_default=True
@@ -41,15 +44,37 @@ def command(game: Path, output: Path, data: Path, url: str | None, paper: str, o
 
     source = read_game(game)
     _refuse_to_spoil(output)
-    address = url or f"http://{lan_address() or 'localhost'}:{DEFAULT_PORT}"
-    printout = print_game(source.game, Keyring(data).secrets, address, paper, only)
+    address = url or f"http://{lan_address() or 'localhost'}:{HTTP_PORT}"
+    printout = print_game(_as_played(source, data), Keyring(data).secrets, address, paper, only)
     write_whole(output, printout.pdf)
     for warning in printout.warnings:
         click.echo(f"Warning: {warning}", err=True)
     pages = f"{printout.pages} page{'s' * (printout.pages > 1)}"
     click.echo(f"Wrote {output}: {pages} of {paper.capitalize()}. Print it on one side, at its actual size.")
     click.echo(f"The codes lead to {printout.url}" + ("" if url else " (this machine; --url names another)"))
-    click.echo(f"They work on a hub that uses the data directory {data}")
+    click.echo(f"They work on a hub that is run with: --host 0.0.0.0 --data {shlex.quote(str(data))}")
+
+
+def _as_played(source: Source, data: Path) -> GameFile:
+    """The file's game with what the dashboard has changed in the stored one, such as who has joined."""
+    rounds = Rounds(data)
+    if not rounds.current():
+        return source.game
+    try:
+        with rounds.read() as journal:
+            stored, last_read = reopen(journal).setup.document(), journal.fact("source") or {}
+        written = source.game.document()
+        game = validate(merge(stored, diff(last_read.get("document", stored), written)), source.name)
+    except Trouble:
+        click.echo(
+            f"Warning: the game stored in {data} does not go with this file, and is left out.", err=True
+        )
+        return source.game
+    if game.document() != written:
+        click.echo(
+            f"The cards follow the game stored in {data}, where it has changed since the file was read."
+        )
+    return game
 
 
 def _refuse_to_spoil(output: Path) -> None:

@@ -4,13 +4,12 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from props.gamefile.base import GameFile
+from props.gamefile.limits import LARGEST_FILE
 from props.gamefile.syntax import parse_toml
 from props.gamefile.validation import validate
 from props.text import read_text, refuse_over
 
 __all__ = ["LARGEST_FILE", "GameFile", "Source", "parse_game", "read_game", "validate"]
-
-LARGEST_FILE = 1_000_000
 
 
 @dataclass(frozen=True)

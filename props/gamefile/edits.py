@@ -4,21 +4,25 @@ import json
 from collections.abc import Iterator, Mapping
 from typing import Any
 
+from props.errors import Unreadable
 from props.gamefile.faults import dotted
 from props.gamefile.fields import Document
+from props.gamefile.limits import DEEPEST, TOO_DEEP
 
 LONGEST_VALUE = 120
 
 
-def merge(document: Mapping[str, Any], patch: Mapping[str, Any]) -> Document:
+def merge(document: Mapping[str, Any], patch: Mapping[str, Any], depth: int = 0) -> Document:
     """The patched document. Neither argument changes, and the result shares what the patch leaves alone."""
+    if depth > DEEPEST:
+        raise Unreadable(f"The change: {TOO_DEEP}")
     merged = dict(document)
     for key, value in patch.items():
         if value is None:
             merged.pop(key, None)
         elif isinstance(value, Mapping):
             old = merged.get(key)
-            merged[key] = merge(old if isinstance(old, Mapping) else {}, value)
+            merged[key] = merge(old if isinstance(old, Mapping) else {}, value, depth + 1)
         else:
             merged[key] = value
     return merged

@@ -60,6 +60,8 @@ def shown(value: object) -> str:
 
 def explain(error: ErrorDetails, model: type[BaseModel], declared: Declared) -> Problem:
     keys, kind, value, context = error["loc"], error["type"], error["input"], error.get("ctx", {})
+    if kind in ("extra_forbidden", "model_type") and _has_strayed(model, keys):
+        return keys, "this key belongs at the top of the file. Move it above the first [heading]."
     if kind == "extra_forbidden":
         return keys, _unknown_key(model, keys)
     if kind == "missing":
@@ -83,9 +85,12 @@ def meant_key(model: type[BaseModel], keys: Keys) -> str | None:
     return near[0] if near else None
 
 
+def _has_strayed(model: type[BaseModel], keys: Keys) -> bool:
+    """In TOML, a key that is added at the end of the file falls under the last heading."""
+    return len(keys) == 2 and keys[1] in model.model_fields
+
+
 def _unknown_key(model: type[BaseModel], keys: Keys) -> str:
-    if len(keys) > 1 and keys[-1] in _fields(model, ()) and keys[-1] not in _fields(model, keys[:-1]):
-        return "this key belongs at the top of the file. Move it above the first [heading]."
     if meant := meant_key(model, keys):
         return f'there is no such key. Did you mean "{meant}"?'
     return f"there is no such key. Use one of: {', '.join(_fields(model, keys[:-1]))}."

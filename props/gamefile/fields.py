@@ -45,7 +45,7 @@ class Table(BaseModel):
 
 def id_from(name: str) -> str:
     """The nearest thing to a name that an id can be. Empty for a name with no Latin letter or digit."""
-    letters = unicodedata.normalize("NFKD", name[:200].lower()).translate(_PLAIN_LETTERS)
+    letters = unicodedata.normalize("NFKD", name[:200]).lower().translate(_PLAIN_LETTERS)
     bare = "".join(c for c in letters if not unicodedata.combining(c))
     return "-".join(re.findall("[a-z0-9]+", bare))[: LONGEST_ID - 16].rstrip("-")
 
@@ -74,7 +74,7 @@ def _text(text: str) -> str:
 
 
 def _line(text: str) -> str:
-    if not (line := re.sub(r"\s*[\t\n]\s*", " ", _text(text))):
+    if not (line := " ".join(_text(text).split())):
         raise ValueError("it is empty. Fill it in, or leave the key out.")
     return line
 

@@ -5,41 +5,31 @@ import tomllib
 
 from props.errors import Unreadable, quoted
 from props.gamefile.fields import Document
+from props.gamefile.limits import TOO_DEEP, refuse_excess_text
 
 MOST_SLIPS = 20
 # Each search for a further slip reads the file again.
 LONGEST_SEARCHED = 100_000
 
-# An unclosed string matches too, which keeps the search linear.
-_STRING_OR_COMMENT = re.compile(
-    r'''"""(?:[^"\\]|\\.|"(?!""))*+(?:"{3,5})?|"(?:[^"\\\n]|\\.)*+"?|#[^\n]*'''
-    r"""|'''(?:[^']|'(?!''))*+(?:'{3,5})?|'[^'\n]*+'?""",
-    re.DOTALL,
-)
-# The parser's time and memory grow with the square of the parts in a dotted key.
-_LONG_KEY = re.compile(r"(?:\.[\w \t-]*+){16}")
 _WHERE = re.compile(r"(.*) \(at (?:line (\d+), column (\d+)|end of document)\)", re.DOTALL)
 
 _FIXES = {
-    "Cannot overwrite|Cannot declare|Duplicate|Cannot mutate|Cannot redefine": (
-        "this key or heading is there twice. Rename or delete one."
-    ),
-    "Invalid value": 'a value is missing or has no quotes. Put text in "quotes"; true and false are lower-case.',
-    "Unclosed inline table": "a { table } needs commas between its keys, quotes round text, and } on the same line.",
+    "Cannot |Duplicate": "this key or heading is there twice. Rename or delete one.",
+    "Invalid value": 'a value is missing or has no quotes. Write "text" in quotes, or true, or false.',
+    "Unclosed inline": "a { table } needs commas between keys, quotes round text, and } on the same line.",
     "Unclosed array": "a [ list ] needs commas between its values, quotes round text, and ] at its end.",
-    "Illegal character '.n'|Unterminated|Expected \"'": "a quotation mark is not closed. Close it on this line.",
-    "Unescaped|Invalid hex|Escaped char": "a backslash begins an escape. Write it twice, or use 'single quotes'.",
+    "Illegal character '.n'|Unterminated|Expected \"'": "a quotation mark is not closed. Close it.",
+    "Unescaped|Invalid hex|Escaped": "a backslash begins an escape. Write it twice, or use 'single quotes'.",
     "Expected '='": 'a line is key = value. Add the "=", or put a key with spaces or accents in "quotes".',
     "Expected ']": "a heading is one word in [square brackets]. Close it.",
-    "Invalid initial character": "a key should come here. Keep a { table } on one line, with no comma before the }.",
+    "Invalid initial": "a key should come here. Keep a { table } on one line, with no comma before the }.",
     "Expected newline": 'the line goes on after its value. Put text in "quotes", and # before a comment.',
     "Invalid statement": "a line is key = value, a [heading] or a # comment. Mend or delete it.",
 }
 
 
 def parse_toml(text: str, name: str) -> Document:
-    if _LONG_KEY.search(_STRING_OR_COMMENT.sub("s", text)):
-        raise Unreadable(f"{name}: a dotted key is nested over 16 deep. Flatten it.")
+    refuse_excess_text(text, name)
     lines = text.split("\n")
     slips: list[str] = []
     while True:
@@ -52,9 +42,7 @@ def parse_toml(text: str, name: str) -> Document:
                 break
             lines[number - 1] = ""
         except RecursionError:
-            raise Unreadable(f"{name}: its tables and lists are nested over 16 deep. Flatten them.") from None
-        except ValueError:
-            raise Unreadable(f"{name}: a number has thousands of digits. Shorten it.") from None
+            raise Unreadable(f"{name}: {TOO_DEEP}") from None
         else:
             break
     if slips:
@@ -81,6 +69,8 @@ def _slip(message: str, lines: list[str]) -> tuple[int, str]:
     rest = line[max(column - 1, 0) :]
     if re.match(r"[“”‘’„]", rest):
         fix = 'a word processor has curled the quotation marks. Type straight ones: ".'
+    elif rest.startswith("```"):
+        fix = "this line came from a chat or a web page. Delete it, and the one like it at the end."
     elif rest[:1].isspace() and not rest[0].isascii():
         fix = f"column {column} has a special space, as pasted text often does. Type an ordinary one."
     elif re.search(r"\btags *= *\[? *[0-9A-Fa-f]", line[: column + 1]):
@@ -88,5 +78,5 @@ def _slip(message: str, lines: list[str]) -> tuple[int, str]:
     else:
         fixes = (fix for start, fix in _FIXES.items() if re.match(start, message))
         fix = next(fixes, f"this is not TOML: {quoted(where[1] if where else message)}. Mend the line.")
-    excerpt = line[max(column - 40, 0) :].strip()
+    excerpt = line.strip() if column <= 50 else "…" + line[column - 40 :].rstrip()
     return number, f"{fix} It reads: {quoted(excerpt)[1:-1]}" if excerpt else fix

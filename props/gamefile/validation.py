@@ -13,20 +13,16 @@ from props.errors import Unreadable, suggestion
 from props.gamefile.base import FORMAT, GameFile
 from props.gamefile.faults import dotted, explain, meant_key, shown
 from props.gamefile.fields import Declared, Document, Problem
+from props.gamefile.limits import MOST_PROBLEMS, refuse_excess
 from props.gamefile.psychostalker import Chase
 from props.gamefile.ship import Voyage
 
 MODELS: dict[str, type[GameFile]] = {"psychostalker": Chase, "ship": Voyage}
 
-MOST_THINGS = 2000
-MOST_VALUES = 100_000
-DEEPEST = 16
-MOST_PROBLEMS = 100
-
 
 def validate(document: Mapping[str, Any], name: str) -> GameFile:
     """The game that a document describes. `name` begins each line of the error."""
-    _refuse_excess(document, name)
+    refuse_excess(document, name)
     problems = list(_heading_problems(document, name))
     rules = _rules_of(document)
     model = MODELS[rules]
@@ -47,30 +43,6 @@ def validate(document: Mapping[str, Any], name: str) -> GameFile:
     raise Unreadable(*lines)
 
 
-def _refuse_excess(document: Mapping[str, Any], name: str) -> None:
-    things = sum(
-        len(table)
-        for key, table in document.items()
-        if isinstance(table, dict) and key not in ("house", "safety")
-    )
-    if things > MOST_THINGS:
-        raise Unreadable(
-            f"{name}: it has {things:,} things, and the limit is {MOST_THINGS:,}. Take some out."
-        )
-    level, values = list(document.values()), 0
-    for _ in range(DEEPEST):
-        if (values := values + len(level)) > MOST_VALUES:
-            raise Unreadable(
-                f"{name}: it has over {MOST_VALUES:,} values, which is the limit. Take some out."
-            )
-        nested = [value for value in level if isinstance(value, dict | list)]
-        level = [
-            inner for value in nested for inner in (value.values() if isinstance(value, dict) else value)
-        ]
-    if level:
-        raise Unreadable(f"{name}: its tables and lists are nested over {DEEPEST} deep. Flatten them.")
-
-
 def _heading_problems(document: Mapping[str, Any], name: str) -> Iterator[Problem]:
     version, rules = document.get("format"), document.get("rules")
     if version is None and not any(
@@ -83,7 +55,7 @@ def _heading_problems(document: Mapping[str, Any], name: str) -> Iterator[Proble
             f"Upgrade Pfahler, or write format = {FORMAT}."
         )
     if type(version) is not int or version != FORMAT:
-        fault = "missing" if version is None else shown(version)
+        fault = "missing" if version is None else shown(version) + ", in quotes" * isinstance(version, str)
         yield ("format",), f"this is {fault}. Begin the file with format = {FORMAT}."
     if rules is None:
         yield ("rules",), f'this is missing. Add rules = "{_rules_of(document)}", above the first [heading].'
@@ -107,7 +79,7 @@ def _ids(section: object) -> dict[str, None]:
 def _all_problems(
     model: type[GameFile], document: Document, errors: list[ErrorDetails], declared: Declared
 ) -> Iterator[Problem]:
-    errors = [error for error in errors if not _echoes_an_entry(error, errors)][: 2 * MOST_PROBLEMS + 2]
+    errors = errors[: 2 * MOST_PROBLEMS + 2]
     # A misspelt key is one fault, though it also leaves the right key missing.
     misspelt = {
         (*error["loc"][:-1], meant_key(model, error["loc"]))
@@ -120,11 +92,6 @@ def _all_problems(
     told = misspelt | {error["loc"] for error in errors}
     if (game := _salvage(model, document)) is not None:
         yield from (problem for problem in game.problems(declared) if problem[0] not in told)
-
-
-def _echoes_an_entry(error: ErrorDetails, errors: list[ErrorDetails]) -> bool:
-    """Pydantic calls a list too short when it is only that its entries are bad."""
-    return error["type"] == "too_short" and bool(error["input"]) and len(errors) > 1
 
 
 def _salvage(model: type[GameFile], document: Document) -> GameFile | None:

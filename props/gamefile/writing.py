@@ -27,7 +27,7 @@ def written(value: object) -> str:
         return "{ " + ", ".join(pairs) + " }" if pairs else "{}"
     if isinstance(value, list | tuple):
         return "[" + ", ".join(map(written, value)) + "]"
-    item: Item = tomlkit.item(value)  # type: ignore[call-overload]
+    item: Item = tomlkit.item(value)
     return item.as_string()
 
 

@@ -103,4 +103,4 @@ def _cautions(game: GameFile, url: str) -> Iterable[str]:
     if _ONLY_HERE.fullmatch(url):
         yield f"No phone can reach {url}. Print again with the hub's address on the game's network."
     if blanks := [label.lower() for label, value in safety_lines(game.safety) if not value]:
-        yield f"safety: the cards have a blank for: {', '.join(blanks)}. Fill in [safety], or write on each card."
+        yield f"safety: the cards have no {' or '.join(blanks)}. Fill in [safety], or write on each card."

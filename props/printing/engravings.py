@@ -70,5 +70,16 @@ def anchor(canvas: Canvas, x: float, y: float, size: float) -> None:
         canvas.circle(0, 40, 8)
         canvas.roundRect(-21, 19, 42, 6, 3, stroke=0, fill=1)
         for _ in range(2):
-            shape(canvas, (-0.5, 32), (3, 32), (4.5, -30), (12, -38, 27, -30, 32, -16), (25, -17), (41, 0), (43, -22), (38, -18), (32, -38, 12, -42, -0.5, -50))  # fmt: skip
+            shape(
+                canvas,
+                (-0.5, 32),
+                (3, 32),
+                (4.5, -30),
+                (12, -38, 27, -30, 32, -16),
+                (25, -17),
+                (41, 0),
+                (43, -22),
+                (38, -18),
+                (32, -38, 12, -42, -0.5, -50),
+            )
             canvas.scale(-1, 1)

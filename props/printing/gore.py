@@ -71,7 +71,15 @@ def skull(canvas: Canvas, x: float, y: float, size: float, ink: Color = black, p
     with placed(canvas, x, y, size, ink=ink):
         for _ in range(2):
             canvas.setFillColor(ink)
-            shape(canvas, (-1, 50), (28, 50, 43, 32, 39, 6), (38, -3, 35, -5, 39, -14), (38, -24, 27, -22, 23, -29), (20, -46), (12, -50, 6, -50, -1, -50))  # fmt: skip
+            shape(
+                canvas,
+                (-1, 50),
+                (28, 50, 43, 32, 39, 6),
+                (38, -3, 35, -5, 39, -14),
+                (38, -24, 27, -22, 23, -29),
+                (20, -46),
+                (12, -50, 6, -50, -1, -50),
+            )
             canvas.scale(-1, 1)
         for _ in range(2):
             canvas.setFillColor(paper)

@@ -58,8 +58,9 @@ class ChaseCards:
         self._small_print(pen, thing_id, 12, 240)
 
     def _small_print(self, pen: Pen, thing_id: str, x: int, width: int) -> None:
-        lines = [f"{label}: {value}" for label, value in safety_lines(self.game.safety) if value]
-        pen.text(" · ".join([f"Game prop: {thing_id}", *lines]), Box(x, 2, width, 15.5), 7.5, align="left")
+        stop, meet, phone = (value and f"{label}: {value}" for label, value in safety_lines(self.game.safety))
+        first = " · ".join(filter(None, (f"Game prop: {thing_id}", stop, phone)))
+        pen.text(f"{first}\n{meet}", Box(x, 3, width, 16), 7.5, align="left")
 
     def _name(self, section: str, thing_id: str) -> str:
         return heading(self.game.name_of(thing_id, section))
@@ -69,8 +70,8 @@ class ChaseCards:
         make = key.make or ""
         self._small(pen, "KEY", "props", key_id)
         pen.text(make.upper(), Box(92, 144, 160, 30), 25, BOLD, "right", white)
-        gore.key(pen.canvas, 90, 107, 140, make)
-        pen.spot(STICKER, 49, 52)
+        gore.key(pen.canvas, 90, 110, 136, make)
+        pen.spot(STICKER, 49, 57)
         words = f"Opens any {make} lock. Tap it at the door."
         pen.text(f"{key.name}. {words}" if key.name else words, Box(92, 20, 80, 62), 12)
 
@@ -88,13 +89,13 @@ class ChaseCards:
         self.links.code(pen, f"props/{lock_id}", 392, 78, 126)
         pen.canvas.setStrokeColor(black)
         pen.canvas.setLineWidth(2)
-        pen.canvas.rect(12, 20, FULL - 24, 42)
-        pen.text(ALWAYS_OPENS, Box(18, 22, FULL - 36, 38), 27, BOLD)
+        pen.canvas.rect(12, 24, FULL - 24, 40)
+        pen.text(ALWAYS_OPENS, Box(18, 25, FULL - 36, 38), 27, BOLD)
         self._small_print(pen, lock_id, 12, 504)
 
     def _clue(self, clue_id: str, pen: Pen) -> None:
         clue, dice = self.game.props[clue_id], Random(clue_id)
-        gore.spatter(pen.canvas, 18, 44, 100, dice)
+        gore.spatter(pen.canvas, 30, 26, 84, dice)
         gore.drips(pen.canvas, FULL, SHEET, 62, 26, dice, BLOOD)
         pen.text("A CLUE", Box(20, 302, 300, 54), 44, DRIPPING, "left", white)
         gore.eye(pen.canvas, 458, 325, 70, white, BLOOD)
@@ -114,16 +115,14 @@ class ChaseCards:
         pen.spot(STICKER, 49, 56)
         name = self.game.name_of(weapon_id, "props")
         pen.text(name[:1].upper() + name[1:], Box(10, 96, 88, 26), 15, BOLD)
-        pen.text(
-            "Foam only. Throw it when the stalker closes in. Never on stairs.", Box(90, 18, 84, 54), 10.5
-        )
+        pen.text("Foam only. Throw it when the stalker closes in. Never on stairs.", Box(90, 21, 84, 50), 10)
 
     def _wand(self, artifact_id: str, pen: Pen) -> None:
         self._small(pen, "THE ARTIFACT", "props", artifact_id, BLOOD)
         gore.wand(pen.canvas, 128, 99, 56)
         pen.spot(STICKER, 49, 56)
         pen.text(self.game.props[artifact_id].name or "The wand", Box(10, 96, 88, 26), 15, BOLD)
-        pen.text("Claim it with your badge or phone. Its touch slays the stalker.", Box(90, 18, 84, 48), 10)
+        pen.text("Claim it with your badge or phone. Its touch slays the stalker.", Box(90, 21, 84, 48), 10)
 
     def _sign(self, sign_id: str, pen: Pen) -> None:
         owner = self.game.name_of(self.game.props[sign_id].owner or "", "players")
@@ -143,12 +142,12 @@ class ChaseCards:
         pen.text(self._name("doors", door_id), Box(12, 68, 158, 52), 32, BOLD)
         how = "Tap or scan as you go through." if door_id in self.game.nodes else "Scan as you go through."
         pen.text(how, Box(12, 40, 158, 28), 12)
-        pen.text("This door always opens.", Box(12, 22, 158, 16), 11, BOLD)
+        pen.text("This door always opens.", Box(12, 24, 158, 16), 11, BOLD)
 
     def _place(self, place_id: str, pen: Pen) -> None:
         self._small(pen, "YOU ARE HERE", "places", place_id)
         pen.text(self._name("places", place_id), Box(12, 62, 158, 58), 26, BOLD)
-        gore.eye(pen.canvas, 36, 38, 44)
+        gore.eye(pen.canvas, 36, 40, 44)
         is_stairs = self.game.places[place_id].kind == "stairs"
         words = (
             "No running, throwing or killing on stairs."

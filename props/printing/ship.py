@@ -89,7 +89,8 @@ class ShipCards:
         engravings.steamer(pen.canvas, 66, 191, 92)
         pen.text(f"PASSAGE TICKET · {self.game.title.upper()}", Box(120, 214, 274, 13), 9, colour=NAVY)
         pen.text(player.name, Box(120, 186, 274, 29), 25, BOLD, colour=NAVY)
-        stats = f"Attack {player.attack} · Evade {player.evade} · Hit points {player.hp} · Resources {player.resources}"
+        stats = f"Attack {player.attack} · Evade {player.evade} · Hit points {player.hp}"
+        stats += f" · Resources {player.resources}"
         pen.text(
             f"Cabin {player.cabin} · {stats}" if player.cabin else stats, Box(112, 172, 286, 15), 10.5, BOLD
         )

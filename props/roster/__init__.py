@@ -6,14 +6,14 @@ from props.errors import Unreadable, quoted, suggestion
 from props.gamefile import GameFile, validate
 from props.gamefile.edits import diff, merge
 from props.gamefile.fields import Document
+from props.gamefile.limits import MOST_PROBLEMS
 from props.gamefile.psychostalker import Chase, ChasePlayer
 from props.gamefile.ship import Passenger
-from props.gamefile.validation import MOST_PROBLEMS
 from props.roster.casting import cast, equip
 from props.roster.columns import Entry, Reading, header_worth, read_entries
 from props.roster.sheet import read_sheet
 from props.roster.tags import UID_FORMATS
-from props.text import decode_text, refuse_over
+from props.text import decode_text, is_guessed, refuse_over
 
 __all__ = ["LARGEST_ROSTER", "UID_FORMATS", "Roster", "equip", "read_roster", "roster_of"]
 
@@ -39,6 +39,10 @@ def read_roster(data: bytes, name: str, game: GameFile, uid_format: str = "auto"
     reading = read_entries(read_sheet(text, name, header_worth), known, uid_format)
     if not reading.entries and not reading.problems:
         raise Unreadable(f"{name}: there is nobody under the headings. Add a row for each player.")
+    if is_guessed(data):
+        reading.notes.append(
+            'The file was read as Western European. If an accent is wrong, save it as "CSV UTF-8".'
+        )
     return _enlist(game, reading, name)
 
 

@@ -97,7 +97,7 @@ def _ambiguity(entry: Entry, matches: list[str], lines: dict[str, int]) -> str |
 
 
 def _news(facts: Document, game: GameFile, player_id: str) -> Document:
-    """The facts that the game lacks, with the name and role first as a person would write them."""
+    """The facts that the game lacks, with the role first and the tags last, as a person would write them."""
     player = game.players.get(player_id)
     order = sorted(facts, key=lambda key: (key == "tags", key != "role"))
     return {

@@ -1,12 +1,14 @@
 """From a sheet's headings and cells to what each row says about a player."""
 
 import re
+import unicodedata
 from collections.abc import Collection
 from dataclasses import dataclass, field
 from difflib import get_close_matches
 
 from props.errors import Unreadable, quoted, suggestion
 from props.gamefile.fields import Document
+from props.gamefile.limits import MOST_PROBLEMS
 from props.roster.sheet import Sheet
 from props.roster.tags import read_tags, shows_hex
 
@@ -17,8 +19,8 @@ HEADINGS = {
     "first": ("firstname", "givenname", "forename", "first"),
     "last": ("lastname", "surname", "familyname", "last"),
     "id": ("id", "playerid"),
-    "tags": ("tags", "tag", "uid", "uids", "taguid", "tagid", "rfid", "rfidtag", "badge", "badgeuid", "badgeid",
-             "card", "carduid", "cardid"),
+    "tags": ("tags", "tag", "uid", "uids", "taguid", "tagid", "rfid", "rfidtag", "badge", "badgeuid",
+             "badgeid", "card", "carduid", "cardid"),
     "role": ("role",),
     "cabin": ("cabin", "room"),
     "attack": ("attack", "atk"),
@@ -31,8 +33,8 @@ ROLES = ("victim", "stalker", "out")
 
 _KEY_OF = {heading: key for key, headings in HEADINGS.items() for heading in headings}
 _NO_VALUE = ("", "-", "–", "—", "n/a", "#n/a", "na", "null", "none", "nan")
-_WHOLE_NUMBER = re.compile(r"([+-]?[0-9]{1,6})(?:[.,]0{1,2})?")
-_FOOTER = re.compile(r"#.*|(?:grand )?totals?(?:[: ].*)?|\(?\d+ rows?\b.*", re.IGNORECASE | re.DOTALL)
+_NUMBER = re.compile(r"[+-]?[0-9]{1,6}(?:\.[0-9]{1,2})?(?:e\+?0?[0-9])?")
+_FOOTER = re.compile(r"# .*|(?:grand )?totals?(?::.*| \d.*)?|\(?\d+ rows?\b.*", re.IGNORECASE | re.DOTALL)
 
 
 @dataclass
@@ -65,7 +67,9 @@ def read_entries(sheet: Sheet, known: Collection[str], uid_format: str) -> Readi
         uid_format = "hex"
     for line, cells in sheet.rows:
         filled = [cell for cell in cells if cell]
-        if all(_key(cell) and not cell[-1].isdigit() for cell in filled) or cells == sheet.headings:
+        if len(reading.problems) > MOST_PROBLEMS:
+            break
+        if cells == sheet.headings or header_worth(filled) == len(filled):
             continue
         if _is_footer(filled):
             reading.notes.append(f"Line {line} is not a player, and was skipped: {quoted(filled[0])}.")
@@ -102,14 +106,14 @@ def _columns(headings: list[str], wanted: Collection[str], reading: Reading) -> 
     for at, heading in enumerate(headings):
         if (key := _key(heading)) and key in wanted:
             columns.setdefault(key, []).append(at)
-    for key, ats in columns.items():
-        if key != "tags" and len(ats) > 1:
-            ats.sort(key=lambda at: HEADINGS[key].index(_bare(headings[at])))  # noqa: B023
-            if _bare(headings[ats[0]]) == _bare(headings[ats[1]]):
-                reading.problems.append(
-                    f"two columns are headed {quoted(headings[ats[0]])}. Rename or delete one."
-                )
-            del ats[1:]
+    for key in sorted(columns.keys() - {"tags"}):
+        best, *others = sorted((HEADINGS[key].index(_bare(headings[at])), at) for at in columns[key])
+        if others and others[0][0] == best[0]:
+            reading.problems.append(
+                f"two columns are headed {quoted(headings[best[1]])}. Rename or delete one."
+            )
+        columns[key] = [best[1]]
+    columns = {key: columns[key] for key in HEADINGS if key in columns}
     used = {at for ats in columns.values() for at in ats}
     unused = [key for key in wanted if key not in columns]
     for at, heading in enumerate(headings):
@@ -137,6 +141,10 @@ def _read_row(line: int, cells: dict[str, list[str]], uid_format: str, reading: 
                     reading.problems.append(f"line {line}: {key}: {error}")
                 else:
                     entry.facts[key] = entry.facts[key] + value if key in entry.facts else value
+    if blanks := [key for key in STATS if key in row and key not in entry.facts]:
+        reading.notes.append(
+            f"Line {line} has no {' or '.join(blanks)}: the game's own value or the default stands."
+        )
     reading.entries.append(entry)
 
 
@@ -144,11 +152,13 @@ def _value(key: str, cell: str, uid_format: str) -> object:
     if key == "tags":
         return read_tags(cell, uid_format)
     if key == "role":
-        if cell.lower() not in ROLES:
+        role = unicodedata.normalize("NFKC", cell).lower().rstrip(".")
+        if role not in ROLES:
             raise Unreadable(f"{quoted(cell)} is not a role. {suggestion(cell, ROLES)}")
-        return cell.lower()
+        return role
     if key in STATS:
-        if not (number := _WHOLE_NUMBER.fullmatch(cell.replace("−", "-"))):
+        number = unicodedata.normalize("NFKC", cell).lower().replace("−", "-").replace(",", ".")
+        if not _NUMBER.fullmatch(number) or not float(number).is_integer():
             raise Unreadable(f"{quoted(cell)} is not a whole number. Write one such as 3, or leave it empty.")
-        return int(number[1])
+        return int(float(number))
     return " ".join(cell.split())

@@ -64,11 +64,12 @@ def _strictly(text: str, separator: str, name: str, header_line: int) -> Iterato
     body = "\n" * (header_line - 1) + text.split("\n", header_line - 1)[-1]
     last = header_line
     try:
-        for last, cells in _rows(padded.sub("", body), separator, strict=True):
-            yield last, cells
+        for row in _rows(padded.sub("", body), separator, strict=True):
+            last = row[0]
+            yield row
     except csv.Error:
         raise Unreadable(
-            f"{name}: after line {last}: a quotation mark is not closed, or a cell goes on after it. "
+            f"{name}: after line {last}: a quotation mark is unclosed, text follows one, or a cell is huge. "
             "Mend the marks, or save the file from a spreadsheet."
         ) from None
 

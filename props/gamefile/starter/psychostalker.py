@@ -80,7 +80,7 @@ def _nodes(building: Building, props: Document, extended: bool, number: int | No
     roles = needed | {"glove": "glove"} | dict.fromkeys(building.doors, "door")
     if number is not None and number > len(roles):
         raise Unreadable(
-            f"--nodes: this building has work for {len(roles)} nodes. Ask for that many, and add stations by hand."
+            f"--nodes: there is work for {len(roles)} nodes. Ask for that many, and add stations by hand."
         )
     chosen = list(roles)[: len(needed) if number is None else number]
     return {node_id: {"role": roles[node_id]} for node_id in sorted(chosen)}

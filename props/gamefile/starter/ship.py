@@ -53,5 +53,5 @@ lantern = 1
 [items]
 sample-cane = {{ name = "Sword cane", owner = "sample-1", in = "person", attack = 2, visible = true }}
 sample-bag = {{ name = "Carpet bag", owner = "sample-1", in = "room", bag = true }}
-sample-chart = {{ name = "Sea chart", owner = "sample-1", in = "sample-bag", attributes = "One isle is inked out." }}
+sample-chart = {{ name = "Sea chart", owner = "sample-1", in = "sample-bag", attributes = "Half burnt." }}
 """

@@ -1,0 +1,143 @@
+from collections import Counter
+
+import pypdfium2
+import pytest
+
+from hub.keyring import Keyring
+from props.briefings import briefing
+from props.errors import Unreadable
+from props.gamefile import validate
+from props.gamefile.edits import merge
+from props.printing import LONGEST_URL, print_game
+from tests.props.games import EXTENDED, SHIP
+from tests.props.printing.paper import scans, texts
+
+URL = "http://192.168.100.200:8080"
+SAFETY = {"stop_word": "Lights on", "meeting_point": "The front steps", "phone": "555 0100"}
+
+
+@pytest.fixture
+def keyring(tmp_path):
+    return Keyring(tmp_path)
+
+
+@pytest.fixture
+def printed(keyring):
+    def printed(source=EXTENDED, patch=None, url=URL, **options):
+        game = validate(merge(source.game.document(), {"safety": SAFETY, **(patch or {})}), "night.toml")
+        return print_game(game, keyring.secrets, url, **options)
+
+    return printed
+
+
+@pytest.mark.parametrize(
+    ("source", "paper", "sections"),
+    [(EXTENDED, "letter", ["props", "doors", "players"]), (SHIP, "a4", ["items", "players"])],
+    ids=["psychostalker", "ship"],
+)
+def test_every_code_scans_once_and_sign_ins_have_their_own_pages(printed, keyring, source, paper, sections):
+    printout, game = printed(source, paper=paper), source.game
+    names = [f"{section}/{thing}" for section in sections for thing in getattr(game, section)]
+    names += [f"places/{it}" for it, place in getattr(game, "places", {}).items() if place.kind != "room"]
+    codes = [keyring.known("codes")[name] for name in names]
+    links = [f"{URL}/c/{code}" for code in codes]
+    links += [f"{URL}/in/{keyring.known('players')[player]}" for player in game.players]
+    pages = scans(printout.pdf)
+    assert Counter(link for page in pages for link in page) == Counter(links)
+    assert all(len({"/in/" in link for link in page}) <= 1 for page in pages)
+    words = " ".join(texts(printout.pdf)).split()
+    assert all(code in words for code in codes)
+    assert printout.warnings == []
+
+
+@pytest.mark.parametrize("source", [EXTENDED, SHIP], ids=["psychostalker", "ship"])
+def test_a_badge_scans_with_the_longest_address_and_holds_no_sign_in(printed, keyring, source):
+    url = "https://" + "a" * (LONGEST_URL - 8)
+    pdf = printed(source, url=url, only=["badges"]).pdf
+    codes = [keyring.known("codes")[f"players/{player}"] for player in source.game.players]
+    assert sorted(scans(pdf)[0]) == sorted(f"{url}/c/{code}" for code in codes)
+    assert all(line in texts(pdf)[0] for line in SAFETY.values())
+
+
+@pytest.mark.parametrize(("paper", "size"), [("letter", (612, 792)), ("a4", (595, 842))])
+def test_the_ink_keeps_a_fifth_of_an_inch_from_the_papers_edge(printed, paper, size):
+    page = pypdfium2.PdfDocument(printed(paper=paper, only=["locks"]).pdf)[0]
+    assert tuple(map(round, page.get_size())) == size
+    left, top, right, bottom = page.render(grayscale=True).to_pil().point(lambda v: 255 - v).getbbox()
+    assert min(left, top, size[0] - right, size[1] - bottom) >= 14
+
+
+def test_a_lock_says_that_the_door_opens_and_no_prop_says_where_it_is(printed):
+    words = " ".join(texts(printed(only=["keys,locks", "weapon", "artifact"]).pdf))
+    assert words.count("Game prop. This door always opens.") == 4
+    assert not any(place in words.lower() for place in ("101", "102", "201", "library", "hall"))
+
+
+def test_a_victims_briefing_has_the_zombies_rules_too(printed):
+    page = texts(printed(only=["ana"]).pdf)[-1]
+    told = [*briefing("victim", extended=True).rules, *briefing("zombie").rules, *SAFETY.values()]
+    assert [line for line in told if line not in page] == []
+
+
+@pytest.mark.parametrize(
+    "name", ["Zoë Łukasiewicz", "Nguyễn Thị", "Σοφία Ἀθηνᾶ", "Їжак Қайрат", "<b>(A\\</b>"]
+)
+def test_a_name_is_printed_as_it_is_spelled(printed, name):
+    printout = printed(patch={"players": {"ana": {"name": name}}}, only=["ana", "sign-ana"])
+    assert " ".join(texts(printout.pdf)).count(name) == 3
+    assert printout.warnings == []
+
+
+def test_a_character_that_the_font_lacks_is_reported_once(printed):
+    printout = printed(patch={"players": {"ana": {"name": "Ana 山"}}}, only=["ana"])
+    (warning,) = printout.warnings
+    assert warning.startswith('players.ana: the font has no "山" (U+5C71)')
+    assert "Ana _" in texts(printout.pdf)[0]
+
+
+def test_a_long_clue_fits_and_an_endless_one_is_reported(printed):
+    def clue(text):
+        return printed(patch={"props": {"clue-1": {"text": text}}}, only=["clue"])
+
+    assert "The end." in texts(clue("word " * 400 + "The end.").pdf)[0]
+    assert "props.clue-1" in clue("line\n" * 600).warnings[0]
+
+
+def test_an_item_has_its_name_in_front_and_its_attributes_behind(printed):
+    page = pypdfium2.PdfDocument(printed(SHIP, only=["diary"]).pdf)[0].get_textpage()
+    fold = (612 - 528) / 2 + 132
+    assert "Diary" in page.get_text_bounded(right=fold)
+    assert "cipher" not in page.get_text_bounded(right=fold)
+    assert "cipher" in page.get_text_bounded(left=fold)
+
+
+def test_ship_has_stickers_and_an_envelope_for_each_place_and_bag(printed):
+    words = " ".join(texts(printed(SHIP, only=["stickers", "envelopes"]).pdf))
+    counts = [
+        words.count(label) for label in ("UNHURT", "AWAKE", "On Person", "In Room", "Valise", "Satchel")
+    ]
+    assert counts == [6, 6, 3, 3, 1, 1]
+
+
+def test_a_reprint_has_the_same_code(printed):
+    assert scans(printed(only=["key-gold"]).pdf)[0][0] in scans(printed(only=["keys"]).pdf)[0]
+
+
+def test_what_would_spoil_the_night_is_warned_of(printed):
+    warnings = printed(patch={"safety": {"stop_word": "Red"}}, url="localhost:8080/", only=["ana"]).warnings
+    assert warnings[0].startswith("No phone can reach http://localhost:8080.")
+    assert "no meeting point or phone" in warnings[1]
+
+
+@pytest.mark.parametrize(
+    ("options", "told"),
+    [
+        ({"url": "ftp://hub"}, "cannot be the hub's address"),
+        ({"url": "http://hub/?a b"}, "cannot be the hub's address"),
+        ({"paper": "a3"}, "no paper"),
+        ({"only": ["key-glod"]}, 'Did you mean "key-gold"'),
+    ],
+)
+def test_bad_options_are_named(printed, options, told):
+    with pytest.raises(Unreadable, match=told):
+        printed(**options)
