@@ -198,7 +198,7 @@ class Chase(GameFile):
             plain = f"the {prop.make} {prop.kind}"
             if self._makes[prop.kind, prop.make] == 1:
                 return plain
-            telling = [word for word in spoken(prop_id).split() if word not in (prop.kind, prop.make)]
+            telling = [word for word in spoken(prop_id).split() if word not in (prop.kind, prop.make, "exit")]
             return f"{plain} ({' '.join(telling)})" if telling else plain
         return spoken(prop_id) if prop_id[-1].isdigit() else f"the {spoken(prop_id)}"
 

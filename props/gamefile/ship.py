@@ -12,7 +12,7 @@ from zoneinfo import ZoneInfo, available_timezones
 from pydantic import AfterValidator, Field, PlainSerializer, PlainValidator, StrictBool, StrictInt
 
 from props.errors import quoted, suggestion
-from props.gamefile.base import GameFile, Node, Player
+from props.gamefile.base import GameFile, Node, Player, spoken
 from props.gamefile.fields import (
     ANY_CASE,
     ONE_OR_MORE,
@@ -126,6 +126,9 @@ class Voyage(GameFile):
             if item.in_ not in CONTAINERS and (fault := self._packing_fault(item, declared)):
                 yield ("items", item_id, "in"), fault
         yield from super().problems(declared)
+
+    def _unnamed(self, section: str, thing_id: str) -> str:
+        return spoken(thing_id).title() if section == "nodes" else super()._unnamed(section, thing_id)
 
     def _packing_fault(self, item: Item, declared: Declared) -> str | None:
         elsewhere = 'Put it in "person" or "room".'

@@ -44,6 +44,12 @@ def test_a_new_game_passes_the_check(options):
     assert "ready to play" in pfahler(f"check {GAME}")
 
 
+@pytest.mark.parametrize("options", ["", "--extended", "--rooms 1,2 --exits 1 --nodes 0"])
+def test_a_new_game_has_the_props_for_a_plan_of_depth_three(options):
+    pfahler(f"new night {options}")
+    assert "depth 3" in pfahler(f"plan {GAME} --depth 3 --seed 1")
+
+
 def test_ranges_become_rooms_doors_and_floors():
     pfahler("new night --rooms 101-103,301–312 --stairs east,west --exits front --nodes 2")
     game = read_game(GAME).game
