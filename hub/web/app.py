@@ -3,13 +3,17 @@
 from flask import Flask, request
 
 from hub.parts import Hub
-from hub.web import api, signin
+from hub.web import api, feed, health, home, signin
 from hub.web.acting import ACTIONS_A_MINUTE
 from hub.web.context import Site, signed_in
 from hub.web.doorman import Doorman
 from hub.web.errors import handle_errors
 from hub.web.guards import LARGEST_REQUEST, Limit, add_headers, check_request
+from hub.web.markup import teach_templates
+from hub.web.plugins import find_plugins
 from hub.web.streams import Streams
+
+SHARED = (home.PLUGIN, feed.PLUGIN, health.PLUGIN)
 
 
 def create_app(hub: Hub, streams: Streams) -> Flask:
@@ -20,8 +24,12 @@ def create_app(hub: Hub, streams: Streams) -> Flask:
     app.before_request(_guard_api)
     app.after_request(add_headers)
     handle_errors(app)
+    teach_templates(app)
     app.register_blueprint(api.blueprint)
     app.register_blueprint(signin.blueprint)
+    plugins = app.extensions["pfahler.plugins"] = [*SHARED, *find_plugins(hub.referee.game.file.rules)]
+    for plugin in plugins:
+        app.register_blueprint(plugin.blueprint)
     return app
 
 

@@ -1,9 +1,12 @@
-"""Errors as responses: JSON with `error` and `message`."""
+"""Errors as responses: JSON with `error` and `message` for programs, and a page for people."""
 
-from flask import Flask, Response, jsonify
+from flask import Flask, Response, g, jsonify, make_response, render_template, request
 from werkzeug.exceptions import HTTPException
+from werkzeug.http import HTTP_STATUS_CODES
 
 from hub.rules.viewer import Forbidden
+from hub.web.page import render
+from hub.web.signin import sign_in_page
 from props.errors import Trouble, Unreadable
 
 
@@ -23,6 +26,16 @@ def _from_http(error: HTTPException) -> Response:
 
 
 def _answer(status: int, code: str, message: str) -> Response:
-    response = jsonify(error=code, message=message)
-    response.status_code = status
-    return response
+    is_for_program = request.path.startswith("/api/") or request.accept_mimetypes.best == "application/json"
+    body = jsonify(error=code, message=message) if is_for_program else _page(status, message)
+    return make_response(body, status)
+
+
+def _page(status: int, message: str) -> str:
+    if status == 401:
+        return sign_in_page(message if request.blueprint == "signin" else None)
+    facts = {"heading": HTTP_STATUS_CODES.get(status, "Error"), "message": message}
+    # A player keeps the help button, even here. But what has just failed may be the making of a page.
+    if g.get("viewer") and status < 500:
+        return render("error.html", link="alarm", **facts)
+    return render_template("error.html", **facts)

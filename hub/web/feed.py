@@ -1,0 +1,85 @@
+"""The journal in plain sentences, and what an undo would change."""
+
+from typing import NamedTuple
+
+from flask import Blueprint, request
+from werkzeug.exceptions import NotFound
+
+from hub.journal.entry import Entry
+from hub.rules.game import Game
+from hub.rules.telling import tell
+from hub.rules.verdict import Verdict
+from hub.web.page import Page, backstage, render
+from hub.web.plugins import STAFF, Panel, Plugin, Tab
+from props.gamefile import GameFile
+
+ON_THE_DASHBOARD = 25
+ON_A_PAGE = 100
+MOST_PREVIEWED = 30
+
+blueprint = Blueprint("feed", __name__)
+
+
+class Line(NamedTuple):
+    line: int
+    t: float
+    told: str
+    verdict: Verdict
+    sender: str
+    can_undo: bool
+
+
+def lines(page: Page, most: int, before: int | None = None) -> list[Line]:
+    """The newest first. It reads no more of the journal than it shows."""
+    with page.hub.referee.lock:
+        entries = page.hub.referee.journal.latest(most, before)
+    return [_line(page.game, entry) for entry in entries]
+
+
+def _line(game: Game[GameFile], entry: Entry) -> Line:
+    kind, _, name = entry.sender.partition(":")
+    senders = {"gm": "game master", "node": name, "player": f"{game.setup.name_of(name)}’s phone"}
+    can_undo = not entry.void and entry.input["do"] not in ("undo", "tick")
+    return Line(
+        entry.line, entry.t, tell(game, entry.input), entry.verdict, senders.get(kind, kind), can_undo
+    )
+
+
+@blueprint.get("/journal")
+def journal() -> str:
+    before = request.args.get("before", type=int)
+    shown = lines(backstage(), ON_A_PAGE, before and min(max(before, 1), 2**62))
+    return render("journal.html", lines=shown, is_newest=before is None)
+
+
+@blueprint.get("/journal/<int(max=999999999999):line>")
+def preview(line: int) -> str:
+    page = backstage()
+    referee = page.hub.referee
+    with referee.lock:
+        entry = referee.journal.entry(line)
+    if entry is None:
+        raise NotFound(f"The journal has no line {line}.")
+    overturned, after = referee.preview_undo(line)
+    changed = [(_line(page.game, was), now.verdict) for was, now in overturned if was.line != line]
+    return render(
+        "parts/undo.html",
+        line=_line(page.game, entry),
+        changed=changed[:MOST_PREVIEWED],
+        unshown=len(changed[MOST_PREVIEWED:]),
+        standing=after.standing() if after.standing() != page.game.standing() else None,
+    )
+
+
+PLUGIN = Plugin(
+    blueprint=blueprint,
+    tabs=[Tab("Journal", "feed.journal", STAFF, order=30, when=lambda page: page.backstage)],
+    panels=[
+        Panel(
+            "feed",
+            "parts/feed.html",
+            lambda page: {"lines": lines(page, ON_THE_DASHBOARD)} if page.backstage else None,
+            STAFF,
+        )
+    ],
+)

@@ -1,0 +1,47 @@
+"""What every template can call."""
+
+import json
+import re
+from typing import Any
+
+import segno
+from flask import Flask
+from markupsafe import Markup
+
+from hub.rules.telling import clock
+from hub.rules.verdict import sentence
+from hub.web import page
+
+
+def do(action: str | None = None, /, **fields: Any) -> Markup:
+    """The attribute that makes a button or a form send this input. Fields that are None are left out."""
+    given = {name.removesuffix("_"): value for name, value in fields.items() if value is not None}
+    return Markup('data-do="{}"').format(json.dumps({"do": action, **given} if action else given))
+
+
+def icon(name: str) -> Markup:
+    return Markup('<svg class="icon" aria-hidden="true"><use href="/static/icons.svg#{}"/></svg>').format(
+        name
+    )
+
+
+def qr(text: str, label: str) -> Markup:
+    picture = segno.make(text, error="m").svg_data_uri(dark="#000", light="#fff", omitsize=True)
+    return Markup('<img class="qr" src="{}" alt="{}">').format(picture, label)
+
+
+def dial(number: str) -> str:
+    """A phone number as a link, without the words that an organiser may have written round it."""
+    digits = max(re.findall(r"\+?\d[\d ()./-]*", number), key=len, default="")
+    return f"tel:{re.sub(r'[^0-9+]', '', digits)}"
+
+
+def counted(number: int, noun: str) -> str:
+    return f"{number} {noun}{'' if number == 1 else 's'}"
+
+
+def teach_templates(app: Flask) -> None:
+    jinja = app.jinja_env
+    jinja.trim_blocks = jinja.lstrip_blocks = True
+    jinja.globals.update(do=do, icon=icon, qr=qr, tabs=page.tabs, panels=page.panels, assets=page.assets)
+    jinja.filters.update(clock=clock, sentence=sentence, dial=dial, counted=counted)

@@ -1,0 +1,103 @@
+"""What every page is made from: one snapshot of the game, and one viewer's view of it."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
+from operator import attrgetter
+from typing import Any
+
+from flask import current_app, g, render_template, request, url_for
+from markupsafe import Markup
+
+from hub.parts import Hub
+from hub.rules.game import Game
+from hub.rules.viewer import Forbidden, Viewer
+from hub.web.context import signed_in, the_hub
+from hub.web.plugins import STAFF, GamePlugin, Plugin, Tab
+from hub.web.views import view_of
+
+
+@dataclass
+class Page:
+    hub: Hub
+    viewer: Viewer
+    game: Game[Any]
+    """This request's own snapshot. It holds every secret, so templates are not given it."""
+
+    @cached_property
+    def view(self) -> dict[str, Any]:
+        return view_of(self.hub, self.game, self.viewer)
+
+    @property
+    def backstage(self) -> bool:
+        """Whether this is someone who runs the game and may, just now, see all of it."""
+        return self.viewer.role in STAFF and self.game.sees_all(self.viewer)
+
+    @property
+    def player(self) -> str | None:
+        """Whom the viewer plays. A host plays too."""
+        return self.viewer.player or (
+            self.view.get("me", {}).get("id") if self.viewer.role == "host" else None
+        )
+
+
+def the_page(*roles: str) -> Page:
+    """For a viewer who is signed in and, if any are given, has one of these roles."""
+    viewer = signed_in(*roles)
+    if "page" not in g:
+        g.page = Page(the_hub(), viewer, the_hub().referee.snapshot())
+    page: Page = g.page
+    return page
+
+
+def backstage() -> Page:
+    page = the_page(*STAFF)
+    if not page.backstage:
+        raise Forbidden("That would give the game away. Pause it, and choose “Look at everything”.")
+    return page
+
+
+def plugins() -> list[Plugin]:
+    found: list[Plugin] = current_app.extensions["pfahler.plugins"]
+    return found
+
+
+def game_plugin() -> GamePlugin:
+    return next(plugin for plugin in plugins() if isinstance(plugin, GamePlugin))
+
+
+def render(template: str, /, **context: Any) -> str:
+    page = the_page()
+    common = {
+        "view": page.view,
+        "viewer": page.viewer,
+        "now": page.game.t,
+        "backstage": page.backstage,
+        "playing": page.player,
+        "safety": page.game.setup.safety,
+        "name_of": page.game.setup.name_of,
+        # A browser allows six connections to a host, and each camera scan opens a tab.
+        "link": "poll" if request.endpoint == "home.scan" else "stream",
+    }
+    return render_template(template, **common | context)
+
+
+def tabs() -> Iterator[tuple[Tab, int]]:
+    page = the_page()
+    for tab in sorted((tab for plugin in plugins() for tab in plugin.tabs), key=attrgetter("order")):
+        if page.viewer.role in tab.roles and tab.when(page):
+            yield tab, tab.count(page)
+
+
+def panels(slot: str) -> Markup:
+    page = the_page()
+    offered = (panel for plugin in plugins() for panel in plugin.panels if panel.slot == slot)
+    return Markup().join(
+        Markup(render(panel.template, **context))
+        for panel in sorted(offered, key=attrgetter("order"))
+        if page.viewer.role in panel.roles and (context := panel.context(page)) is not None
+    )
+
+
+def assets() -> list[str]:
+    return [url_for(f"{p.blueprint.name}.static", filename=name) for p in plugins() for name in p.assets]

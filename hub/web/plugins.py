@@ -1,0 +1,75 @@
+"""How the packages in this folder add to the pages. Each exports `PLUGIN`, and is found by being here.
+
+A package that is named as a game's rules serves that game alone. Any other serves every game.
+"""
+
+import pkgutil
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from importlib import import_module
+from importlib.util import find_spec
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from flask import Blueprint
+from flask.typing import ResponseReturnValue
+
+if TYPE_CHECKING:
+    from hub.web.page import Page
+
+STAFF = ("gm", "host")
+
+
+@dataclass(frozen=True)
+class Tab:
+    """A link in the menu. Its route must still check the role for itself."""
+
+    label: str
+    endpoint: str
+    roles: Sequence[str] = ("gm",)
+    order: int = 50
+    when: Callable[["Page"], object] = lambda _: True
+    count: Callable[["Page"], int] = lambda _: 0
+
+
+@dataclass(frozen=True)
+class Panel:
+    """A template shown on somebody else's page, wherever that says `panels(slot)`."""
+
+    slot: str
+    template: str
+    context: Callable[["Page"], Mapping[str, Any] | None] = lambda _: {}
+    """What the template needs, or None to leave the panel out."""
+    roles: Sequence[str] = ("gm",)
+    order: int = 50
+
+
+@dataclass(frozen=True, kw_only=True)
+class Plugin:
+    blueprint: Blueprint
+    tabs: Sequence[Tab] = ()
+    panels: Sequence[Panel] = ()
+    assets: Sequence[str] = ()
+    """Style sheets and scripts in the blueprint's static folder, for every page."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class GamePlugin(Plugin):
+    home: Callable[["Page"], ResponseReturnValue]
+    """The page at `/`, for each role."""
+    scan: Callable[["Page", str, str], ResponseReturnValue]
+    """The page of a printed code, given the thing that bears it (`props/key-gold`) and the code."""
+
+
+def blueprint_for(package: str) -> Blueprint:
+    """For the package `hub.web.NAME`, with `templates/NAME/` and `static/` inside it."""
+    name = package.split(".")[2]
+    return Blueprint(
+        name, package, template_folder="templates", static_folder="static", static_url_path=f"/static/{name}"
+    )
+
+
+def find_plugins(rules: str) -> Iterator[Plugin]:
+    for module in pkgutil.iter_modules([str(Path(__file__).parent)]):
+        if module.ispkg and (module.name == rules or find_spec(f"hub.rules.{module.name}") is None):
+            yield import_module(f"{__package__}.{module.name}").PLUGIN

@@ -1,0 +1,110 @@
+// Hold-for-help, and the siren that every open page sounds while somebody calls.
+import { newKey, pause, post } from "./request.js";
+import { ask, toast } from "./send.js";
+
+const HOLD_MS = 1200;
+const PATIENCE_MS = 3000;
+
+let audio = null;
+let callers = [];
+let hushed = [];
+let delivery = null;
+
+export function hearCalls(calling) {
+  if (calling.some((player) => !callers.includes(player))) {
+    for (const dialog of document.querySelectorAll("dialog[open]")) dialog.close();
+    scrollTo(0, 0);
+  }
+  if (delivery === "delivered" && callers.length && !calling.length) showDelivery(null);
+  callers = calling;
+  hushed = hushed.filter((player) => calling.includes(player));
+}
+
+// A browser makes no sound until the page has been touched, so each touch gets the siren ready.
+function wakeAudio() {
+  audio ??= new AudioContext();
+  audio.resume();
+}
+
+function wail() {
+  if (callers.every((player) => hushed.includes(player))) return;
+  if (navigator.userActivation?.hasBeenActive) navigator.vibrate?.([400, 100, 400]);
+  // Without this, an iPhone's mute switch would silence an emergency.
+  if (navigator.audioSession) navigator.audioSession.type = "playback";
+  if (audio?.state !== "running") return wakeAudio();
+  const tone = new OscillatorNode(audio, { type: "square", frequency: 988 });
+  tone.frequency.setValueAtTime(740, audio.currentTime + 0.4);
+  tone.connect(new GainNode(audio, { gain: 0.3 })).connect(audio.destination);
+  tone.start();
+  tone.stop(audio.currentTime + 0.8);
+}
+
+function showDelivery(state) {
+  delivery = state;
+  for (const line of document.querySelectorAll("#help-status [data-when]")) {
+    line.hidden = line.dataset.when !== state;
+  }
+}
+
+async function call(player) {
+  if (delivery === "sending" || delivery === "failed") return;
+  const [body, key] = [JSON.stringify({ do: "help", player }), newKey()];
+  showDelivery("sending");
+  while (!(await post("/api/actions", body, key, PATIENCE_MS))?.ok) {
+    showDelivery("failed");
+    await pause(1000);
+  }
+  showDelivery("delivered");
+  document.dispatchEvent(new CustomEvent("pfahler:answer"));
+}
+
+let timer = null;
+
+function press(button) {
+  if (timer) return;
+  button.classList.add("held");
+  timer = setTimeout(() => {
+    timer = null;
+    button.classList.remove("held");
+    call(button.dataset.player);
+  }, HOLD_MS);
+}
+
+function letGo() {
+  if (!timer) return;
+  clearTimeout(timer);
+  timer = null;
+  document.getElementById("help").classList.remove("held");
+  toast("Nothing was sent. To call for help, hold the button until it fills.", false);
+}
+
+function onButton(type, handle) {
+  document.addEventListener(type, (event) => {
+    const button = event.target.closest?.("#help");
+    if (button) handle(button, event);
+  });
+}
+
+onButton("pointerdown", (button, event) => {
+  button.setPointerCapture(event.pointerId);
+  press(button);
+});
+onButton("keydown", (button, event) => {
+  if (event.key !== " " && event.key !== "Enter") return;
+  event.preventDefault();
+  if (!event.repeat) press(button);
+});
+onButton("keyup", (_, event) => event.preventDefault());
+onButton("contextmenu", (_, event) => event.preventDefault());
+// A screen reader or a switch clicks, and cannot hold.
+onButton("click", async (button, event) => {
+  if (event.detail === 0 && (await ask("Call for help? This is for a real emergency."))) {
+    call(button.dataset.player);
+  }
+});
+for (const type of ["pointerup", "pointercancel", "keyup"]) onButton(type, letGo);
+for (const type of ["pointerup", "keyup"]) document.addEventListener(type, wakeAudio);
+document.addEventListener("click", ({ target }) => {
+  if (target.closest("[data-hush]")) hushed = callers;
+});
+setInterval(wail, 1000);

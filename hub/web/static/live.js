@@ -1,0 +1,145 @@
+// Keeps a server-rendered page current: when the viewer's state changes, it is fetched again and patched.
+// The body's data-link says how to hear of a change: "stream", "poll", or "alarm" for calls for help alone.
+import { setClock } from "./clock.js";
+import { hearCalls } from "./help.js";
+import { patch } from "./patch.js";
+import { pause, request } from "./request.js";
+import "./send.js";
+
+const LEAST_GAP_MS = 250;
+const POLL_MS = 2500;
+// The hub pings every 3 s. A phone that walks out of range gets no error, only silence.
+const SILENCE_MS = 8000;
+
+const page = document.body.dataset;
+let stream = null;
+let watchdog;
+let lastState;
+let isStale = false;
+let isFetching = false;
+
+function showLink(isUp) {
+  document.querySelector("#lost p").hidden = isUp;
+}
+
+export async function refresh() {
+  isStale = page.link !== "alarm";
+  if (isFetching) return;
+  isFetching = true;
+  while (isStale && !document.hidden) {
+    isStale = false;
+    const began = performance.now();
+    try {
+      await fetchAndPatch();
+    } catch {
+      showLink(false);
+      isStale = true;
+      await pause(POLL_MS);
+    }
+    // A slow hub or browser gets as long a rest as it worked.
+    await pause(Math.max(LEAST_GAP_MS, performance.now() - began));
+  }
+  isFetching = false;
+}
+
+async function fetchAndPatch() {
+  const { status, text } = await request(location.href, { headers: { Accept: "text/html" } });
+  if (status >= 500) throw new Error(`The hub answered ${status}.`);
+  if (status >= 400) return location.reload();
+  const fresh = new DOMParser().parseFromString(text, "text/html");
+  patch(document.body, fresh.body);
+  document.title = fresh.title;
+  showLink(true);
+  drawn();
+}
+
+function drawn() {
+  setClock(Number(page.now));
+  hearCalls(page.calls.split(" ").filter(Boolean));
+  document.dispatchEvent(new CustomEvent("pfahler:drawn"));
+}
+
+function hear(state) {
+  showLink(true);
+  hearCalls(state.help.map((call) => call.player));
+  document.dispatchEvent(new CustomEvent("pfahler:state", { detail: state }));
+  refresh();
+}
+
+function listen() {
+  hangUp();
+  stream = new EventSource("/api/stream");
+  stream.onmessage = (event) => {
+    expectWord();
+    hear(JSON.parse(event.data));
+  };
+  stream.addEventListener("ping", expectWord);
+  // Polling takes over, tells a lost link from a revoked sign-in, and opens the stream again.
+  stream.onerror = hangUp;
+  expectWord();
+}
+
+function expectWord() {
+  clearTimeout(watchdog);
+  watchdog = setTimeout(() => {
+    hangUp();
+    showLink(false);
+  }, SILENCE_MS);
+}
+
+function hangUp() {
+  clearTimeout(watchdog);
+  stream?.close();
+  stream = null;
+}
+
+async function poll() {
+  try {
+    const { status, text } = await request("/api/state");
+    if (status === 401) return location.reload();
+    showLink(status === 200);
+    if (status !== 200) return;
+    const state = JSON.parse(text);
+    const timeless = JSON.stringify({ ...state, t: null });
+    if (timeless !== lastState) hear(state);
+    lastState = timeless;
+    if (page.link === "stream" && !document.hidden && !stream) listen();
+  } catch {
+    showLink(false);
+  }
+}
+
+async function pollWhileNoStream() {
+  for (;;) {
+    await pause(POLL_MS);
+    // A hidden page must still sound for help, but one of a phone's tabs is enough for that.
+    if (!stream && (!document.hidden || page.link === "stream")) await poll();
+  }
+}
+
+async function refreshOnTimer() {
+  for (;;) {
+    await pause(1000 * (Number(page.poll) || 1));
+    if (page.poll) refresh();
+  }
+}
+
+function followVisibility() {
+  if (document.hidden) hangUp();
+  else if (page.link === "stream") listen();
+}
+
+document.addEventListener("visibilitychange", () => {
+  followVisibility();
+  refresh();
+});
+addEventListener("pagehide", hangUp);
+addEventListener("offline", () => {
+  hangUp();
+  showLink(false);
+});
+document.addEventListener("pfahler:answer", refresh);
+drawn();
+followVisibility();
+pollWhileNoStream();
+refreshOnTimer();

@@ -1,0 +1,140 @@
+// Buttons and forms with data-do send JSON to the hub, and those with data-load or data-open show a dialog.
+import { tick } from "./clock.js";
+import { newKey, pause, post, request } from "./request.js";
+
+const WAITS_MS = [500, 1000, 2000, 0];
+const PATIENCE_MS = 5000;
+// Pressed again this soon after it got no answer, a button means the same deed and not a second one.
+const SAME_DEED_MS = 120_000;
+
+export function toast(message, isOk) {
+  const note = document.createElement("p");
+  note.className = `toast ${isOk ? "good" : "bad"}`;
+  note.textContent = message;
+  note.addEventListener("click", () => note.remove());
+  const dialog = document.querySelector("dialog[open]");
+  if (dialog) note.setAttribute("role", "alert");
+  for (const old of document.querySelectorAll(".toast")) old.remove();
+  (dialog ?? document.getElementById("toasts")).append(note);
+  setTimeout(() => note.remove(), isOk ? 4000 : 8000 + 50 * message.length);
+}
+
+export function ask(question) {
+  const dialog = document.getElementById("asking");
+  document.getElementById("question").textContent = question;
+  dialog.returnValue = "no";
+  dialog.showModal();
+  return new Promise((resolve) => {
+    dialog.addEventListener("close", () => resolve(dialog.returnValue === "yes"), { once: true });
+  });
+}
+
+// The keys of unanswered deeds outlive a reload, which is the first thing that people try.
+function keyFor(deed) {
+  const kept = JSON.parse(sessionStorage.getItem(deed));
+  const key = kept && Date.now() - kept.at < SAME_DEED_MS ? kept.key : newKey();
+  sessionStorage.setItem(deed, JSON.stringify({ key, at: Date.now() }));
+  return key;
+}
+
+export async function send(input, url = "/api/actions") {
+  const body = input instanceof FormData ? input : JSON.stringify(input);
+  const deed = `${url} ${body}`;
+  const key = keyFor(deed);
+  let answer;
+  for (const wait of WAITS_MS) {
+    answer = await post(url, body, key, PATIENCE_MS);
+    if (answer && !answer.retry) {
+      sessionStorage.removeItem(deed);
+      return answer;
+    }
+    toast("No answer yet. Trying again…", false);
+    await pause(wait);
+  }
+  const cause = answer?.message ?? "The hub does not answer.";
+  return { ok: false, message: `NOT confirmed. ${cause} Press it again: it cannot count twice.` };
+}
+
+function valueOf(field) {
+  if (field.type === "checkbox" && !field.hasAttribute("value")) return field.checked;
+  if ((["checkbox", "radio"].includes(field.type) && !field.checked) || field.value === "") return undefined;
+  if ("json" in field.dataset) return JSON.parse(field.value);
+  return ["number", "range"].includes(field.type) ? Number(field.value) : field.value;
+}
+
+// A name such as "patch.players.ana.hp" nests, and one that ends in [] gathers a list.
+function fill(input, form) {
+  for (const field of form.querySelectorAll(":is(input, select, textarea)[name]:enabled")) {
+    const value = valueOf(field);
+    const isList = field.name.endsWith("[]");
+    if (value === undefined && !isList) continue;
+    const path = field.name.replace(/\[\]$/, "").split(".");
+    const last = path.pop();
+    const table = path.reduce((outer, name) => (outer[name] ??= {}), input);
+    table[last] = isList ? [...(table[last] ?? []), ...(value === undefined ? [] : [value])] : value;
+  }
+  return input;
+}
+
+async function act(source, button) {
+  if (source.hasAttribute("aria-busy")) return;
+  const form = source instanceof HTMLFormElement ? source : null;
+  const options = { ...source.dataset, ...button?.dataset };
+  let input = { ...JSON.parse(source.dataset.do), ...JSON.parse(options.do) };
+  if (form) input = form.querySelector("[type=file]") ? new FormData(form) : fill(input, form);
+  if (options.confirm && !(await ask(options.confirm))) return;
+  if (options.stamp) input[options.stamp] = Date.now();
+  const dialog = source.closest("dialog");
+  source.setAttribute("aria-busy", "true");
+  const answer = await send(input, options.to);
+  source.removeAttribute("aria-busy");
+  if (answer.ok) {
+    if (!("stay" in options)) {
+      dialog?.close();
+      form?.reset();
+    }
+    if (answer.go ?? options.then) {
+      sessionStorage.setItem("said", answer.message ?? "");
+      return location.assign(answer.go ?? options.then);
+    }
+  }
+  if (answer.message && !(answer.ok && "quiet" in options)) toast(answer.message, answer.ok);
+  else document.querySelector(".toast")?.remove();
+  const event = new CustomEvent("pfahler:answer", { detail: answer, bubbles: true });
+  (source.isConnected ? source : document).dispatchEvent(event);
+}
+
+async function load(url) {
+  const sheet = document.getElementById("sheet");
+  try {
+    const { status, text } = await request(url, { headers: { Accept: "application/json" } });
+    if (status >= 400) return toast(JSON.parse(text).message, false);
+    const fresh = new DOMParser().parseFromString(text, "text/html");
+    document.getElementById("sheet-body").replaceChildren(...fresh.body.childNodes);
+  } catch {
+    return toast("The hub does not answer. Try again.", false);
+  }
+  sheet.setAttribute("aria-label", sheet.querySelector("h2")?.textContent ?? "Details");
+  tick();
+  if (!sheet.open) sheet.showModal();
+  else sheet.querySelector("button").focus();
+}
+
+document.addEventListener("submit", (event) => {
+  if (!event.target.hasAttribute("data-do")) return;
+  event.preventDefault();
+  act(event.target, event.submitter);
+});
+
+document.addEventListener("click", ({ target }) => {
+  const button = target.closest("button");
+  if (!button) return;
+  const { load: url, open } = button.dataset;
+  if (url) load(url);
+  else if (open) document.getElementById(open).showModal();
+  else if ("close" in button.dataset) button.closest("dialog").close();
+  else if ("do" in button.dataset && !(button.form && button.type === "submit")) act(button);
+});
+
+if (sessionStorage.getItem("said")) toast(sessionStorage.getItem("said"), true);
+sessionStorage.removeItem("said");
