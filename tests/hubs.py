@@ -146,12 +146,12 @@ def live_hub(game, data, broker=None, **settings):
 class HubProcess(Api):
     """`pfahler hub` as its own process. With no broker's URL it starts its own, on `broker_port`."""
 
-    def __init__(self, game, data, broker=None, *flags, env=None):
+    def __init__(self, game, data, broker=None, *flags, env=None, program=PFAHLER):
         self.port, self.broker_port, self.data = free_port(), free_port(), data
         super().__init__(f"http://127.0.0.1:{self.port}")
         where = ["--broker", broker] if broker else ["--broker-port", str(self.broker_port)]
         self.command = [
-            *PFAHLER,
+            *program,
             "hub",
             str(game),
             "--data",

@@ -1,0 +1,1 @@
+"""The benchmarks: ./dev bench. docs/figures.md has the method and the current figures."""
