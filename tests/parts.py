@@ -3,6 +3,7 @@
 import os
 import shutil
 import socket
+import subprocess
 import sys
 import time
 from pathlib import Path
@@ -31,6 +32,11 @@ def need(program):
     if path is None:
         pytest.skip(f"needs {program}: sudo apt install {DEBIAN_PACKAGES.get(program, program)}")
     return path
+
+
+def need_namespaces():
+    if subprocess.run([need("unshare"), "--map-root-user", "true"], capture_output=True).returncode:
+        pytest.skip("needs user namespaces: sudo sysctl kernel.apparmor_restrict_unprivileged_userns=0")
 
 
 def free_port():

@@ -46,8 +46,9 @@ def enrol(game: Game[Any], thing: TaggedId, uid: Uid, replace: bool = False) -> 
 
 
 def untagged(game: Game[Any]) -> list[str]:
-    """The things that have no tag, in print order."""
-    return [thing for thing, (_, tagged) in game.setup.tagged.items() if not tagged.tags]
+    """The things that need a tag and have none, in print order."""
+    tagged = game.setup.tagged
+    return [thing for thing in tagged if not tagged[thing][1].tags and game.needs_tag(thing)]
 
 
 def awaited(game: Game[Any]) -> str | None:

@@ -131,6 +131,10 @@ class Game(ABC, Generic[Setup]):
         """How the game stands, in a sentence; once it is over, who won."""
         return f"The game {PHASES[self.phase]}."
 
+    def needs_tag(self, thing: str) -> bool:
+        """Whether enrolling and the checklist ask for this thing's tag."""
+        return True
+
     def present(self) -> Iterable[str]:
         """The players whom a roll call asks for."""
         return self.setup.players

@@ -4,7 +4,7 @@ import sys
 
 import pytest
 
-from tests.parts import ROOT, need
+from tests.parts import ROOT, need, need_namespaces
 
 
 def drill(tmp_path, *flags):
@@ -16,7 +16,7 @@ def drill(tmp_path, *flags):
 
 def one_game(tmp_path, *flags):
     need("mosquitto")
-    need("unshare")
+    need_namespaces()
     # How soon the LEDs are right is a figure for a quiet machine, so here they need only get there.
     return drill(tmp_path, "--games=1", "--fuzz=0", "--limit=inf", *flags)
 

@@ -86,6 +86,9 @@ class PsychoStalker(Night):
     def standing(self) -> str:
         return ending.outcome(self) if self.phase == "over" else super().standing()
 
+    def needs_tag(self, thing: str) -> bool:
+        return setup_check.needs_tag(self, thing)
+
     def present(self) -> Iterable[str]:
         return [p for p, person in self.people.items() if person.role != "gone" or p in self.calls]
 

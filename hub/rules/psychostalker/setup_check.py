@@ -78,18 +78,14 @@ def warnings(game: Night) -> Iterator[Problem]:
         )
     if setup.extended and (blank := [game.what(c) for c in venue.of_kind["clue"] if not setup.props[c].text]):
         yield Problem("blank_clue", f'Nothing is written on {_some(blank)}. Give each clue a "text".')
-    if setup.nodes and (bare := [setup.name_of(thing) for thing in without_tags(game)]):
+    if setup.nodes and (bare := [setup.name_of(thing) for thing in untagged(game)]):
         yield Problem("untagged", f"There is no tag for {_some(bare)}. Enrol tags, or play these by phone.")
 
 
-def without_tags(game: Night) -> list[str]:
-    """What is in this round and has no tag. The artifact is a reader itself, and needs none."""
-    return [thing for thing in untagged(game) if thing != game.venue.artifact and not _sits_out(game, thing)]
-
-
-def _sits_out(game: Night, thing: str) -> bool:
+def needs_tag(game: Night, thing: str) -> bool:
+    """The artifact is a reader itself. Whoever sits this round out needs neither badge nor sign."""
     player = game.setup.props[thing].owner if thing in game.setup.props else thing
-    return player is not None and game.people[player].role == "gone"
+    return thing != game.venue.artifact and (player is None or game.people[player].role != "gone")
 
 
 def _some(names: list[str]) -> str:

@@ -21,7 +21,7 @@ def tap(replay, uid, node="wand"):
 
 
 def test_each_thing_takes_one_tap_in_print_order_and_then_it_stops(bare):
-    things = list(bare.game.setup.tagged)
+    things = [thing for thing in bare.game.setup.tagged if thing != "artifact"]
     uids = [f"C00000{number:02X}" for number in range(len(things))]
     assert {tap(bare, uid).code for uid in uids} == {"enrolled"}
     assert bare.game.setup.tag_owners == dict(zip(uids, things, strict=True))
