@@ -10,7 +10,9 @@ from dataclasses import replace
 
 from hub.broker import own_broker
 from hub.chores import TURN_S, Chores, repeating
+from hub.cues import stage as cues
 from hub.gateway.gateway import Gateway
+from hub.home_assistant.bridge import Bridge
 from hub.journal.rounds import Rounds
 from hub.keyring import Keyring
 from hub.notices import Notices
@@ -57,11 +59,16 @@ def running_hub(settings: Settings) -> Iterator[Hub]:
         notices = Notices(referee.clock.now)
         gateway = Gateway(referee, notices, address, settings.topics)
         hub = Hub(settings, rounds, keyring, referee, notices, gateway, broker)
+        stage = cues.stage_of(hub)
+        if settings.home_assistant:
+            gateway.link.add(Bridge(hub))
         streams = Streams(hub)
         app = create_app(hub, streams)
         stack.enter_context(gateway.link)
         stack.enter_context(repeating("chores", Chores(hub).do, TURN_S))
+        stack.enter_context(repeating("cues", stage.work, cues.TURN_S))
         stack.enter_context(serving(app, listener))
+        stack.callback(stage.speakers.close)
         stack.enter_context(repeating("streams", streams.refresh, REFRESH_S))
         stack.callback(streams.end_all)
         yield hub

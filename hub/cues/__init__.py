@@ -1,0 +1,1 @@
+"""Sound, light and MQTT messages at the moments that the game file names. docs/cues.md describes them."""

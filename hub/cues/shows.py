@@ -1,0 +1,50 @@
+"""Light shows on their way across the nodes."""
+
+from collections.abc import Callable, Collection
+from typing import Any, NamedTuple
+
+from props.gamefile.cues import Light
+from props.signals import SHORTEST_MS, Show
+
+# The gateway's thread sends these between taps, so it is never given many at once.
+MOST_A_TURN = 25
+# A new show replaces the one that runs, and this one is over at once.
+NOTHING = Show("#000000", (0, SHORTEST_MS)).as_json()
+
+Send = Callable[[str, dict[str, Any], str], None]
+
+
+class Step(NamedTuple):
+    due: float
+    node: str
+    show: dict[str, Any]
+
+
+class Shows:
+    def __init__(self, send: Send) -> None:
+        self._send = send
+        self._steps: dict[str, list[Step]] = {}
+        """What each cue has still to light."""
+        self._lit_until: dict[str, float] = {}
+
+    def begin(self, cue_id: str, light: Light, nodes: Collection[str], now: float) -> None:
+        """A cue that is still travelling begins again."""
+        show = light.show()
+        route = enumerate(light.nodes or nodes)
+        self._steps[cue_id] = [Step(now + number * light.step_s, node, show) for number, node in route]
+
+    def go_on(self, now: float) -> None:
+        room = MOST_A_TURN
+        for steps in self._steps.values():
+            while room and steps and steps[0].due <= now:
+                _, node, show = steps.pop(0)
+                self._send(node, show, "show")
+                self._lit_until[node] = now + Show.parse(show).seconds
+                room -= 1
+
+    def stop(self, now: float) -> None:
+        for node, until in self._lit_until.items():
+            if until > now:
+                self._send(node, NOTHING, "show-stop")
+        self._steps.clear()
+        self._lit_until.clear()
