@@ -44,6 +44,11 @@ class Stage:
             self._nodes[node].tap(self.game.setup.tagged[thing][1].tags[0], side)
             self._await_verdict(self._nodes[node])
 
+    def press(self, node: str) -> None:
+        if self.can_tap(node) and self._referee.round == self.round:
+            self._nodes[node].press()
+            self._await_verdict(self._nodes[node])
+
     def send(self, given: Input, player: str | None = None) -> Verdict:
         """An input from a player's phone, or else from the game master. No role is checked."""
         sender = Viewer("player", player) if player else GAME_MASTER
@@ -76,3 +81,5 @@ class Show(NamedTuple):
     """The players of one round, given its stage and a seed."""
     about: str
     """A sentence or two for the visitor."""
+    again: Callable[[int], str] | None = None
+    """The game file for another round, given a seed, if it is not the same one."""

@@ -67,8 +67,8 @@ def _check_that_anything_can_be_planned(building: Building, locks: list[str]) ->
         problems.append('No exit can be reached from the start. Add a door that leads "to" an outside place.')
     if len(locks) < len(exits):
         problems.append(
-            f"Every exit starts locked, so there must be a lock for each: {len(exits)}, and not {len(locks)}. "
-            f"Add {len(exits) - len(locks)}."
+            f"Every exit starts locked, so there must be a lock for each: {len(exits)}, "
+            f"and not {len(locks)}. Add {len(exits) - len(locks)}."
         )
     if problems:
         raise Trouble(*problems)

@@ -1,0 +1,40 @@
+import json
+import sys
+from contextlib import closing
+from pathlib import Path
+
+import click
+from tqdm import tqdm
+
+from hub.commands._options import game_argument, json_option
+from hub.commands.check import ERRORS_FOUND
+from hub.rehearsal import wording
+from hub.rehearsal.chase_file import chase_in
+from hub.rehearsal.rehearse import outcomes
+from hub.rehearsal.report import report
+from hub.rules import new_game
+from props.gamefile import read_game
+
+MOST_GAMES = 100_000
+
+
+@click.command("rehearse")
+@game_argument
+@click.option("--games", type=click.IntRange(1, MOST_GAMES), default=200, show_default=True, metavar="N")
+@click.option("--seed", type=int, default=0, show_default=True, metavar="N", help="For the players' luck.")
+@click.option("--cores", type=click.IntRange(1, 256), metavar="N", help="Use no more than this many.")
+@json_option
+def command(game: Path, games: int, seed: int, cores: int | None, as_json: bool) -> None:
+    """Have simulated players play a game many times, and report how it goes."""
+    source = read_game(game)
+    setup = chase_in(source, "rehearsed")
+    if errors := new_game(setup).check().errors:
+        for error in errors:
+            click.echo(f"{source.name}: error: {error.message} [{error.code}]", err=True)
+        sys.exit(ERRORS_FOUND)
+    with closing(outcomes(setup, games, seed, cores)) as playing:
+        # Into a log the bar goes seldom, and on a terminal it clears itself away.
+        seldom = 0.1 if sys.stderr.isatty() else 10
+        played = list(tqdm(playing, "Rehearsing", games, leave=False, unit=" games", mininterval=seldom))
+    found = report(setup, seed, played)
+    click.echo(json.dumps(found) if as_json else "\n".join(wording.lines(found)))

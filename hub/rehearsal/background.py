@@ -1,0 +1,54 @@
+"""A rehearsal that a hub runs beside its game: one at a time, on one core, at the lowest priority."""
+
+import threading
+from contextlib import closing
+from typing import Any
+
+from hub.rehearsal.rehearse import outcomes
+from hub.rehearsal.report import Outcome, report
+from props.errors import Trouble
+from props.gamefile.psychostalker import Chase
+
+SEED = 0
+
+
+class Rehearsal:
+    def __init__(self, setup: Chase, games: int) -> None:
+        self.setup = setup
+        self.games = games
+        self.is_running = True
+        self.trouble: str | None = None
+        self._played: list[Outcome] = []
+
+    def run(self) -> None:
+        try:
+            with closing(outcomes(self.setup, self.games, SEED, cores=1, gently=True)) as playing:
+                for outcome in playing:
+                    if not self.is_running:
+                        break
+                    self._played.append(outcome)
+        except (Trouble, OSError) as trouble:
+            self.trouble = str(trouble)
+        finally:
+            self.is_running = False
+
+    def report(self) -> dict[str, Any] | None:
+        """Of the games so far."""
+        return report(self.setup, SEED, played) if (played := list(self._played)) else None
+
+
+class Rehearsals:
+    def __init__(self) -> None:
+        self.latest: Rehearsal | None = None
+        self._lock = threading.Lock()
+
+    def begin(self, setup: Chase, games: int) -> None:
+        """Unless one is running."""
+        with self._lock:
+            if not (self.latest and self.latest.is_running):
+                self.latest = Rehearsal(setup, games)
+                threading.Thread(target=self.latest.run, name="rehearsal", daemon=True).start()
+
+    def stop(self) -> None:
+        if self.latest:
+            self.latest.is_running = False

@@ -1,0 +1,35 @@
+"""What a simulated node's LED shows just now."""
+
+import time
+from typing import NamedTuple
+
+from props.signals import FLASHES, LIGHTS
+
+# A page looks only a few times a second, and a cue's own length is not known here.
+SHORTEST_FLASH_S = 1.0
+CUE_COLOUR = "#ffffff"
+
+
+class Glow(NamedTuple):
+    name: str
+    colour: str
+    flashing: bool
+
+
+class Led:
+    def __init__(self) -> None:
+        self._light = Glow("no-hub", LIGHTS["no-hub"].colour, False)
+        self._flash = self._light, 0.0
+
+    def signal(self, kind: str, name: str) -> None:
+        if kind == "light":
+            self._light = Glow(name, LIGHTS[name].colour, False)
+            return
+        show = FLASHES.get(name)
+        seconds = max(SHORTEST_FLASH_S, show.seconds if show else 0)
+        self._flash = Glow(name, show.colour if show else CUE_COLOUR, True), time.monotonic() + seconds
+
+    @property
+    def glow(self) -> Glow:
+        flash, until = self._flash
+        return flash if time.monotonic() < until else self._light

@@ -1,0 +1,63 @@
+"""Starting the demo, and leaving nothing of it behind."""
+
+import socket
+import threading
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+from importlib import import_module
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from hub.parts import Hub
+from hub.rehearsal.demo.director import Director
+from hub.rehearsal.demo.leds import Led
+from hub.rehearsal.demo.stage import Show
+from hub.running import running_hub
+from hub.settings import HTTP_PORT, LOOPBACK, Settings
+from nodes.simulated import SimulatedNode
+from props.broker import PORTS
+
+
+@contextmanager
+def running_demo(
+    rules: str = "psychostalker", port: int | None = None, token: str | None = None, pace: float = 1
+) -> Iterator[Hub]:
+    """With no port, the pages and the broker take their usual ones if those are free."""
+    show: Show = import_module(f"hub.rehearsal.{rules}_demo").SHOW
+    with ExitStack() as stack:
+        folder = Path(stack.enter_context(TemporaryDirectory(prefix="pfahler-demo-")))
+        game = folder / "game.toml"
+        game.write_text(show.game_text(), encoding="utf-8")
+        settings = Settings(
+            game,
+            folder / "data",
+            port=_if_free(HTTP_PORT) if port is None else port,
+            broker_port=_if_free(PORTS["mqtt"]) if port is None else 0,
+            token=token,
+        )
+        hub = stack.enter_context(running_hub(settings))
+        assert hub.broker, "The demo names no outside broker."
+        leds = {name: Led() for name in hub.referee.snapshot().setup.nodes}
+        nodes = {
+            name: stack.enter_context(
+                SimulatedNode(
+                    name, hub.broker.address_for(name), folder / "nodes" / name, on_signal=led.signal
+                )
+            )
+            for name, led in leds.items()
+        }
+        hub.extras["demo"] = director = Director(hub, show, nodes, leds, pace)
+        thread = threading.Thread(target=director.run, name="players", daemon=True)
+        thread.start()
+        stack.callback(thread.join)
+        stack.callback(director.stop)
+        yield hub
+
+
+def _if_free(port: int) -> int:
+    """That port, or else 0 for any."""
+    try:
+        socket.create_server((LOOPBACK, port)).close()
+    except OSError:
+        return 0
+    return port

@@ -1,0 +1,143 @@
+"""A player's senses, hands and feet: the only way between a simulated mind and the game."""
+
+from collections import deque
+from collections.abc import Container, Iterator
+from random import Random
+from typing import Any, NamedTuple, Protocol
+
+from hub.rehearsal.players import habits
+from hub.rules.psychostalker.night import Night
+from hub.rules.psychostalker.route import retreat_route
+from hub.rules.psychostalker.rows import Doorway, Person
+from hub.rules.psychostalker.venue import Venue, Way
+from hub.rules.verdict import Input
+
+
+class Ground(Protocol):
+    """Where a game is played: in memory, or on a hub."""
+
+    @property
+    def game(self) -> Night: ...
+
+    def do(self, given: Input, player: str) -> None:
+        """Have an input decided. `game` then shows what came of it."""
+
+
+class Reached(NamedTuple):
+    """A place at the end of a route."""
+
+    way: Way
+    steps: int
+    before: "Reached | None"
+
+    def route(self) -> list[Way]:
+        """The ways to take, the last one first."""
+        ways, step = [], self
+        while step.before:
+            ways.append(step.way)
+            step = step.before
+        return ways
+
+
+class Body:
+    """It stands where the game says, so an undo or a correction simply moves it."""
+
+    def __init__(self, ground: Ground, player: str, dice: Random) -> None:
+        self.player = player
+        self.dice = dice
+        self.doors: dict[str, Doorway] = {}
+        """Each door with a lock, as this player last saw it."""
+        self.searched: dict[str, float] = {}
+        """When this player last searched each place."""
+        self._ground = ground
+
+    @property
+    def venue(self) -> Venue:
+        """The floor plan, and the kinds and makes that are printed on props."""
+        return self._ground.game.venue
+
+    @property
+    def me(self) -> Person:
+        return self._ground.game.people[self.player]
+
+    @property
+    def here(self) -> str:
+        """The kind of place that this is."""
+        return self.venue.setup.places[self.me.at].kind
+
+    def held(self, kind: str) -> list[str]:
+        kinds = self.venue.kinds
+        return [prop for prop in self.me.holds if kinds[prop] == kind]
+
+    def look(self) -> bool:
+        """Note the doors of this place. Returns whether any is not as it was thought to be."""
+        game, news = self._ground.game, False
+        for way in game.venue.ways[self.me.at]:
+            if way.door is None:
+                continue
+            doorway = game.doorways[way.door]
+            if doorway.lock is None:
+                news |= self.doors.pop(way.door, None) is not None
+            elif self.doors.get(way.door) != doorway:
+                self.doors[way.door], news = doorway, True
+        return news
+
+    def search(self, now: float, thoroughly: bool = False) -> list[str]:
+        game, at = self._ground.game, self.me.at
+        self.searched[at] = now
+        lying = sorted(prop for prop, spot in game.spots.items() if spot.at == at)
+        return [prop for prop in lying if thoroughly or self.dice.random() < habits.FINDS]
+
+    def sees(self, prop: str) -> bool:
+        spot = self._ground.game.spots.get(prop)
+        return spot is not None and spot.at == self.me.at
+
+    def died_holding(self, prop: str) -> bool:
+        return self._ground.game.spots[prop].barred_to == self.player
+
+    def retreat(self) -> list[Way] | None:
+        """What the stalker's phone shows him after a hit."""
+        return retreat_route(self._ground.game) if self._ground.game.retreat else None
+
+    def locked_doors(self) -> dict[str, str]:
+        """The doors that are thought to be locked, with the make of each lock."""
+        makes = self.venue.makes
+        return {
+            door: makes[seen.lock] for door, seen in self.doors.items() if not seen.key and seen.lock in makes
+        }
+
+    def reachable(self, barred: Container[str], shunned: Container[str]) -> Iterator[Reached]:
+        """This place and then each other one, the nearest first, but for these doors and these places."""
+        ways, me = self.venue.ways, self.me
+        needs_a_door = () if me.escaped else self.venue.outside
+        ahead, reached = deque([Reached(Way(me.at), 0, None)]), {me.at}
+        while ahead:
+            yield (step := ahead.popleft())
+            for way in ways[step.way.to]:
+                to, door, forward = way
+                if to in reached or to in shunned or (forward and door in barred):
+                    continue
+                if door or to not in needs_a_door:
+                    reached.add(to)
+                    ahead.append(Reached(way, step.steps + 1, step))
+
+    def can_start_on(self, route: list[Way], barred: Container[str]) -> bool:
+        if not route or route[-1] not in self.venue.ways[self.me.at]:
+            return False
+        return not (route[-1].forward and route[-1].door in barred)
+
+    def act(self, do: str, **fields: Any) -> None:
+        self._ground.do({"do": do, **fields}, self.player)
+
+    def walk(self, way: Way) -> float:
+        """Take one step, and return how long it takes."""
+        floor = self.me.floor
+        if way.door:
+            self.act("pass", player=self.player, door=way.door, side="near" if way.forward else "far")
+        else:
+            self.act("arrive", player=self.player, at=way.to)
+        flights = 0 if floor is None or self.me.floor is None else abs(self.me.floor - floor)
+        return self.about(habits.CROSS_S[self.here] + flights * habits.FLIGHT_S)
+
+    def about(self, seconds: float) -> float:
+        return seconds * (0.7 + 0.6 * self.dice.random())

@@ -1,0 +1,158 @@
+"""A victim searches, unlocks what they can, gets out, and in extended play comes back with the wand."""
+
+from collections.abc import Container
+from itertools import takewhile
+
+from hub.rehearsal.players import habits
+from hub.rehearsal.players.body import Body, Reached
+from hub.rules.psychostalker.venue import Way
+
+# How much a place draws a victim, against 1 for one that they have not searched.
+FREEDOM = 100
+HUNCH = 30
+NEW_LEAD = 10
+SEARCHED = 0.3
+HUNT = {"hall": 2, "room": 1, "stairs": 0.01, "outside": 0}
+
+
+class Victim:
+    def __init__(self, body: Body, clues_lead_to: str | None) -> None:
+        self._body = body
+        self._clues_lead_to = clues_lead_to
+        self._now = 0.0
+        self._route: list[Way] = []
+        self._found: list[str] = []
+        self._read: set[str] = set()
+        self._hunch: str | None = None
+        self._shunned, self._shunned_until = "", 0.0
+        self._fleeing = False
+
+    def frighten(self, now: float) -> None:
+        self._fleeing, self._route = True, []
+        self._shunned, self._shunned_until = self._body.me.at, now + habits.SHUN_S
+
+    def turn(self, now: float) -> float:
+        self._now = now
+        if self._body.look():
+            self._route = []
+        return self._flee() or self._use_finds() or self._take_key_off_lock() or self._go_on()
+
+    def _flee(self) -> float | None:
+        body, venue = self._body, self._body.venue
+        if not self._fleeing:
+            return None
+        self._fleeing = False
+        near = takewhile(lambda step: step.steps <= 1, body.reachable(body.locked_doors(), ()))
+        ways = [step.way for step in near if step.steps]
+        # Out of the building if they can, and into a dead end only if they must.
+        ways.sort(key=lambda w: (w.to not in venue.outside, len(venue.ways[w.to]) == 1, body.dice.random()))
+        return body.walk(ways[0]) if ways else None
+
+    def _use_finds(self) -> float | None:
+        body = self._body
+        while self._found:
+            if not body.sees(prop := self._found.pop()):
+                continue
+            kind = body.venue.kinds[prop]
+            if kind == "clue" and prop not in self._read:
+                return self._puzzle_over(prop)
+            is_the_wand = kind == "artifact" and body.venue.setup.extended
+            if kind == "key" or is_the_wand or (kind == "weapon" and not body.held("weapon")):
+                return self._take(prop)
+        return None
+
+    def _puzzle_over(self, clue: str) -> float:
+        body = self._body
+        body.act("read", player=body.player, prop=clue)
+        self._read.add(clue)
+        if body.dice.random() < habits.SOLVES and self._clues_lead_to not in body.searched:
+            self._hunch = self._clues_lead_to
+        return body.about(habits.READ_S)
+
+    def _take(self, prop: str) -> float:
+        self._body.act("take", player=self._body.player, prop=prop)
+        self._route = []
+        return habits.HANDLE_S
+
+    def _take_key_off_lock(self) -> float | None:
+        """That locks the door, so it is done from the side on which the key is needed."""
+        body = self._body
+        for door, key, needed_at in self._keys_to_move():
+            if any(way.door == door for way in body.venue.ways[body.me.at]):
+                reachable = body.reachable({door, *self._barred()}, ())
+                if any(step.way.to == needed_at for step in reachable):
+                    return self._take(key)
+        return None
+
+    def _keys_to_move(self) -> list[tuple[str, str, str]]:
+        """Each key that hangs on one door and is wanted for another: its door, itself, and where to."""
+        body, venue = self._body, self._body.venue
+        doors = venue.setup.doors
+        hung = [(d, seen.key) for d, seen in body.doors.items() if seen.key in venue.makes and d in doors]
+        locked = self._barred().items() if hung else ()
+        return [
+            (door, key, doors[other].from_)
+            for other, make in locked
+            for door, key in hung
+            if key and venue.makes[key] == make and door not in venue.exits and other in doors
+            if other in venue.exits or self._staleness(doors[other].to) >= 1
+        ]
+
+    def _go_on(self) -> float:
+        body = self._body
+        if not body.can_start_on(self._route, barred := self._barred()):
+            self._route = self._choose(barred).route()
+        if not self._route:
+            at_the_hunch = body.me.at == self._hunch
+            self._found = body.search(self._now, thoroughly=at_the_hunch)
+            self._hunch = None if at_the_hunch else self._hunch
+            return body.about(habits.SEARCH_S[body.here])
+        way = self._route[-1]
+        if way.forward and (make := body.locked_doors().get(way.door or "")):
+            body.act("attach", prop=self._keys()[make], door=way.door)
+            return habits.HANDLE_S
+        return body.walk(self._route.pop())
+
+    def _choose(self, barred: Container[str]) -> Reached:
+        body, setup, chance = self._body, self._body.venue.setup, self._body.dice.random
+        reachable = body.reachable(barred, [self._shunned] if self._now < self._shunned_until else ())
+        if setup.extended and body.held("artifact"):
+            return max(reachable, key=lambda s: HUNT[setup.places[s.way.to].kind] * chance() * bool(s.steps))
+        urges = self._urges()
+
+        def appeal(step: Reached) -> float:
+            draw = urges.get(step.way.to) or self._curiosity(step.way)
+            return draw * (0.5 + chance()) / (1 + step.steps)
+
+        return max(reachable, key=appeal)
+
+    def _urges(self) -> dict[str, float]:
+        """The places that there is a reason to go to."""
+        body, venue = self._body, self._body.venue
+        urges: dict[str, float] = {}
+        for door, _, _ in self._keys_to_move():
+            ends = venue.setup.doors[door]
+            urges |= {end: NEW_LEAD for end in (ends.from_, ends.to) if end != body.me.at}
+        if not venue.setup.extended:
+            return urges | dict.fromkeys(venue.outside, FREEDOM)
+        urges |= dict.fromkeys(venue.outside - body.searched.keys(), NEW_LEAD)
+        return urges | ({self._hunch: HUNCH} if self._hunch else {})
+
+    def _curiosity(self, way: Way) -> float:
+        if way.to in self._body.searched:
+            return SEARCHED * self._staleness(way.to)
+        return NEW_LEAD if way.door in self._body.doors else 1
+
+    def _staleness(self, place: str) -> float:
+        """From 0 when just searched, through 1 when it is worth another look."""
+        last = self._body.searched.get(place)
+        return 1 if last is None else (self._now - last) / habits.STALE_S
+
+    def _barred(self) -> dict[str, str]:
+        """The doors that are thought to be locked, for which this victim has no key."""
+        keys = self._keys()
+        return {door: make for door, make in self._body.locked_doors().items() if make not in keys}
+
+    def _keys(self) -> dict[str, str]:
+        """A key in hand for each make."""
+        return {self._body.venue.makes[key]: key for key in self._body.held("key")}

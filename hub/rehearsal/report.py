@@ -1,0 +1,92 @@
+"""What many simulated games add up to."""
+
+from collections import Counter
+from collections.abc import Sequence
+from math import sqrt
+from statistics import NormalDist, quantiles
+from typing import Any, NamedTuple
+
+from hub.rehearsal.players.habits import ASSUMPTIONS
+from props.gamefile.psychostalker import Chase
+
+CAUTION = "These are simulated players. Use the figures to compare set-ups, not to foretell a night."
+Z_95 = NormalDist().inv_cdf(0.975)
+MOST_BARS = 12
+BAR_MINUTES = (1, 2, 5, 10, 15, 20)
+
+
+class Outcome(NamedTuple):
+    winner: str | None
+    """None if the game was stuck."""
+    seconds: float
+    first_escape_s: float | None
+    deaths: list[str]
+    """The place of each."""
+    stranded: bool
+
+
+def report(setup: Chase, seed: int, outcomes: Sequence[Outcome]) -> dict[str, Any]:
+    """As `pfahler rehearse --json` prints it. There must be at least one outcome."""
+    games, winners = len(outcomes), Counter(outcome.winner for outcome in outcomes)
+    lengths = [outcome.seconds for outcome in outcomes if outcome.winner]
+    return {
+        "title": setup.title,
+        "games": games,
+        "seed": seed,
+        "caution": CAUTION,
+        "wins": {side: _share(winners[side], games) for side in ("victims", "stalker")},
+        "stuck": _share(winners[None], games),
+        "stranded": _share(sum(outcome.stranded for outcome in outcomes), games),
+        "length_s": _spread(lengths),
+        "lengths": _histogram(lengths),
+        "first_escape_s": _spread([o.first_escape_s for o in outcomes if o.first_escape_s is not None]),
+        "deadliest": _deadliest(setup, outcomes),
+        "assumptions": list(ASSUMPTIONS),
+    }
+
+
+def _share(count: int, games: int) -> dict[str, float]:
+    """With Wilson's 95% interval, which stays sound near none and near all."""
+    share, pull = count / games, Z_95**2 / games
+    middle = (share + pull / 2) / (1 + pull)
+    reach = sqrt(pull * share * (1 - share) + pull**2 / 4) / (1 + pull)
+    low, high = max(0.0, middle - reach), min(1.0, middle + reach)
+    return {"games": count, "share": round(share, 4), "low": round(low, 4), "high": round(high, 4)}
+
+
+def _spread(seconds: Sequence[float]) -> dict[str, int] | None:
+    if not seconds:
+        return None
+    tenths = quantiles(seconds, n=10, method="inclusive") if len(seconds) > 1 else list(seconds) * 9
+    spread = {
+        "min": min(seconds),
+        "p10": tenths[0],
+        "median": tenths[4],
+        "p90": tenths[8],
+        "max": max(seconds),
+    }
+    return {name: round(value) for name, value in spread.items()}
+
+
+def _histogram(seconds: Sequence[float]) -> list[dict[str, int]]:
+    if not seconds:
+        return []
+    width = 60 * next((m for m in BAR_MINUTES if max(seconds) < MOST_BARS * m * 60), BAR_MINUTES[-1])
+    counts = Counter(int(length // width) for length in seconds)
+    return [
+        {"from_s": bar * width, "to_s": (bar + 1) * width, "games": counts[bar]}
+        for bar in range(max(counts) + 1)
+    ]
+
+
+def _deadliest(setup: Chase, outcomes: Sequence[Outcome]) -> list[dict[str, Any]]:
+    deaths = Counter(place for outcome in outcomes for place in outcome.deaths)
+    return [
+        {
+            "place": place,
+            "name": setup.name_of(place, "places"),
+            "deaths": count,
+            "share": round(count / deaths.total(), 4),
+        }
+        for place, count in sorted(deaths.items(), key=lambda pair: (-pair[1], pair[0]))
+    ]

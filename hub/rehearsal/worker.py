@@ -1,0 +1,36 @@
+"""A process that plays its share of a rehearsal: one order in on standard input, an outcome a line out.
+
+It dies at its next line if nobody reads on.
+"""
+
+import json
+import os
+import sys
+from contextlib import suppress
+from typing import cast
+
+from hub.rehearsal.report import Outcome
+from hub.rehearsal.run_through import RunThrough
+from hub.rules import new_game
+from hub.rules.psychostalker.night import Night
+from props.gamefile import validate
+
+
+def outcome_of(game: Night, seed: int, number: int) -> Outcome:
+    """Each game has dice of its own, so it makes no difference which process plays it."""
+    run = RunThrough(game, f"{seed} {number}").play()
+    stranded = any(alert.code == "stranded" for alert in run.game.alerts.values())
+    return Outcome(run.winner, run.seconds, min(run.times("escaped"), default=None), run.deaths, stranded)
+
+
+def main() -> None:
+    order = json.load(sys.stdin.buffer)
+    game = cast(Night, new_game(validate(order["game"], "the game")))
+    game.decide(0, {"do": "start"})
+    for number in range(*order["numbers"]):
+        os.write(sys.stdout.fileno(), f"{json.dumps(outcome_of(game, order['seed'], number))}\n".encode())
+
+
+if __name__ == "__main__":
+    with suppress(BrokenPipeError):
+        main()

@@ -1,0 +1,67 @@
+"""The visitor's hand in the demo."""
+
+from collections import defaultdict
+from typing import TYPE_CHECKING, Any
+
+from flask import request
+from werkzeug.exceptions import NotFound
+
+from hub.rules.verdict import accept, sentence
+from hub.web.acting import body
+from hub.web.context import signed_in, the_hub
+from hub.web.page import Page
+from props.errors import Unreadable
+
+if TYPE_CHECKING:
+    from hub.rehearsal.demo.director import Director
+
+
+def panel(page: Page) -> dict[str, Any] | None:
+    if "demo" not in page.hub.extras:
+        return None
+    setup = page.game.setup
+    tags: defaultdict[str, dict[str, str]] = defaultdict(dict)
+    for thing_id, (section, thing) in setup.tagged.items():
+        if thing.tags:
+            tags[f"{getattr(thing, 'kind', 'badge')}s"][thing_id] = sentence(setup.name_of(thing_id, section))
+    has_doors = any(node.role == "door" for node in setup.nodes.values())
+    return {"director": page.hub.extras["demo"], "tags": tags, "has_doors": has_doors}
+
+
+def lights() -> dict[str, Any]:
+    return {node: led.glow._asdict() for node, led in _director().leds.items()}
+
+
+def tap() -> dict[str, Any]:
+    director, given = _director(), body()
+    node, thing = given.get("node"), given.get("tag")
+    if not isinstance(node, str) or not isinstance(thing, str | None):
+        raise Unreadable(
+            'Give the id of a "node" and of a "tag". With no tag, the node\'s button is pressed.'
+        )
+    side = "far" if given.get("far") is True else "near"
+    return director.visitor.touch(node, thing, side, request.headers.get("Idempotency-Key")).as_json()
+
+
+def take_over() -> dict[str, Any]:
+    director, on = _director(), body().get("on")
+    if not isinstance(on, bool):
+        raise Unreadable("on: give true to take over, or false to hand back.")
+    director.taken_over = on
+    return accept("noted", "The players stand still for you." if on else "The players go on.").as_json()
+
+
+def again() -> dict[str, Any]:
+    director, after = _director(), body().get("round")
+    if not isinstance(after, str):
+        raise Unreadable('round: give the state\'s "round", so that a second press starts no second one.')
+    director.another_round(after)
+    return accept("noted", "Another round begins.").as_json()
+
+
+def _director() -> "Director":
+    signed_in("gm")
+    director: Director | None = the_hub().extras.get("demo")
+    if director is None:
+        raise NotFound("This hub is no demo. Start one with: pfahler demo")
+    return director
