@@ -133,6 +133,7 @@ def filed_letter(game: Aboard, letter_id: str) -> Json:
         "thread": letter.thread,
         "read": letter.read,
         "held": letter.held,
+        "blind": letter.blind,
         "report": report.reason if report else None,
     }
 
@@ -157,8 +158,12 @@ def own_letter(game: Aboard, player: str, letter_id: str) -> Json:
     }
     # A writer learns nothing of what became of a letter: the moment of its opening could be watched for.
     if received:
-        blocked = mail.shows_as_blocked(game, letter)
-        seen |= {"read": letter.read, "reported": letter_id in game.reports, "blocked": blocked}
+        seen |= {
+            "read": letter.read,
+            "reported": letter_id in game.reports,
+            "blocked": mail.shows_as_blocked(game, letter),
+            "replies_anonymously": letter.blind,
+        }
     return seen
 
 

@@ -1,0 +1,69 @@
+"""What all of Ship's pages have: the ship's time, and the two timetables."""
+
+from datetime import datetime
+from typing import Any, NamedTuple, cast
+
+from flask import request
+
+from hub.rules.ship.game import Ship
+from hub.rules.ship.hours import Hours
+from hub.rules.ship.resources import TODAY_PER_1886
+from hub.web.page import Page, render, the_page
+from hub.web.plugins import blueprint_for
+from props.gamefile.hours import DAYS
+
+blueprint = blueprint_for(__name__)
+
+# A total tells which faces came up, so a list of totals is all that a form needs for real dice.
+THROWS = [[6] * sixes + [last] for sixes in range(7) for last in range(1, 6)]
+NEAR_DAYS = 6
+
+
+class Timetable(NamedTuple):
+    is_on: bool
+    changes: str | None
+    """When that next changes, in words."""
+    days: dict[str, list[str]]
+
+
+def ship_of(page: Page) -> Ship:
+    return cast(Ship, page.game)
+
+
+def draw(template: str, /, **context: Any) -> str:
+    game = ship_of(the_page())
+    local = game.local_time(game.t)
+    return render(
+        f"ship/{template}",
+        local=local,
+        stale_at=game.t + 60 - local.second - local.microsecond / 1e6,
+        when=lambda t: _when(game.local_time(t), local),
+        central=_timetable(game, game.central_hours),
+        quiet=_timetable(game, game.quiet_hours),
+        sails=game.setup.local_time(0),
+        throws=THROWS,
+        today_per_1886=TODAY_PER_1886,
+        **context,
+    )
+
+
+def skipped() -> int:
+    """How many of a long list's newest entries this page leaves out."""
+    return min(max(request.args.get("skip", 0, type=int), 0), 10**9)
+
+
+def _when(moment: datetime, now: datetime) -> str:
+    days = abs((moment.date() - now.date()).days)
+    if days == 0:
+        return f"{moment:%H:%M}"
+    return f"{moment:%A %H:%M}" if days <= NEAR_DAYS else f"{moment.day} {moment:%B %H:%M}"
+
+
+def _timetable(game: Ship, hours: Hours) -> Timetable:
+    change = hours.next_change(game.t)
+    first_day = game.setup.local_time(0).weekday()
+    days: dict[str, list[str]] = {}
+    for span in sorted(hours.spans, key=lambda span: ((span.day - first_day) % 7, span.start)):
+        days.setdefault(DAYS[span.day].title(), []).append(str(span).partition(" ")[2].replace("-", "–"))
+    changes = None if change is None else _when(game.local_time(change), game.local_time(game.t))
+    return Timetable(hours.hold(game.t), changes, days)

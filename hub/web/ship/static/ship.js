@@ -1,0 +1,26 @@
+// The ship's clock and Central's hours move with no input, so a page is fetched again each minute.
+// And the request form shows its price in the money of 1886.
+import { now } from "/static/clock.js";
+import { refresh } from "/static/live.js";
+
+// Sixty phones should not all ask in the same instant.
+const DELAY_S = 2 * Math.random();
+
+let refreshedFor;
+
+function keepTime() {
+  const staleAt = document.querySelector("[data-stale-at]")?.dataset.staleAt;
+  if (staleAt === refreshedFor || !(now() > Number(staleAt) + DELAY_S)) return;
+  refreshedFor = staleAt;
+  refresh();
+}
+
+function convert({ target }) {
+  if (!target.matches("[data-per-1886]")) return;
+  const then = target.valueAsNumber / Number(target.getAttribute("data-per-1886"));
+  const money = { minimumFractionDigits: 2, maximumFractionDigits: 2 };
+  target.form.querySelector("output").value = then >= 0 ? then.toLocaleString("en", money) : "–";
+}
+
+setInterval(keepTime, 500);
+document.addEventListener("input", convert);

@@ -1,0 +1,67 @@
+"""Ship's pictures: the sample voyage, on its Saturday evening."""
+
+from hub.rules.viewer import GAME_MASTER, SCREEN
+from props.games import sample
+from tests.browser import chromium
+from tests.hubs import live_hub, viewer
+from tests.screenshots import save
+
+SATURDAY_EVENING = 26 * 3600 + 8 * 60
+# The hub's clock only goes forward, so the voyage must lie ahead. 5 June 2099 is a Friday.
+STARTS = "2099-06-05T18:00:00"
+
+STORY = [
+    *(
+        {"do": "badge", "player": p, "on": True}
+        for p in ["ada", "basil", "celeste", "dmitri", "finn", "greta"]
+    ),
+    {"do": "send", "player": "basil", "to": "ada", "text": "Will you take a turn on deck after dinner?"},
+    {
+        "do": "send",
+        "player": "greta",
+        "to": "ada",
+        "text": "The sapphire is paste. I know.",
+        "anonymous": True,
+    },
+    {"do": "reply", "player": "ada", "letter": "letter-2", "text": "You presume a great deal. Who are you?"},
+    {"do": "reply", "player": "greta", "letter": "letter-3", "text": "Midnight, by the aft funnel."},
+    {"do": "deposit", "player": "basil", "items": ["treaty"]},
+    {"do": "deposit", "player": "celeste", "items": ["tarot", "hatpin"]},
+    {"do": "give", "player": "celeste", "item": "receipt-2", "to": "ada"},
+    {"do": "obtain", "player": "ada", "what": "Opera glasses"},
+    {"do": "obtain", "player": "finn", "what": "A stick of dynamite", "price": 40, "note": "For the rats."},
+    {"do": "obtain", "player": "greta", "what": "A set of lock picks", "price": 90},
+    {"do": "challenge", "player": "dmitri", "to": "basil"},
+    {"do": "confirm", "player": "basil", "by": "dmitri"},
+    {"do": "declare", "player": "basil", "attack": "dmitri", "weapon": "sabre", "attack_dice": [6, 1]},
+    {"do": "declare", "player": "dmitri", "evade_dice": [5]},
+    {"do": "tap", "node": "central", "tag": "celeste"},
+]
+
+
+def set_sail(hub):
+    hub.referee.learn_time(SATURDAY_EVENING - 20 * len(STORY))
+    for given in STORY:
+        hub.referee.learn_time(hub.referee.clock.now() + 20)
+        hub.referee.submit(given, f"player:{given['player']}" if "player" in given else "node:central")
+
+
+def sample_ahead(folder):
+    path = folder / "ship.toml"
+    path.write_text(sample("ship").text.replace("2027-06-04T18:00:00", STARTS), encoding="utf-8")
+    return path
+
+
+def take(folder):
+    with live_hub(sample_ahead(folder), folder / "data") as hub, chromium() as browser:
+        set_sail(hub)
+        save(browser.open(hub.link(GAME_MASTER)), "ship-desk")
+        save(browser.open(hub.link(SCREEN), viewport={"width": 1280, "height": 720}), "ship-screen")
+        ada = browser.open(hub.link(viewer("ada")), phone=True)
+        save(ada, "ship-ticket")
+        for name in ("items", "mail"):
+            ada.goto(f"/{name}")
+            save(ada, f"ship-{name}")
+        dmitri = browser.open(hub.link(viewer("dmitri")), phone=True)
+        dmitri.goto("/fight")
+        save(dmitri, "ship-fight")
