@@ -3,7 +3,7 @@
 from flask import Flask, request
 
 from hub.parts import Hub
-from hub.web import api, feed, health, home, signin
+from hub.web import api, evening, feed, health, home, people, preparing, signin
 from hub.web.acting import ACTIONS_A_MINUTE
 from hub.web.context import Site, signed_in
 from hub.web.doorman import Doorman
@@ -13,7 +13,7 @@ from hub.web.markup import teach_templates
 from hub.web.plugins import find_plugins
 from hub.web.streams import Streams
 
-SHARED = (home.PLUGIN, feed.PLUGIN, health.PLUGIN)
+SHARED = (home.PLUGIN, feed.PLUGIN, health.PLUGIN, people.PLUGIN, preparing.PLUGIN, evening.PLUGIN)
 
 
 def create_app(hub: Hub, streams: Streams) -> Flask:

@@ -7,10 +7,12 @@ from werkzeug.exceptions import NotFound
 
 from hub.rules.verdict import accept, refuse
 from hub.web.acting import body
-from hub.web.page import Page, render, the_page
+from hub.web.page import Page, game_plugin, render, the_page
 from hub.web.plugins import STAFF, Panel, Plugin, Tab
 from props.errors import quoted
 from props.signals import flash_show
+
+MOST_OFFERED = 5
 
 blueprint = Blueprint("health", __name__)
 
@@ -25,6 +27,13 @@ def troubled(page: Page) -> list[str]:
 
 def _has_nodes(page: Page) -> bool:
     return bool(page.view["nodes"] or page.view["strangers"])
+
+
+def _strangers(page: Page) -> dict[str, Any] | None:
+    heard = [node for node, health in page.view["strangers"].items() if health["online"]]
+    if not (heard and page.backstage):
+        return None
+    return {"strangers": {node: game_plugin().node_roles(page, node) for node in heard[:MOST_OFFERED]}}
 
 
 @blueprint.get("/nodes")
@@ -48,5 +57,8 @@ def blink() -> dict[str, Any]:
 PLUGIN = Plugin(
     blueprint=blueprint,
     tabs=[Tab("Nodes", "health.nodes", STAFF, order=40, count=lambda page: len(troubled(page)))],
-    panels=[Panel("health", "parts/health.html", lambda page: {} if _has_nodes(page) else None, STAFF)],
+    panels=[
+        Panel("health", "parts/health.html", lambda page: {} if _has_nodes(page) else None, STAFF),
+        Panel("strangers", "parts/strangers.html", _strangers, STAFF),
+    ],
 )

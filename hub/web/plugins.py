@@ -9,10 +9,13 @@ from dataclasses import dataclass
 from importlib import import_module
 from importlib.util import find_spec
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from flask import Blueprint
 from flask.typing import ResponseReturnValue
+
+from hub.rules.verdict import Input
+from props.gamefile.fields import Document
 
 if TYPE_CHECKING:
     from hub.web.page import Page
@@ -53,12 +56,25 @@ class Plugin:
     """Style sheets and scripts in the blueprint's static folder, for every page."""
 
 
+class NextRound(NamedTuple):
+    patch: Document
+    """How its set-up differs from this round's."""
+    notes: Sequence[str] = ()
+    go: str = "/"
+
+
 @dataclass(frozen=True, kw_only=True)
 class GamePlugin(Plugin):
     home: Callable[["Page"], ResponseReturnValue]
     """The page at `/`, for each role."""
     scan: Callable[["Page", str, str], ResponseReturnValue]
     """The page of a printed code, given the thing that bears it (`props/key-gold`) and the code."""
+    next_round: Callable[["Page", Input], NextRound] = lambda _page, _form: NextRound({})
+    """Given the "New round" form, which holds the fields of the panels in the slot `round`."""
+    node_roles: Callable[["Page", str], Sequence[tuple[str, Document]]] = lambda _page, _node: [
+        ("a station", {"role": "station"})
+    ]
+    """What a new node could be adopted as, the likeliest first: in words, and as its table in the file."""
 
 
 def blueprint_for(package: str) -> Blueprint:

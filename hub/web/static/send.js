@@ -136,5 +136,6 @@ document.addEventListener("click", ({ target }) => {
   else if ("do" in button.dataset && !(button.form && button.type === "submit")) act(button);
 });
 
+for (const button of document.querySelectorAll("[data-at-once]")) act(button);
 if (sessionStorage.getItem("said")) toast(sessionStorage.getItem("said"), true);
 sessionStorage.removeItem("said");

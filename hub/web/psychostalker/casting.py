@@ -1,0 +1,94 @@
+"""Who and what takes part: latecomers, new nodes, and the roles and hiding places of the next round."""
+
+import secrets
+from itertools import count
+from typing import Any
+
+from hub.rules.verdict import Input
+from hub.web.acting import act, body
+from hub.web.page import Page, the_page
+from hub.web.plugins import STAFF, NextRound
+from hub.web.psychostalker.routes import blueprint, night
+from props.errors import Unreadable
+from props.gamefile import validate
+from props.gamefile.edits import diff, merge
+from props.gamefile.fields import Document, id_from
+from props.gamefile.psychostalker import Chase
+from props.roster import equip
+
+BY_LOT = "?"
+
+
+@blueprint.post("/players/join")
+def join() -> dict[str, Any]:
+    page, name = the_page(*STAFF), body().get("name")
+    if not isinstance(name, str) or not (name := name.strip()):
+        raise Unreadable("name: give the player's name.")
+    setup = page.game.setup
+    player = next(
+        (p for p, listed in setup.players.items() if listed.name.casefold() == name.casefold()), None
+    )
+    if player is None:
+        stem = id_from(name)[:50] or "player"
+        player = next(p for n in count(1) if (p := f"{stem}-{n}" if n > 1 else stem) not in setup.tagged)
+    return act(page.viewer, {"do": "join", "player": player, "name": name})
+
+
+def node_roles(page: Page, node: str) -> list[tuple[str, Document]]:
+    setup = night(page).setup
+    if node in setup.doors:
+        return [(setup.name_of(node, "doors"), {"role": "door"})]
+    stations = [
+        (f"a station at {setup.name_of(place, 'places')}", {"role": "station", "at": place})
+        for place in sorted(setup.places, key=lambda place: (place not in node, place != setup.start))
+    ]
+    carried = [(f"the {role}", {"role": role}) for role in ("wand", "glove")]
+    return sorted([*stations, *carried], key=lambda choice: choice[1]["role"] not in node)
+
+
+def choices(page: Page) -> dict[str, Any]:
+    return {"roles": {p: listed.role for p, listed in night(page).setup.players.items()}, "by_lot": BY_LOT}
+
+
+def next_round(page: Page, form: Input) -> NextRound:
+    before = night(page).setup
+    setup = _changed(before, _roles(before, form))
+    setup = _changed(setup, equip(setup))
+    notes = [
+        f"{setup.name_of(p)} is the stalker."
+        for p, listed in setup.players.items()
+        if listed.role == "stalker"
+    ]
+    if form.get("plan") is True:
+        # A hub that never plans does without the planner.
+        from hub.rehearsal.plan import make_plan
+
+        depth = form.get("depth")
+        if depth is not None and type(depth) is not int:
+            raise Unreadable("depth: give a whole number of keys, or leave it out.")
+        plan = make_plan(setup, secrets.randbelow(10**6), depth)
+        setup = _changed(setup, plan.patch)
+        notes += plan.notes
+    return NextRound(diff(before.document(), setup.document()), notes, "/setup#hiding")
+
+
+def _roles(setup: Chase, form: Input) -> Document:
+    playing, stalker = form.get("playing"), form.get("stalker")
+    if not isinstance(playing, list) or not all(isinstance(p, str) and p in setup.players for p in playing):
+        raise Unreadable("playing: give the ids of those who play, as a list.")
+    if stalker == BY_LOT and playing:
+        stalker = secrets.choice(playing)
+    if not isinstance(stalker, str) or stalker not in setup.players:
+        raise Unreadable("Pick the stalker from among the players.")
+    if not set(playing) - {stalker}:
+        raise Unreadable("Nobody would be a victim. Tick at least one player besides the stalker.")
+    roles = {player: "victim" if player in playing else "out" for player in setup.players} | {
+        stalker: "stalker"
+    }
+    return {"players": {player: {"role": role} for player, role in roles.items()}}
+
+
+def _changed(setup: Chase, patch: Document) -> Chase:
+    changed = validate(merge(setup.document(), patch), "the next round")
+    assert isinstance(changed, Chase)
+    return changed

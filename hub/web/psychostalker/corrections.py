@@ -1,0 +1,33 @@
+"""What opens at a click on a player, a door or a prop. The second click is the correction."""
+
+from collections import defaultdict
+
+from werkzeug.exceptions import NotFound
+
+from hub.web.page import Page, backstage, render
+from hub.web.psychostalker.routes import blueprint, night
+from props.briefings import FOULS
+from props.errors import quoted
+
+
+@blueprint.get("/correct/<any(players, doors, props):section>/<thing>")
+def correct(section: str, thing: str) -> str:
+    page = backstage()
+    if thing not in page.view[section]:
+        raise NotFound(f"This round has no {quoted(thing)}.")
+    return render(
+        f"psychostalker/correct_{section}.html",
+        id=thing,
+        it=page.view[section][thing],
+        areas=_areas(page),
+        fouls=FOULS,
+    )
+
+
+def _areas(page: Page) -> dict[str, list[str]]:
+    """The places under the heading of their floor."""
+    areas = defaultdict(list)
+    for place_id, place in night(page).setup.places.items():
+        is_on_a_floor = place.kind in ("hall", "room")
+        areas[f"Floor {place.floor}" if is_on_a_floor else place.kind.capitalize()].append(place_id)
+    return dict(areas)

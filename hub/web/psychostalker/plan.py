@@ -1,0 +1,179 @@
+"""A floor plan from a game file alone: each hall is a corridor, with its rooms along both sides."""
+
+from collections import deque
+from dataclasses import dataclass, field
+from functools import lru_cache
+from math import ceil
+
+from hub.rules.psychostalker.venue import Venue, venue_of
+from props.gamefile.psychostalker import Chase
+
+MOST_A_SIDE = 8
+MOST_IN_A_SUITE = 3
+"""Rooms that lie one behind another. Deeper ones are drawn on the corridor, and say how they are reached."""
+
+
+@dataclass
+class Door:
+    id: str
+    note: str = ""
+    """Where it leads or comes from, if the drawing does not show that."""
+
+
+@dataclass
+class Space:
+    """A place, or the porch of an exit, which has no `place`."""
+
+    kind: str
+    place: str | None
+    name: str
+    doors: list[Door] = field(default_factory=list)
+    is_open: bool = False
+    """It joins what it is drawn beside, with no door between."""
+    inner: list["Space"] = field(default_factory=list)
+    note: str = ""
+
+    @property
+    def width(self) -> int:
+        return 1 + max((space.width for space in self.inner), default=0)
+
+
+@dataclass
+class Wing:
+    hall: Space
+    north: list[Space]
+    south: list[Space]
+    west: list[Space] = field(default_factory=list)
+    east: list[Space] = field(default_factory=list)
+
+    @property
+    def width(self) -> int:
+        return max(sum(space.width for space in side) for side in (self.north, self.south))
+
+
+@dataclass
+class Floor:
+    number: int
+    wings: list[Wing]
+
+
+@dataclass
+class Plan:
+    floors: list[Floor]
+    """The highest first."""
+    outside: list[Space]
+    """And any stairs that touch no hall."""
+
+    @property
+    def is_compact(self) -> bool:
+        """Whether two floors fit side by side."""
+        return len(self.floors) > 2 and all(wing.width <= 3 for floor in self.floors for wing in floor.wings)
+
+
+def plan_of(setup: Chase) -> Plan:
+    return _drawn(venue_of(setup))
+
+
+@lru_cache(maxsize=2)
+def _drawn(venue: Venue) -> Plan:
+    return _Draughtsman(venue).plan()
+
+
+class _Draughtsman:
+    def __init__(self, venue: Venue) -> None:
+        self.venue, self.places = venue, venue.setup.places
+        self.spaces = {p: Space(place.kind, p, venue.name(p, "places")) for p, place in self.places.items()}
+        self.halls = [p for p, place in self.places.items() if place.kind == "hall"]
+        self.beside: dict[str, str] = {}
+        """The hall or room that each room is drawn as opening from."""
+        self.depth = dict.fromkeys(self.halls, 0)
+        self.stairs_drawn: set[str] = set()
+
+    def plan(self) -> Plan:
+        self._attach_rooms()
+        self._hang_doors()
+        self._note_joins()
+        numbers = sorted(
+            {p.floor for p in self.places.values() if p.kind in ("hall", "room") and p.floor is not None}
+        )
+        floors = [Floor(number, self._wings(number)) for number in numbers]
+        rest = [p for p, place in self.places.items() if place.kind in ("outside", "stairs")]
+        return Plan(floors[::-1], [self.spaces[p] for p in rest if p not in self.stairs_drawn])
+
+    def _attach_rooms(self) -> None:
+        ahead = deque(self.halls)
+        while ahead:
+            here = ahead.popleft()
+            for way in self.venue.ways[here]:
+                room = self.places[way.to]
+                is_near = room.floor == self.places[here].floor and self.depth[here] < MOST_IN_A_SUITE
+                if room.kind == "room" and way.to not in self.depth and is_near:
+                    self.beside[way.to], self.depth[way.to] = here, self.depth[here] + 1
+                    self.spaces[way.to].is_open = way.door is None
+                    ahead.append(way.to)
+        for room in self.places:
+            if room in self.beside:
+                self.spaces[self.beside[room]].inner.append(self.spaces[room])
+
+    def _hang_doors(self) -> None:
+        for door, ends in self.venue.setup.doors.items():
+            near, far = self.spaces[ends.from_], self.spaces[ends.to]
+            if door in self.venue.exits and near.kind in ("hall", "room"):
+                near.inner.append(Space("exit", None, self.venue.name(door, "doors"), [Door(door)]))
+            elif door in self.venue.exits:
+                near.doors.append(Door(door, f"to {far.name}"))
+            elif self.beside.get(ends.from_) == ends.to:
+                near.doors.append(Door(door, "locks from within"))
+            else:
+                is_plain = self.beside.get(ends.to) == ends.from_
+                far.doors.append(Door(door, "" if is_plain else f"from {near.name}"))
+
+    def _note_joins(self) -> None:
+        for place, space in self.spaces.items():
+            joined = [way.to for way in self.venue.ways[place] if way.door is None]
+            if unshown := [self.spaces[other].name for other in joined if not self._is_shown(place, other)]:
+                space.note = f"open to {', '.join(unshown)}"
+
+    def _is_shown(self, one: str, other: str) -> bool:
+        kinds = {self.places[one].kind, self.places[other].kind}
+        is_beside = self.beside.get(one) == other or self.beside.get(other) == one
+        return is_beside or kinds in ({"hall", "stairs"}, {"outside"})
+
+    def _wings(self, floor: int) -> list[Wing]:
+        wings = []
+        for hall in (hall for hall in self.halls if self.places[hall].floor == floor):
+            stretches = _along(self.spaces[hall], self.spaces[hall].inner)
+            self._add_stairs(hall, stretches[0])
+            wings += stretches
+        adrift = [
+            self.spaces[p]
+            for p, place in self.places.items()
+            if place.kind == "room" and place.floor == floor and p not in self.beside
+        ]
+        return wings + (_along(Space("gap", None, ""), adrift) if adrift else [])
+
+    def _add_stairs(self, hall: str, wing: Wing) -> None:
+        """A staircase keeps its end of the building from floor to floor, where its name allows."""
+        touching = dict.fromkeys(
+            way.to for way in self.venue.ways[hall] if self.places[way.to].kind == "stairs"
+        )
+        for stairs in sorted(touching, key=list(self.places).index):
+            space = self.spaces[stairs]
+            is_east = "east" in stairs or ("west" not in stairs and len(wing.east) < len(wing.west))
+            # What is on the stairs is shown once, at their foot.
+            shown = Space("stairs", None, space.name) if stairs in self.stairs_drawn else space
+            (wing.east if is_east else wing.west).append(shown)
+            self.stairs_drawn.add(stairs)
+
+
+def _along(hall: Space, spaces: list[Space]) -> list[Wing]:
+    """A long corridor is cut into stretches of about one length, which are drawn one below another."""
+    total = sum(space.width for space in spaces)
+    count = max(1, ceil(total / (2 * MOST_A_SIDE)))
+    sides: list[list[Space]] = [[] for _ in range(2 * count)]
+    passed = 0
+    for space in spaces:
+        sides[passed * len(sides) // total].append(space)
+        passed += space.width
+    onward = Space(hall.kind, None, hall.name and f"{hall.name}, further on")
+    return [Wing(onward if n else hall, sides[2 * n], sides[2 * n + 1]) for n in range(count)]
