@@ -40,12 +40,20 @@ carry_over() {
     "$venv/bin/python" -P -m hub.provision.carry "$bundle" "$data" "$on_change" || carried=no
     give "$service" "$data"
     if [ "$carried" = no ]; then
-        [ ! -f "$settings/game.toml" ] || live systemctl start "$service.service"
+        [ ! -f "$settings/game/game.toml" ] || live systemctl start "$service.service"
         fail "the hub keeps the game that it had."
     fi
 }
 
+# The game file, and the sounds that lie beside it.
+keep_game() {
+    (cd "$bundle" && find game -type f) | while IFS= read -r file; do
+        keep_setting "$bundle/$file" "$file"
+    done
+}
+
 start_hub() {
+    # People pull the plug as soon as the prompt is back.
     live sync
     if ! live systemctl restart "$service.service"; then
         journalctl --no-pager -o cat -n 20 -u "$service.service" >&2
@@ -65,10 +73,10 @@ if starts_own_broker; then install_mosquitto; fi
 install_packages python3-venv python3-pil
 install_program pfahler
 make_user
-enable_service
+enable_service "$service"
 carry_over
 keep_certificate
-keep_setting "$bundle/game.toml" game.toml
+keep_game
 keep_setting "$bundle/hub.env" hub.env
 set_up_wifi
 start_hub

@@ -71,7 +71,9 @@ keep_certificate
 write_settings
 switch_spi_on
 set_up_wifi
-enable_service
+enable_service "$service"
+# People pull the plug as soon as the prompt is back.
+live sync
 live systemctl --no-block restart "$service.service"
 
 say "

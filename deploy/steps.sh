@@ -113,12 +113,13 @@ set_up_wifi() {
     if [ -f "$bundle/pfahler.nmconnection" ]; then
         put 600 "$bundle/pfahler.nmconnection" "$manager/system-connections/pfahler.nmconnection"
     fi
+    put 644 "$bundle/keep-wifi.sh" "$root/opt/pfahler/keep-wifi.sh"
+    enable_service pfahler-wifi
 }
 
+# enable_service NAME
 enable_service() {
-    put 644 "$bundle/$service.service" "$root/etc/systemd/system/$service.service"
-    systemctl ${root:+"--root=$root"} --quiet enable "$service.service"
+    put 644 "$bundle/$1.service" "$root/etc/systemd/system/$1.service"
+    systemctl ${root:+"--root=$root"} --quiet enable "$1.service"
     live systemctl daemon-reload
-    # People pull the plug as soon as the prompt is back.
-    live sync
 }

@@ -4,9 +4,7 @@ import subprocess
 import sys
 from contextlib import ExitStack, contextmanager
 
-import pytest
-
-from tests.parts import ROOT, need
+from tests.parts import ROOT, need, need_namespaces
 
 
 class Machine:
@@ -17,10 +15,7 @@ class Machine:
         # All share one user namespace, in which an ordinary user may lay cables.
         unshare = [*beside.enter, "unshare"] if beside else ["unshare", "--map-root-user"]
         holder = self._keep([*unshare, "--net", "sh", "-c", "echo up; read -r _"])
-        if holder.stdout.readline() != "up\n":
-            pytest.skip(
-                "needs network namespaces: sudo sysctl kernel.apparmor_restrict_unprivileged_userns=0"
-            )
+        assert holder.stdout.readline() == "up\n", "no network namespace could be made"
         self.pid = holder.pid
         self.enter = ["nsenter", f"--target={self.pid}", "--user", "--net", "--preserve-credentials"]
         self.ip("link set lo up")
@@ -59,7 +54,7 @@ class Machine:
 
 @contextmanager
 def two_machines():
-    need("unshare")
+    need_namespaces()
     need("nsenter")
     with ExitStack() as stack:
         first = Machine(stack)

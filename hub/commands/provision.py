@@ -8,6 +8,7 @@ from pathlib import Path
 import click
 
 from hub.commands._options import data_option, game_argument, prefix_option
+from hub.cues.sound_files import unplayable
 from hub.keyring import Keyring
 from hub.provision import bundles, folder
 from hub.provision.site import Site, Wifi, is_loopback, read_authority
@@ -95,10 +96,12 @@ def command(
         keyring.revoke("nodes", [node.lower() for node in renew])
     for node, password in keyring.secrets("nodes", nodes).items():
         folder.write_bundle(places[node], bundles.node_bundle(node, password, site, wirings[node]))
-    folder.write_bundle(out / "hub", bundles.hub_bundle(source, keyring, site))
+    folder.write_bundle(out / "hub", bundles.hub_bundle(source, game.parent, keyring, site))
     if site.outside_broker:
         folder.write_files(out / "outside-broker", bundles.outside_broker_files(keyring, site))
     _say_what_is_next(game, data, out, list(places.values()), site)
+    for fault in unplayable(source.game, game.parent):
+        click.echo(f"Warning: {game}: {fault}", err=True)
 
 
 def _nodes(source: Source, keyring: Keyring, spare: Collection[str], renew: Collection[str]) -> list[str]:

@@ -4,20 +4,26 @@ import json
 import re
 import uuid
 from collections.abc import Mapping
+from contextlib import suppress
 from importlib.resources import files
+from pathlib import Path
 from string import Template
 
 import tomlkit
 
 from hub.broker import rights
+from hub.cues.sound_files import LARGEST_MB, sound_files
 from hub.keyring import Keyring
 from hub.provision import wheel
-from hub.provision.carry import CARRIED, SECRETS_FILE
+from hub.provision.carry import CARRIED, GAME_FILE, SECRETS_FILE
 from hub.provision.site import Site, Wifi
+from props.errors import Unreadable
 from props.gamefile import Source
+from props.text import read_bytes
 
 Files = dict[str, bytes]
 
+IN_EVERY_BUNDLE = ("steps.sh", "keep-wifi.sh", "pfahler-wifi.conf", "pfahler-wifi.service")
 NODE_NEEDS = ("click", "gpiozero", "ifaddr", "paho-mqtt", "zeroconf")
 READER_NEEDS = ("mfrc522",)
 # A hub on a Pi has Mosquitto, and no reader.
@@ -37,12 +43,13 @@ def node_bundle(node_id: str, password: str, site: Site, wiring: str | None) -> 
     }
 
 
-def hub_bundle(source: Source, keyring: Keyring, site: Site) -> Files:
+def hub_bundle(source: Source, beside: Path, keyring: Keyring, site: Site) -> Files:
     needs = [line for name, line in wheel.requirements().items() if name not in HUB_DOES_WITHOUT]
     return {
         **_installer("hub", site),
         "requirements.txt": _lines(*needs),
-        "game.toml": source.text.encode(),
+        GAME_FILE: source.text.encode(),
+        **_sounds(source, beside),
         "hub.env": _hub_settings(site),
         SECRETS_FILE: _every_secret(source, keyring),
     }
@@ -68,7 +75,7 @@ def wiring_in(settings: str) -> str | None:
 
 
 def _installer(part: str, site: Site) -> Files:
-    same_name = ("steps.sh", f"pfahler-{part}.service", f"pfahler-{part}.sysusers", "pfahler-wifi.conf")
+    same_name = (f"pfahler-{part}.service", f"pfahler-{part}.sysusers", *IN_EVERY_BUNDLE)
     name, content = wheel.build_wheel()
     bundle = {
         "install.sh": _shipped(f"install-{part}.sh").encode(),
@@ -115,6 +122,15 @@ def _hub_settings(site: Site) -> bytes:
         # Not among the options, which anyone on the Pi can read in the list of processes.
         lines.append(f"PFAHLER_BROKER={site.outside_url}")
     return _lines(*lines)
+
+
+def _sounds(source: Source, beside: Path) -> Files:
+    """One that cannot be read is left out. It costs the game a cue, and the command says so."""
+    sounds = {}
+    for name in sound_files(source.game):
+        with suppress(Unreadable):
+            sounds[f"game/{name}"] = read_bytes(beside / name, LARGEST_MB * 1_000_000)
+    return sounds
 
 
 def _every_secret(source: Source, keyring: Keyring) -> bytes:

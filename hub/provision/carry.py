@@ -9,6 +9,7 @@ from hub.referee.source import OnChange, open_round
 from props.errors import Trouble
 from props.gamefile import read_game
 
+GAME_FILE = "game/game.toml"
 SECRETS_FILE = "secrets.json"
 CARRIED: tuple[Kind, ...] = ("staff", "players", "nodes", "codes")
 
@@ -41,7 +42,7 @@ def carry_game(path: Path, data: Path, on_change: OnChange) -> None:
 def main() -> None:
     bundle, data = Path(sys.argv[1]), Path(sys.argv[2])
     try:
-        carry_game(bundle / "game.toml", data, "fresh" if sys.argv[3] == "fresh" else "apply")
+        carry_game(bundle / GAME_FILE, data, "fresh" if sys.argv[3] == "fresh" else "apply")
         differing = carry_secrets(Keyring(bundle), Keyring(data))
     except Trouble as trouble:
         sys.exit(str(trouble))

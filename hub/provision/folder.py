@@ -5,12 +5,13 @@ from pathlib import Path
 
 from hub.disk import write_whole
 from hub.provision.bundles import Files, wiring_in
+from hub.provision.carry import GAME_FILE
 from props.errors import Trouble
 from props.text import read_text
 
 CHECKSUMS = "SHA256SUMS"
 # People may edit these between provisioning and installing.
-SETTINGS = ("node.toml", "game.toml", "hub.env")
+SETTINGS = ("node.toml", GAME_FILE, "hub.env")
 LONGEST_SETTINGS = 1 << 16
 LEFT_BY_AN_EARLIER_RUN = ("pfahler-*.whl", "ca.pem", "pfahler.nmconnection")
 
@@ -19,6 +20,7 @@ def write_files(folder: Path, contents: Files) -> None:
     """For their owner's eyes alone: they hold passwords."""
     folder.mkdir(parents=True, exist_ok=True, mode=0o700)
     for name, content in contents.items():
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
         write_whole(folder / name, content, mode=0o700 if name == "install.sh" else 0o600)
 
 

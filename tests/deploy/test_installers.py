@@ -34,7 +34,7 @@ def pi(tmp_path):
 
 def test_shellcheck_has_nothing_against_the_scripts():
     scripts = sorted(ROOT.glob("deploy/*.sh"))
-    assert len(scripts) == 3
+    assert len(scripts) == 4
     result = subprocess.run([need("shellcheck"), "-x", *scripts], cwd=ROOT, capture_output=True, text=True)
     assert (result.returncode, result.stdout) == (0, "")
 
@@ -53,7 +53,7 @@ def test_a_node_is_installed_twice_and_runs(organiser, pi):
     assert settings.stat().st_mode == 0o100640
     assert os.geteuid() != 0 or f"pfahler-node:x:{settings.stat().st_gid}:" in pi.read("etc/group")
     assert settings.read_text() == (bundle / "node.toml").read_text()
-    assert pi.verifies("pfahler-node.service") == (0, [])
+    assert pi.verifies("pfahler-node.service") == pi.verifies("pfahler-wifi.service") == (0, [])
 
     edit(settings, 'led = "common-cathode"', 'led = "common-anode"')
     pi.has_packages(*NODE_PACKAGES)
@@ -101,12 +101,20 @@ def test_a_card_becomes_another_node_and_keeps_the_wiring_that_was_put_right_on_
 
 
 def test_a_hub_is_installed_twice_and_provisions_from_its_installed_files(organiser, pi):
-    organiser.provisions()
+    sound = organiser.game.with_name("my sounds") / "Tür's $creak.mp3"
+    sound.parent.mkdir()
+    sound.write_bytes(b"ID3 sample")
+    with organiser.game.open("a") as game:
+        game.write(
+            f'\n[cues]\ncreak = {{ sound = "my sounds/{sound.name}" }}\nlost = {{ sound = "lost.mp3" }}\n'
+        )
+    assert 'cues.lost.sound: "lost.mp3" is not beside the game file' in organiser.provisions()
     bundle, data = organiser.bundles / "hub", pi.root / "var/lib/pfahler-hub"
     said = pi.installs(bundle)
     assert "--no-install-recommends mosquitto\n" in said
     assert "disable mosquitto.service" in said
-    assert pi.read("etc/pfahler/game.toml") == organiser.game.read_text()
+    assert pi.read("etc/pfahler/game/game.toml") == organiser.game.read_text()
+    assert pi.read(f"etc/pfahler/game/my sounds/{sound.name}") == "ID3 sample"
     assert Keyring(data).known("nodes") == organiser.keyring.known("nodes")
     assert pi.verifies("pfahler-hub.service") == (0, [])
 
@@ -114,7 +122,7 @@ def test_a_hub_is_installed_twice_and_provisions_from_its_installed_files(organi
     pi.installs(bundle)
     assert contents(pi.root) == first
 
-    pfahler, game = pi.root / "usr/local/bin/pfahler", pi.root / "etc/pfahler/game.toml"
+    pfahler, game = pi.root / "usr/local/bin/pfahler", pi.root / "etc/pfahler/game/game.toml"
     again = pi.run(pfahler, "provision", game, "--data", data)
     assert again.returncode == 0, again.stdout
     assert contents(data / "bundles/node-wand") == contents(organiser.bundles / "node-wand")
@@ -166,7 +174,7 @@ def test_a_hubs_pi_takes_a_changed_game_and_begins_another_only_when_told(organi
     refused = pi.tries(bundle)
     assert refused.returncode == 2
     assert "add --fresh" in refused.stdout
-    edit(pi.root / "etc/pfahler/game.toml", 'title = "', 'title = "Changed: ')
+    edit(pi.root / "etc/pfahler/game/game.toml", 'title = "', 'title = "Changed: ')
     with hub_as_systemd_runs_it(pi) as greeting:
         assert re.match("Changed: .* round 1", greeting)
 

@@ -65,6 +65,8 @@ class Peer:
 
     def _on_disconnect(self, *_):
         self.dropped = True
+        # Or it would wait a second, and connect again.
+        self._client.disconnect()
 
     def _on_subscribe(self, *_):
         self._subscribed += 1
