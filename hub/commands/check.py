@@ -6,7 +6,9 @@ import click
 
 from hub.commands import UNREADABLE
 from hub.commands._options import game_argument, json_option
+from hub.cues.sound_files import unplayable
 from hub.rules import new_game
+from hub.rules.game import Findings, Problem
 from props.errors import Unreadable
 from props.gamefile import read_game
 
@@ -23,11 +25,13 @@ def command(game: Path, as_json: bool) -> None:
     except Unreadable as error:
         if not as_json:
             raise
-        errors = [{"code": "unreadable", "message": problem} for problem in error.problems]
-        click.echo(json.dumps({"errors": errors, "warnings": []}))
+        faults = [{"code": "unreadable", "message": problem} for problem in error.problems]
+        click.echo(json.dumps({"errors": faults, "warnings": []}))
         click.echo(error, err=True)
         sys.exit(UNREADABLE)
-    findings = new_game(source.game).check()
+    errors, warnings = new_game(source.game).check()
+    silent = [Problem("sound_file", message) for message in unplayable(source.game, game.parent)]
+    findings = Findings([*errors, *silent], warnings)
     if as_json:
         click.echo(
             json.dumps({kind: [p._asdict() for p in found] for kind, found in findings._asdict().items()})
