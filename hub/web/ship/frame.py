@@ -1,6 +1,6 @@
 """What all of Ship's pages have: the ship's time, and the two timetables."""
 
-from datetime import datetime
+from datetime import datetime, time
 from typing import Any, NamedTuple, cast
 
 from flask import request
@@ -53,10 +53,12 @@ def skipped() -> int:
 
 
 def _when(moment: datetime, now: datetime) -> str:
-    days = abs((moment.date() - now.date()).days)
+    days = (moment.date() - now.date()).days
     if days == 0:
         return f"{moment:%H:%M}"
-    return f"{moment:%A %H:%M}" if days <= NEAR_DAYS else f"{moment.day} {moment:%B %H:%M}"
+    if days == 1 and moment.time() == time.min:
+        return "midnight"
+    return f"{moment:%A %H:%M}" if abs(days) <= NEAR_DAYS else f"{moment.day} {moment:%B %H:%M}"
 
 
 def _timetable(game: Ship, hours: Hours) -> Timetable:

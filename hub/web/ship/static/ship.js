@@ -2,6 +2,7 @@
 // And the request form shows its price in the money of 1886.
 import { now } from "/static/clock.js";
 import { refresh } from "/static/live.js";
+import { toast } from "/static/send.js";
 
 // Sixty phones should not all ask in the same instant.
 const DELAY_S = 2 * Math.random();
@@ -22,5 +23,13 @@ function convert({ target }) {
   target.form.querySelector("output").value = then >= 0 ? then.toLocaleString("en", money) : "–";
 }
 
+// To the rules a request is a refusal, but to the passenger the form has done its job.
+function noteRequest({ target, detail }) {
+  if (detail.code !== "ask_gm") return;
+  target.reset?.();
+  toast(detail.message, true);
+}
+
 setInterval(keepTime, 500);
 document.addEventListener("input", convert);
+document.addEventListener("pfahler:answer", noteRequest);
