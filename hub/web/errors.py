@@ -1,10 +1,13 @@
 """Errors as responses: JSON with `error` and `message` for programs, and a page for people."""
 
+from contextlib import suppress
+
 from flask import Flask, Response, g, jsonify, make_response, render_template, request
 from werkzeug.exceptions import HTTPException
 from werkzeug.http import HTTP_STATUS_CODES
 
 from hub.rules.viewer import Forbidden
+from hub.web.context import signed_in
 from hub.web.page import render
 from hub.web.signin import sign_in_page
 from props.errors import Trouble, Unreadable
@@ -31,11 +34,18 @@ def _answer(status: int, code: str, message: str) -> Response:
     return make_response(body, status)
 
 
+def _signs_in() -> bool:
+    """No route has asked who this is, as when there is no such route."""
+    with suppress(HTTPException):
+        return "viewer" not in g and bool(signed_in())
+    return False
+
+
 def _page(status: int, message: str) -> str:
     if status == 401:
         return sign_in_page(message if request.blueprint == "signin" else None)
     facts = {"heading": HTTP_STATUS_CODES.get(status, "Error"), "message": message}
     # A player keeps the help button, even here. But what has just failed may be the making of a page.
-    if g.get("viewer") and status < 500:
+    if status < 500 and (g.get("viewer") or _signs_in()):
         return render("error.html", link="alarm", **facts)
     return render_template("error.html", **facts)

@@ -26,7 +26,7 @@ def icon(name: str) -> Markup:
 
 
 def qr(text: str, label: str) -> Markup:
-    picture = segno.make(text, error="m").svg_data_uri(dark="#000", light="#fff", omitsize=True)
+    picture = segno.make(text, error="m").png_data_uri(scale=6)
     return Markup('<img class="qr" src="{}" alt="{}">').format(picture, label)
 
 

@@ -25,6 +25,7 @@ PLUGIN = GamePlugin(
     next_round=casting.next_round,
     node_roles=casting.node_roles,
     panels=[
+        Panel("alarm", "psychostalker/callers.html", lambda page: {} if page.backstage else None, STAFF),
         Panel("players", "psychostalker/join.html", roles=STAFF),
         Panel("round", "psychostalker/casting.html", casting.choices, STAFF),
         Panel("evening", "psychostalker/teardown.html", hiding.teardown, STAFF),

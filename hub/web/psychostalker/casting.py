@@ -9,7 +9,7 @@ from hub.web.acting import act, body
 from hub.web.page import Page, the_page
 from hub.web.plugins import STAFF, NextRound
 from hub.web.psychostalker.routes import blueprint, night
-from props.errors import Unreadable
+from props.errors import Trouble, Unreadable
 from props.gamefile import validate
 from props.gamefile.edits import diff, merge
 from props.gamefile.fields import Document, id_from
@@ -66,7 +66,11 @@ def next_round(page: Page, form: Input) -> NextRound:
         depth = form.get("depth")
         if depth is not None and type(depth) is not int:
             raise Unreadable("depth: give a whole number of keys, or leave it out.")
-        plan = make_plan(setup, secrets.randbelow(10**6), depth)
+        try:
+            plan = make_plan(setup, secrets.randbelow(10**6), depth)
+        except Trouble as error:
+            # To the pages, Trouble is the hub's own, and worth a retry.
+            raise Unreadable(*error.problems) from None
         setup = _changed(setup, plan.patch)
         notes += plan.notes
     return NextRound(diff(before.document(), setup.document()), notes, "/setup#hiding")

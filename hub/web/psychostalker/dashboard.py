@@ -7,6 +7,7 @@ from hub.rules.enrolment import untagged
 from hub.web.page import Page, render
 from hub.web.psychostalker.plan import plan_of
 from hub.web.psychostalker.routes import night
+from props.briefings import safety_lines
 
 NUDGE_S = 300
 
@@ -59,5 +60,7 @@ def checklist(page: Page) -> dict[str, Any]:
     unplaced = [prop["name"] for prop in hidden if prop["moved"] is None]
     if game.placing or len(unplaced) < len(hidden):
         items.append(Item("Every prop is placed", "Props not yet placed", unplaced, "/setup#hiding"))
+    unsaid = [label.lower() for label, value in safety_lines(game.setup.safety) if not value]
+    items.append(Item("The safety lines are filled in", "Safety lines left blank", unsaid, "/setup#safety"))
     warnings = [warning for warning in findings.warnings if warning.code != "untagged"]
     return {"errors": findings.errors, "warnings": warnings, "items": items}

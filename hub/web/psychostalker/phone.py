@@ -50,7 +50,7 @@ def scan(page: Page, thing: str, code: str) -> ResponseReturnValue:
 
 
 def _with_codes(page: Page, offered: Iterable[Offer], scanned: dict[str, str]) -> list[Offer]:
-    """Each offer with the codes that it needs. Whoever holds a prop can read its code, so need not scan it."""
+    """Each offer with the codes that it needs. Whoever holds a prop has its code, so need not scan it."""
     holds: list[dict[str, Any]] = page.view["me"]["holds"] if "me" in page.view else []
     codes = page.hub.keyring.secrets("codes", [f"props/{prop['id']}" for prop in holds]) | scanned
     return [

@@ -67,7 +67,7 @@ class Plan:
     @property
     def is_compact(self) -> bool:
         """Whether two floors fit side by side."""
-        return len(self.floors) > 2 and all(wing.width <= 3 for floor in self.floors for wing in floor.wings)
+        return len(self.floors) > 1 and all(wing.width <= 3 for floor in self.floors for wing in floor.wings)
 
 
 def plan_of(setup: Chase) -> Plan:
@@ -116,7 +116,7 @@ class _Draughtsman:
                 self.spaces[self.beside[room]].inner.append(self.spaces[room])
 
     def _hang_doors(self) -> None:
-        for door, ends in self.venue.setup.doors.items():
+        for door, ends in sorted(self.venue.setup.doors.items(), key=lambda pair: "east" in pair[0]):
             near, far = self.spaces[ends.from_], self.spaces[ends.to]
             if door in self.venue.exits and near.kind in ("hall", "room"):
                 near.inner.append(Space("exit", None, self.venue.name(door, "doors"), [Door(door)]))

@@ -6,6 +6,7 @@ const HOLD_MS = 1200;
 const PATIENCE_MS = 3000;
 
 let audio = null;
+let isAllowed = false;
 let callers = [];
 let hushed = [];
 let delivery = null;
@@ -21,9 +22,20 @@ export function hearCalls(calling) {
 }
 
 // A browser makes no sound until the page has been touched, so each touch gets the siren ready.
-function wakeAudio() {
+async function wakeAudio() {
   audio ??= new AudioContext();
-  audio.resume();
+  await audio.resume();
+  document.getElementById("muted")?.setAttribute("hidden", "");
+  isAllowed = true;
+  // Once it has run it may run again, and until then it need not drain the battery.
+  if (!callers.length) audio.suspend();
+}
+
+async function warnIfMuted() {
+  if (!document.getElementById("muted")) return;
+  wakeAudio();
+  await pause(1000);
+  document.getElementById("muted").hidden = isAllowed;
 }
 
 function wail() {
@@ -108,3 +120,4 @@ document.addEventListener("click", ({ target }) => {
   if (target.closest("[data-hush]")) hushed = callers;
 });
 setInterval(wail, 1000);
+warnIfMuted();

@@ -1,0 +1,115 @@
+"""Latecomers, the next round, and deleting the players' data."""
+
+import pytest
+
+from hub.rules.viewer import Viewer
+from tests.hub.web.pages.reading import inputs, post, variant, words
+from tests.hubs import SHIP, DeskHub
+
+CAST = {"stalker": "ana", "playing": ["sam", "ana", "ben"]}
+
+
+def finish(desk):
+    for action in ("end", "confirm_result"):
+        assert desk.do(action).ok
+
+
+def test_latecomers_get_ids_of_their_own_and_one_who_left_gets_theirs_back(desk):
+    desk.do("start")
+    desk.do("quit", player="ben")
+    for name in ("Дима", "Ольга", "Ball 1", "BEN"):
+        assert post(desk.client("host"), "/players/join", name=name).json["code"] == "joined"
+    assert post(desk.client(), "/players/join", name="Ana").json["code"] == "already_playing"
+    assert len(desk.referee.game.victims_left()) == 6
+    assert post(desk.client("ana"), "/players/join", name="Eve").status_code == 403
+
+
+def test_a_new_round_waits_for_the_result_keeps_tags_and_sign_ins_and_is_made_once(desk):
+    master, ana = desk.client(), desk.client("ana")
+    desk.do("enrol", thing="ana", uid="C0000001", replace=True)
+    desk.do("start")
+    form = CAST | {"round": desk.referee.round}
+    assert post(master, "/evening/round", **form).json["code"] == "wrong_phase"
+    finish(desk)
+    for _ in range(2):
+        assert post(master, "/evening/round", **form).json["ok"]
+    game = desk.referee.game
+    assert (desk.hub.rounds.numbers(), game.phase, game.stalker) == ([1, 2], "setup", "ana")
+    assert game.setup.players["ana"].tags == ("C0000001",)
+    assert "sam" in game.venue.signs
+    assert "Stalker" in words(ana.get("/"))
+    assert "Onlooker" in words(desk.client("cho").get("/"))
+    with desk.hub.rounds.read(1) as archived:
+        assert archived.last_line() == 4
+
+
+def test_a_fresh_plan_can_be_started_and_lists_only_what_must_move(desk):
+    desk.do("start")
+    desk.do("take", player="ben", prop="ball-1")
+    finish(desk)
+    left = dict(desk.referee.game.spots)
+    assert post(desk.client(), "/evening/round", **CAST, plan=True, depth=2).json["ok"]
+    game, page = desk.referee.game, desk.client().get("/setup").text
+    for prop in game.venue.sought:
+        must_move = left[prop][:3] != game.spots[prop][:3]
+        assert (f'data-key="{prop}"' in page) == must_move, prop
+    assert "Ball 1, from Ben" in page
+    assert desk.do("start").ok
+
+
+@pytest.mark.parametrize(
+    ("form", "message"),
+    [
+        ({"stalker": "ana", "playing": ["ana"]}, "Nobody would be a victim"),
+        ({"stalker": "eve", "playing": ["ana"]}, "Pick the stalker"),
+        ({"stalker": "ana", "playing": [{}]}, "playing:"),
+        (CAST | {"plan": True, "depth": "deep"}, "depth:"),
+        (CAST | {"plan": True, "depth": 9}, "9"),
+    ],
+)
+def test_a_round_that_cannot_be_had_says_why(desk, form, message):
+    response = post(desk.client(), "/evening/round", **form)
+    assert (response.status_code, desk.hub.rounds.numbers()) == (400, [1])
+    assert message in response.json["message"]
+
+
+def test_the_teardown_list_says_where_each_prop_was_last_seen(desk):
+    desk.do("start")
+    desk.do("take", player="ben", prop="ball-1")
+    desk.do("attach", prop="key-gold", door="exit-east")
+    teardown = words(desk.client().get("/evening")).partition("Teardown")[2]
+    assert "The gold key on the east exit" in teardown
+    assert "Room 202 Ball 3" in teardown
+    assert "With Ben Ball 1" in teardown
+
+
+def test_deleting_the_players_data_leaves_no_name_on_the_disk(desk):
+    desk.do("join", player="zoltan", name="Zoltan Quigley")
+    zoltan = desk.client("zoltan")
+    post(desk.client(), "/evening/round", stalker="zoltan", playing=["ana"])
+    desk.do("hint", text="Zoltan, go home")
+    assert post(desk.client(), "/evening/forget", round="an older one").json["code"] == "stale"
+    assert post(desk.client(), "/evening/forget", round=desk.referee.round).json["ok"]
+
+    for path in desk.hub.settings.data.rglob("*"):
+        assert path.is_dir() or b"zoltan" not in path.read_bytes().lower(), path
+    assert zoltan.get("/").status_code == 401
+    setup = desk.referee.game.setup
+    assert (setup.players, setup.props["key-bronze"].tags) == ({}, ("000B1234",))
+    for who in ("gm", "host"):
+        for path in ("/", "/setup", "/players", "/evening"):
+            assert desk.client(who).get(path).status_code == 200
+
+
+def test_the_shared_pages_serve_another_game(tmp_path):
+    with DeskHub(variant(SHIP, tmp_path), tmp_path / "data") as desk:
+        master = desk.client()
+        for path in ("/setup", "/players", "/journal", "/nodes", "/evening"):
+            assert not [given for given in inputs(master.get(path)) if given.get("do") == "placing"]
+            assert desk.referee.game.setup.title in words(master.get(path))
+        assert desk.hub.link(Viewer("screen")) in master.get("/links/screen").text
+        assert master.get("/links/host").status_code == 404
+        finish(desk)
+        assert post(master, "/evening/round").json["ok"]
+        assert post(master, "/evening/forget").json["ok"]
+        assert not desk.referee.game.setup.players

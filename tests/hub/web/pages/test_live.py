@@ -1,0 +1,178 @@
+"""What the script does for every page: patching, retries, the lost link, the keyboard and help."""
+
+from playwright.sync_api import expect
+
+from tests.browser import check_access, hold_for_help
+from tests.hub.web.psychostalker.phones import agree, phones, press, scan, told
+from tests.hubs import viewer
+
+FAILED = "ERR_FAILED|ERR_INTERNET_DISCONNECTED"
+COUNT_NOTES = """
+const start = OscillatorNode.prototype.start;
+OscillatorNode.prototype.start = function () { document.documentElement.dataset.sounded = "yes"; start.call(this); };
+"""
+HIDE = """(hidden) => {
+  Object.defineProperty(document, "hidden", { value: hidden, configurable: true });
+  document.dispatchEvent(new Event("visibilitychange"));
+}"""
+
+
+def sent(hub, action):
+    with hub.referee.lock:
+        return [entry for entry in hub.referee.journal.entries() if entry.input["do"] == action]
+
+
+def test_a_change_keeps_typing_focus_scroll_and_an_open_dialog(hub, browser):
+    hub.referee.submit({"do": "start"})
+    for _ in range(20):
+        hub.referee.submit({"do": "tick"})
+    master = browser.open(hub.link(viewer("gm")))
+    feed, hint = master.locator("#feed .scroll"), master.get_by_label("Hint", exact=True)
+    master.get_by_label("To whom").select_option("ben")
+    hint.press_sequentially("Look up")
+    feed.evaluate("feed => { feed.scrollTop = 200 }")
+
+    hub.notices.post("second_hub", "Another hub answers.")
+    hub.referee.submit({"do": "kill", "player": "ana"})
+    expect(feed).to_contain_text("Ana is killed")
+    hub.notices.withdraw("second_hub")
+    expect(master.locator("#alerts")).to_be_hidden()
+    master.keyboard.type("stairs")
+    expect(hint).to_have_value("Look upstairs")
+    expect(master.get_by_label("To whom")).to_have_value("ben")
+    assert feed.evaluate("feed => feed.scrollTop") >= 200
+
+    master.locator('#cast [data-load="/correct/players/ben"]').click()
+    expect(master.locator("#sheet")).to_be_visible()
+    hub.referee.submit({"do": "revive", "player": "ana"})
+    expect(feed).to_contain_text("Ana is alive again")
+    expect(master.locator("#sheet")).to_be_visible()
+
+
+def test_the_keyboard_is_enough(hub, browser):
+    def reach(page, name):
+        for _ in range(80):
+            page.keyboard.press("Tab")
+            if page.evaluate("document.activeElement.innerText").strip().startswith(name):
+                return
+        raise AssertionError(f"Tab never reaches {name}")
+
+    master = browser.open(hub.link(viewer("gm")))
+    for name, outcome in (("Start", ".phase-running"), ("Ana", "#sheet"), ("Kill", "#cast .role-zombie")):
+        reach(master, name)
+        master.keyboard.press("Enter")
+        expect(master.locator(outcome)).to_be_visible()
+
+    ben = browser.open(hub.link(viewer("ben")))
+    reach(ben, "Hold for help")
+    ben.keyboard.press("Space")
+    told(ben, "Nothing was sent")
+    ben.keyboard.down("Space")
+    expect(ben.locator("#help-status")).to_contain_text("Delivered", use_inner_text=True)
+    ben.keyboard.up("Space")
+    assert len(sent(hub, "help")) == 1
+
+
+def test_a_deed_whose_answer_is_lost_counts_once_even_after_a_reload(hub, browser):
+    browser.expect_error(FAILED)
+    hub.referee.submit({"do": "start"})
+    (ana,) = phones(browser, hub, "ana")
+    attempts = []
+
+    def lose_the_answer(route):
+        cookie = "; ".join(f"{c['name']}={c['value']}" for c in ana.context.cookies())
+        headers = {name: route.request.headers[name] for name in ("idempotency-key", "content-type")}
+        attempts.append(
+            route.fetch(url=f"{hub.url}/api/actions", headers=headers | {"cookie": cookie}).status
+        )
+        route.abort()
+
+    ana.route("**/api/actions", lose_the_answer)
+    press(ana, "I hit the stalker")
+    told(ana, "NOT confirmed")
+    assert attempts == [200] * 4
+    ana.unroute("**/api/actions")
+    ana.reload()
+    press(ana, "I hit the stalker")
+    told(ana, "claims")
+    assert len(sent(hub, "claim")) == 1
+
+
+def test_a_hidden_page_gives_up_its_stream_and_catches_up(hub, browser):
+    (ana,) = phones(browser, hub, "ana")
+    with ana.expect_response("**/api/stream"):
+        ana.reload()
+    with ana.expect_event("requestfailed", lambda request: request.url.endswith("/api/stream")):
+        ana.evaluate(HIDE, True)
+    hub.referee.submit({"do": "start"})
+    with ana.expect_response("**/api/stream"):
+        ana.evaluate(HIDE, False)
+    expect(ana.locator(".phase")).to_have_text("Running")
+
+
+def test_help_pauses_the_game_and_sounds_on_every_page_even_a_scans(hub, browser):
+    hub.referee.submit({"do": "start"})
+    ana, ben, master = *phones(browser, hub, "ana", "ben"), browser.open(hub.link(viewer("gm")))
+    pages = [master, scan(ben, hub, "props/ball-1")]
+    for page in pages:
+        page.evaluate(f"() => {{ {COUNT_NOTES} }}")
+        page.locator(".game-title").click()
+    caller = scan(ana, hub, "doors/door-101")
+    caller.locator("#help").tap()
+    told(caller, "Nothing was sent")
+    assert hub.referee.game.phase == "running"
+    assert master.locator("html").get_attribute("data-sounded") is None
+
+    hold_for_help(caller)
+    expect(caller.locator("#help-status p:visible")).to_contain_text("Delivered.")
+    assert hub.referee.game.phase == "paused"
+    for page in pages:
+        expect(page.locator("#calls")).to_contain_text("Ana calls for help.")
+        expect(page.locator("html")).to_have_attribute("data-sounded", "yes")
+    expect(master.locator("#calls")).to_contain_text("Ana was last seen at")
+    check_access(caller)
+
+    press(pages[1], "I’m safe")
+    press(master, "Mark Cho safe")
+    expect(master.locator("#roll-call")).to_contain_text("2 not yet safe")
+    agree(master, "All clear")
+    expect(caller.locator("#calls")).to_be_hidden()
+    expect(caller.locator("#help-status p:visible")).to_have_count(0)
+
+
+def test_out_of_range_help_says_so_offers_the_phone_and_gets_through_later(hub, browser):
+    browser.expect_error(FAILED)
+    (ana,) = phones(browser, hub, "ana")
+    ana.context.set_offline(True)
+    expect(ana.locator("#lost p")).to_be_visible()
+    hold_for_help(ana)
+    status = ana.locator("#help-status p:visible")
+    expect(status).to_contain_text("NOT delivered.")
+    expect(status.get_by_role("link")).to_have_attribute("href", "tel:+16105550100")
+    assert not sent(hub, "help")
+
+    ana.context.set_offline(False)
+    expect(status).to_contain_text("Delivered.")
+    expect(ana.locator("#lost p")).to_be_hidden()
+    assert len(sent(hub, "help")) == 1
+
+
+def test_a_call_that_hangs_is_not_taken_for_delivered(hub, browser):
+    (ana,) = phones(browser, hub, "ana")
+    ana.route("**/api/actions", lambda route: None)
+    hold_for_help(ana)
+    expect(ana.locator("#help-status p:visible")).to_contain_text("NOT delivered.")
+    ana.unroute_all(behavior="ignoreErrors")
+
+
+def test_a_revoked_phone_is_put_out(hub, browser):
+    browser.expect_error("401")
+    (ana,) = phones(browser, hub, "ana")
+    master = browser.open(hub.link(viewer("gm")))
+    master.goto("/players")
+    press(master, "Sign-in for Ana")
+    agree(master, "Revoke this link")
+    expect(ana.locator("h1")).to_have_text("Sign in")
+    ana.get_by_label("Token or link").fill(hub.token(viewer("ana")))
+    press(ana, "Sign in")
+    expect(ana.locator("h1")).to_have_text("Victim")
