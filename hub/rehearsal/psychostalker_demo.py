@@ -108,6 +108,6 @@ SHOW = Show(
     game_text=lambda: sample("pfahler").text,
     troupe=Chasers,
     about="Simulated players are chased through an invented Pfahler, about ten times faster than life. "
-    "Their taps go through the real node program and a real broker.",
+    "Their taps go through the real node program and a real broker. For sound, open Cues.",
     again=_planned_afresh,
 )

@@ -38,6 +38,16 @@ class Building:
                     ahead.append(to)
         return reached
 
+    def has_trap(self, locked: Container[str]) -> bool:
+        """Whether one could get in somewhere by the back of a locked door, and not out again."""
+        returning, ahead = {self.setup.start}, [self.setup.start]
+        while ahead:
+            for to, door, forward in self.venue.ways[ahead.pop()]:
+                if to not in returning and to in self.inside and (forward or door not in locked):
+                    returning.add(to)
+                    ahead.append(to)
+        return len(returning) < len(self.inside)
+
     def reach_with(self, hanging: Hanging, makes: Container[str]) -> dict[str, None]:
         return self.reach({door for door, make in hanging.items() if make not in makes})
 

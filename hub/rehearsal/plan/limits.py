@@ -2,10 +2,16 @@
 
 from bisect import bisect_left
 from collections.abc import Sequence
+from itertools import count, islice
 from random import Random
+from typing import cast
 
 from hub.rehearsal.plan.building import Building
 from hub.rehearsal.plan.locks import chains
+from hub.rules.psychostalker.venue import Venue
+from props.gamefile import validate
+from props.gamefile.edits import merge
+from props.gamefile.psychostalker import Chase
 
 DEEPEST = 20
 
@@ -16,38 +22,40 @@ def deepest(building: Building, locks: Sequence[str], at_most: int) -> int:
 
 
 def why_not(building: Building, locks: Sequence[str], depth: int) -> str:
-    opening = f"A depth of {depth} cannot be had:"
-    ending = f"As things are, the deepest is --depth {deepest(building, locks, depth - 1)}."
-    plenty = len(building.doors) + len(building.exits)
-    room_for = deepest(building, _with_new_makes(locks, plenty), depth)
-    if room_for == DEEPEST < depth:
-        return f"{opening} no plan has more than {DEEPEST} keys in a row. {ending}"
-    makes = len(set(locks))
-    if room_for < depth:
-        also = f", and {_pairs(depth - makes)}" if makes < depth else ""
+    opening, most = f"A depth of {depth} cannot be had:", deepest(building, locks, depth - 1)
+    if depth > DEEPEST:
+        next_one = why_not(building, locks, most + 1) if most < DEEPEST else ""
+        return f"{opening} no plan has more than {DEEPEST} keys in a row. {next_one}".rstrip()
+    plenty = len(building.doors) + len(building.exits) + depth
+    rooms = depth - deepest(building, _with_new_makes(locks, plenty), depth)
+    larger = _with_new_rooms(building, rooms)
+    pairs = bisect_left(
+        range(plenty), True, key=lambda n: _can_be_had(larger, _with_new_makes(locks, n), depth)
+    )
+    remedies = [f"{_count(rooms, 'room')} with a door"] if rooms else []
+    if pairs:
+        remedies.append(f"{_count(pairs, 'lock')} of a new make, {'each ' if pairs > 1 else ''}with its key")
+    cause = _cause(building, locks, depth, rooms)
+    return f"{opening} {cause}. Add {', and '.join(remedies)}. As things are, the deepest is --depth {most}."
+
+
+def _cause(building: Building, locks: Sequence[str], depth: int, rooms_lacking: int) -> str:
+    makes, exits = len(set(locks)), len(building.exits)
+    if rooms_lacking:
         return (
-            f"{opening} each key after the first lies behind a lock, and this building has only "
-            f"{_count(room_for - 1, 'part')} that can be locked one after another. "
-            f"Add {_count(depth - room_for, 'room')} with a door{also}. {ending}"
+            "each key after the first lies behind a lock, and this building has only "
+            f"{_count(depth - rooms_lacking - 1, 'part')} that can be locked one after another"
         )
     if makes < depth:
-        cause = (
-            f"each key in a row needs a make of its own, and the locks are of only {_count(makes, 'make')}."
+        return f"each key in a row needs a make of its own, and the locks are of only {_count(makes, 'make')}"
+    if len(locks) < exits + depth - 1:
+        return (
+            f"the exits take {exits} of the {len(locks)} locks, and each key after the first lies behind one"
         )
-    elif len(locks) < len(building.exits) + depth - 1:
-        cause = (
-            f"the exits take {len(building.exits)} of the {len(locks)} locks, "
-            "and each key after the first needs another to lie behind."
-        )
-    else:
-        cause = (
-            "there are too few locks of the makes that are found late, "
-            "since every exit needs one, and so does every way into a locked part."
-        )
-    more = bisect_left(
-        range(plenty), True, 1, key=lambda n: _can_be_had(building, _with_new_makes(locks, n), depth)
+    return (
+        "there are too few locks of the makes that are found late, "
+        "since every exit needs one, and so does every way into a locked part"
     )
-    return f"{opening} {cause} Add {_pairs(more)}. {ending}"
 
 
 def _can_be_had(building: Building, locks: Sequence[str], depth: int) -> bool:
@@ -59,8 +67,17 @@ def _with_new_makes(locks: Sequence[str], number: int) -> list[str]:
     return [*locks, *(f"NEW {n}" for n in range(number))]
 
 
-def _pairs(number: int) -> str:
-    return "1 lock of a new make, with its key" if number == 1 else f"{number} locks of new makes, with keys"
+def _with_new_rooms(building: Building, number: int) -> Building:
+    setup = building.setup
+    names = (f"new-{n}" for n in count())
+    rooms = list(
+        islice((name for name in names if name not in setup.places and name not in setup.doors), number)
+    )
+    patch = {
+        "places": {room: {"kind": "room", "floor": 1} for room in rooms},
+        "doors": {room: {"from": setup.start, "to": room} for room in rooms},
+    }
+    return Building(Venue(cast(Chase, validate(merge(setup.document(), patch), "the game"))))
 
 
 def _count(number: int, noun: str) -> str:

@@ -104,10 +104,20 @@ def _hang_spares(building: Building, chain: Chain, dice: Random) -> None:
     free = [door for door in building.doors if door not in chain.hanging]
     free.sort(key=lambda door: (not building.has_node(door), dice.random()))
     for make in list(chain.spare):
-        if door := next((d for d in free if building.zones({**chain.hanging, d: make}, chain.makes)), None):
+        if door := next((d for d in free if _can_hang(building, chain, d, make)), None):
             chain.hanging[door] = make
             chain.spare.remove(make)
             free.remove(door)
+
+
+def _can_hang(building: Building, chain: Chain, door: str, make: str) -> bool:
+    hanging = {**chain.hanging, door: make}
+    # With one lock behind another of its make, the victims could shut their only key in for good.
+    alike = {other for other in hanging if hanging[other] == make}
+    shut_off = building.inside.keys() - building.reach(alike).keys()
+    if any(building.setup.doors[other].from_ in shut_off for other in alike):
+        return False
+    return not building.has_trap(hanging) and building.zones(hanging, chain.makes) is not None
 
 
 def _flaws(building: Building, chain: Chain) -> tuple[int, int, int]:

@@ -6,10 +6,11 @@ from itertools import takewhile
 from hub.rehearsal.players import habits
 from hub.rehearsal.players.body import Body, Reached
 from hub.rules.psychostalker.venue import Way
+from props.gamefile.psychostalker import Door
 
 # How much a place draws a victim, against 1 for one that they have not searched.
-FREEDOM = 100
-HUNCH = 30
+FREEDOM = 1000
+PURPOSE = 50
 NEW_LEAD = 10
 SEARCHED = 0.3
 HUNT = {"hall": 2, "room": 1, "stairs": 0.01, "outside": 0}
@@ -21,21 +22,34 @@ class Victim:
         self._clues_lead_to = clues_lead_to
         self._now = 0.0
         self._route: list[Way] = []
+        self._goal: str | None = None
         self._found: list[str] = []
         self._read: set[str] = set()
+        self._keeps: set[str] = set()
         self._hunch: str | None = None
+        self._errand: str | None = None
         self._shunned, self._shunned_until = "", 0.0
         self._fleeing = False
 
     def frighten(self, now: float) -> None:
-        self._fleeing, self._route = True, []
+        self._fleeing, self._route, self._goal = True, [], None
         self._shunned, self._shunned_until = self._body.me.at, now + habits.SHUN_S
 
     def turn(self, now: float) -> float:
         self._now = now
         if self._body.look():
             self._route = []
-        return self._flee() or self._use_finds() or self._take_key_off_lock() or self._go_on()
+        return (
+            self._take_key_along()
+            or self._flee()
+            or self._use_finds()
+            or self._take_key_off_lock()
+            or self._go_on()
+        )
+
+    @property
+    def _is_hunting(self) -> bool:
+        return self._body.venue.setup.extended and bool(self._body.held("artifact"))
 
     def _flee(self) -> float | None:
         body, venue = self._body, self._body.venue
@@ -71,52 +85,70 @@ class Victim:
 
     def _take(self, prop: str) -> float:
         self._body.act("take", player=self._body.player, prop=prop)
-        self._route = []
+        self._route, self._goal = [], None
         return habits.HANDLE_S
 
     def _take_key_off_lock(self) -> float | None:
         """That locks the door, so it is done from the side on which the key is needed."""
         body = self._body
-        for door, key, needed_at in self._keys_to_move():
-            if any(way.door == door for way in body.venue.ways[body.me.at]):
-                reachable = body.reachable({door, *self._barred()}, ())
-                if any(step.way.to == needed_at for step in reachable):
-                    return self._take(key)
+        for door, key, other in self._keys_to_move():
+            way = next((way for way in body.venue.ways[body.me.at] if way.door == door), None)
+            if way is None:
+                continue
+            reachable = body.reachable({door, *self._barred()}, () if way.forward else [way.to])
+            if any(step.way.to == other.from_ for step in reachable):
+                self._errand = other.to
+                self._keeps |= set() if way.forward else {key}
+                return self._take(key)
         return None
 
-    def _keys_to_move(self) -> list[tuple[str, str, str]]:
-        """Each key that hangs on one door and is wanted for another: its door, itself, and where to."""
+    def _take_key_along(self) -> float | None:
+        """A key that was brought in through its own door is not left on the next, to be shut in there."""
+        body = self._body
+        for way in body.venue.ways[body.me.at] if self._keeps else ():
+            seen = body.doors.get(way.door or "")
+            if seen and seen.key in self._keeps and not way.forward and way.door not in body.venue.exits:
+                return self._take(seen.key or "")
+        return None
+
+    def _keys_to_move(self) -> list[tuple[str, str, Door]]:
+        """Each key that hangs on one door and is wanted for another: its door, itself, and the other."""
         body, venue = self._body, self._body.venue
         doors = venue.setup.doors
         hung = [(d, seen.key) for d, seen in body.doors.items() if seen.key in venue.makes and d in doors]
         locked = self._barred().items() if hung else ()
         return [
-            (door, key, doors[other].from_)
+            (door, key, doors[other])
             for other, make in locked
             for door, key in hung
             if key and venue.makes[key] == make and door not in venue.exits and other in doors
-            if other in venue.exits or self._staleness(doors[other].to) >= 1
+            if other in venue.exits or self._staleness(doors[door].to) < 1 <= self._staleness(doors[other].to)
         ]
 
     def _go_on(self) -> float:
         body = self._body
         if not body.can_start_on(self._route, barred := self._barred()):
-            self._route = self._choose(barred).route()
+            has_arrived = body.me.at == self._goal and not self._is_hunting
+            self._route = [] if has_arrived else self._choose(barred).route()
+            self._goal = self._route[0].to if self._route else None
         if not self._route:
-            at_the_hunch = body.me.at == self._hunch
-            self._found = body.search(self._now, thoroughly=at_the_hunch)
-            self._hunch = None if at_the_hunch else self._hunch
-            return body.about(habits.SEARCH_S[body.here])
+            return self._search()
         way = self._route[-1]
         if way.forward and (make := body.locked_doors().get(way.door or "")):
             body.act("attach", prop=self._keys()[make], door=way.door)
             return habits.HANDLE_S
         return body.walk(self._route.pop())
 
+    def _search(self) -> float:
+        body, at = self._body, self._body.me.at
+        self._found = body.search(self._now, thoroughly=at == self._hunch)
+        self._hunch, self._errand = (None if place == at else place for place in (self._hunch, self._errand))
+        return body.about(habits.SEARCH_S[body.here])
+
     def _choose(self, barred: Container[str]) -> Reached:
         body, setup, chance = self._body, self._body.venue.setup, self._body.dice.random
         reachable = body.reachable(barred, [self._shunned] if self._now < self._shunned_until else ())
-        if setup.extended and body.held("artifact"):
+        if self._is_hunting:
             return max(reachable, key=lambda s: HUNT[setup.places[s.way.to].kind] * chance() * bool(s.steps))
         urges = self._urges()
 
@@ -133,10 +165,11 @@ class Victim:
         for door, _, _ in self._keys_to_move():
             ends = venue.setup.doors[door]
             urges |= {end: NEW_LEAD for end in (ends.from_, ends.to) if end != body.me.at}
-        if not venue.setup.extended:
-            return urges | dict.fromkeys(venue.outside, FREEDOM)
-        urges |= dict.fromkeys(venue.outside - body.searched.keys(), NEW_LEAD)
-        return urges | ({self._hunch: HUNCH} if self._hunch else {})
+        if venue.setup.extended:
+            urges |= dict.fromkeys(venue.outside - body.searched.keys(), NEW_LEAD)
+        else:
+            urges |= dict.fromkeys(venue.outside, FREEDOM)
+        return urges | {place: PURPOSE for place in (self._hunch, self._errand) if place}
 
     def _curiosity(self, way: Way) -> float:
         if way.to in self._body.searched:
