@@ -12,12 +12,13 @@ from hub.rules.verdict import Input
 from props.gamefile.edits import rewrite
 from props.games import sample
 
-MOST_AUDITIONS = 60
+MOST_AUDITIONS = 200
+LONGEST_OPENING_S = 4 * 60
 LONGEST_STORY_S = 24 * 60
 GOOD_STORY = {"killed": 2, "hit": 1, "escaped": 1, "stalker_slain": 1}
 
-OPENING_S = 8
-STORY_S = 110
+OPENING_S = 10
+STORY_S = 120
 SLOWEST = 5
 BIG_MOMENTS = ("attach", "kill", "hit")
 LINGER_S = 1.0
@@ -91,11 +92,15 @@ def audition(game: Night, seed: int) -> tuple[str, RunThrough]:
     """The first luck that gives a short game with a good story, or else the nearest to one."""
     tried = []
     for number in range(MOST_AUDITIONS):
-        run = RunThrough(game, luck := f"demo {seed} {number}").play(LONGEST_STORY_S)
-        lacks = sum(len(run.times(code)) < least for code, least in GOOD_STORY.items())
-        tried.append((run.winner is None, lacks, number, luck, run))
-        if not lacks:
-            break
+        run = RunThrough(game, luck := f"demo {seed} {number}").play(LONGEST_OPENING_S)
+        # The opening is hurried, so nothing must happen in it that the visitor would be sorry to miss.
+        opens_well = bool(run.times("unlocked")) and not run.deaths
+        if opens_well or number == 0:
+            run.play(LONGEST_STORY_S)
+            lacks = sum(len(run.times(code)) < least for code, least in GOOD_STORY.items()) + (not opens_well)
+            tried.append((run.winner is None, lacks, number, luck, run))
+            if not lacks:
+                break
     return min(tried)[-2:]
 
 

@@ -69,14 +69,17 @@ def _spread(seconds: Sequence[float]) -> dict[str, int] | None:
 
 
 def _histogram(seconds: Sequence[float]) -> list[dict[str, int]]:
+    """The last bar reaches to the longest game, so that a few long ones do not squeeze all the rest."""
     if not seconds:
         return []
-    width = 60 * next((m for m in BAR_MINUTES if max(seconds) < MOST_BARS * m * 60), BAR_MINUTES[-1])
-    counts = Counter(int(length // width) for length in seconds)
-    return [
-        {"from_s": bar * width, "to_s": (bar + 1) * width, "games": counts[bar]}
-        for bar in range(max(counts) + 1)
+    usual = sorted(seconds)[int(0.97 * len(seconds))]
+    width = 60 * next((m for m in BAR_MINUTES if usual < MOST_BARS * m * 60), BAR_MINUTES[-1])
+    counts = Counter(min(int(length // width), MOST_BARS - 1) for length in seconds)
+    bars = [
+        {"from_s": n * width, "to_s": (n + 1) * width, "games": counts[n]} for n in range(max(counts) + 1)
     ]
+    bars[-1]["to_s"] = (int(max(seconds) // width) + 1) * width
+    return bars
 
 
 def _deadliest(setup: Chase, outcomes: Sequence[Outcome]) -> list[dict[str, Any]]:

@@ -19,7 +19,7 @@ def lines(report: dict[str, Any]) -> Iterator[str]:
     yield _share("The stalker", report["wins"]["stalker"])
     yield _share("Nobody: stuck", report["stuck"])
     if stranded := report["stranded"]["games"]:
-        yield f"  In {stranded:,} of the games, a death left a prop out of the victims' reach."
+        yield f"  In {stranded:,} of the games, a prop ended up out of the victims' reach."
     if report["length_s"]:
         yield f"\nA game lasts {spread(report['length_s'])}"
         yield from _bars(report["lengths"])

@@ -92,6 +92,8 @@ class Director:
             return 0
         pause = self._troupe.play()
         if self._stage.game.phase == "over" and not self.taken_over:
+            for player in self._stage.game.present():
+                self._stage.send({"do": "safe", "player": player}, player)
             self._stage.send({"do": "confirm_result"})
         return pause
 

@@ -5,15 +5,17 @@ from typing import NamedTuple
 
 from props.signals import FLASHES, LIGHTS
 
-# A page looks only a few times a second, and a cue's own length is not known here.
+# A page looks only a few times a second, and a cue's own colour and length are not known here.
 SHORTEST_FLASH_S = 1.0
-CUE_COLOUR = "#ffffff"
 
 
 class Glow(NamedTuple):
     name: str
     colour: str
     flashing: bool
+
+
+CUE = Glow("a cue", "#ffffff", True)
 
 
 class Led:
@@ -26,8 +28,8 @@ class Led:
             self._light = Glow(name, LIGHTS[name].colour, False)
             return
         show = FLASHES.get(name)
-        seconds = max(SHORTEST_FLASH_S, show.seconds if show else 0)
-        self._flash = Glow(name, show.colour if show else CUE_COLOUR, True), time.monotonic() + seconds
+        glow = Glow(name, show.colour, True) if show else CUE
+        self._flash = glow, time.monotonic() + max(SHORTEST_FLASH_S, show.seconds if show else 0)
 
     @property
     def glow(self) -> Glow:

@@ -69,7 +69,7 @@ def test_what_a_refusal_advises_does_give_the_depth():
         deepest = int(re.search(r"the deepest is --depth (\d)", why)[1])
         assert make_plan(setup, seed + 1, deepest).depth == deepest < 4
         rooms = range(int(found[1]) if (found := re.search(r"Add (\d+) room", why)) else 0)
-        pairs = range(int(found[1]) if (found := re.search(r"(\d+) locks? of (a )?new", why)) else 0)
+        pairs = range(int(found[1]) if (found := re.search(r"(\d+) locks? of a new", why)) else 0)
         advised["rooms" if rooms else "locks"] += 1
         more = {
             "places": {f"new-{n}": {"kind": "room", "floor": 1} for n in rooms},
@@ -123,6 +123,14 @@ def test_locks_go_on_doors_with_nodes_first(depth):
     setup = corridor(12, THREE_MAKES, nodes=["door-3", "door-8"])
     for seed in range(10):
         assert locked_doors(planned(setup, seed, depth)) == {"exit-0", "door-3", "door-8"}
+
+
+def test_a_spare_lock_shuts_neither_people_nor_its_own_key_in():
+    places = {name: {"kind": "room"} for name in ("hall", "cellar", "lab", "store")}
+    doors = {"hatch": ("cellar", "hall"), "outer": ("hall", "lab"), "inner": ("lab", "store")}
+    setup = game(places, doors | {"exit": ("hall", "quad")}, {"a": (4, 1)})
+    for seed in range(10):
+        assert locked_doors(planned(setup, seed)) in ({"exit", "outer", None}, {"exit", "inner", None})
 
 
 def test_a_lock_with_no_door_left_lies_loose():

@@ -112,9 +112,12 @@ def test_where_a_key_lies_changes_nothing_until_somebody_has_been_there(seed):
 
 
 def test_left_in_peace_they_solve_any_plan(harmless_stalker):
-    for seed in range(60):
+    for seed in range(100):
         setup = random_game(seed)
-        assert RunThrough(started(setup, make_plan(setup, seed).patch), "").play().winner == "victims", seed
+        run = RunThrough(started(setup, make_plan(setup, seed).patch), "").play()
+        # The first one out may go off with a key that the others need.
+        is_stranded = any(alert.code == "stranded" for alert in run.game.alerts.values())
+        assert run.winner == "victims" or (run.times("escaped") and is_stranded), seed
 
 
 def test_one_key_is_carried_from_lock_to_lock(harmless_stalker):

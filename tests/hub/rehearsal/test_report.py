@@ -34,6 +34,13 @@ def test_the_figures_of_a_few_games():
     ]
 
 
+def test_one_long_game_does_not_squeeze_the_others_into_one_bar():
+    lengths = [*range(300, 600, 3), 9000]
+    bars = report(SETUP, 0, [Outcome("victims", s, None, [], False) for s in lengths])["lengths"]
+    assert [bar["games"] for bar in bars] == [0] * 5 + [20] * 5 + [0, 1]
+    assert bars[-1] == {"from_s": 660, "to_s": 9060, "games": 1}
+
+
 def test_a_rehearsal_in_which_nothing_ends_can_still_be_told():
     told = "\n".join(wording.lines(report(SETUP, 0, [STUCK])))
     assert "Nobody: stuck  100%" in told
