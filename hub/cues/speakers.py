@@ -68,7 +68,7 @@ class Speakers:
             self._note(page, name)
             instance, _, number = cursor.partition("-")
             if instance != self._instance or not (number.isascii() and number.isdecimal()):
-                return News(self._cursor(), True, [], False)
+                return News(self._cursor(), bool(cursor), [], False)
             after, crowded = int(number), self._waiting >= MOST_WAITING
             if not crowded:
                 self._waiting += 1

@@ -193,8 +193,8 @@ def _faults(cue: Cue, rules: str) -> Iterator[tuple[str, str]]:
     yield from (("alert", fault) for fault in _unknown(cue.alert, rules, "alerts"))
     written = cue.model_fields_set
     triggers = [key for key in ("verdict", "alert", "clock_s") if key in written]
-    for key in triggers[1:]:
-        yield key, f'this cue already has "{triggers[0]}". Make a cue for each.'
+    for trigger in triggers[1:]:
+        yield trigger, f'this cue already has "{triggers[0]}". Make a cue for each.'
     for key in ("node", "door", "player"):
         if key in written and "verdict" not in written:
             yield key, 'this narrows a verdict, and the cue has none. Add verdict = "…", or take this out.'

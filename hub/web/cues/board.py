@@ -1,14 +1,17 @@
 """Firing cues by hand."""
 
+from functools import lru_cache
 from typing import Any
 from urllib.parse import quote, urlsplit
 
 from flask import Blueprint, request
+from markupsafe import Markup
 
 from hub.cues.stage import stage_of
 from hub.rules.telling import clock
 from hub.rules.viewer import SCREEN
 from hub.web.context import signed_in, the_hub
+from hub.web.markup import qr
 from hub.web.page import Page, render, the_page
 from hub.web.plugins import STAFF
 from props.gamefile import GameFile
@@ -26,8 +29,20 @@ def board() -> str:
     guest = page.hub.broker.guest_address if page.hub.broker and page.backstage else None
     broker_host = urlsplit(page.hub.url).hostname
     return render(
-        "cues/board.html", **_sheet(page), speaker_link=link, guest=guest, broker_host=broker_host, poll=2
+        "cues/board.html",
+        **_sheet(page),
+        speaker_link=link,
+        speaker_qr=_qr(link),
+        guest=guest,
+        broker_host=broker_host,
+        poll=2,
     )
+
+
+@lru_cache(maxsize=1)
+def _qr(link: str) -> Markup:
+    """The board is drawn again every few seconds, and this is most of its cost."""
+    return qr(link, "The speaker’s sign-in")
 
 
 def panel(page: Page) -> dict[str, Any] | None:

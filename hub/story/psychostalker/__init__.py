@@ -1,0 +1,40 @@
+"""The story of a chase, read from what each input changed. No rule is run again.
+
+All its times are on the play clock, so a pause takes no time.
+"""
+
+from typing import NamedTuple, cast
+
+from hub.journal import history
+from hub.journal.store import Journal
+from hub.rules.psychostalker.night import Night
+from hub.story.psychostalker.frames import Film, Frame
+from hub.story.psychostalker.moments import Moment, ending, moments_in
+from hub.story.psychostalker.near_misses import NearMisses
+from hub.story.psychostalker.parts import Cast, Part
+from hub.story.psychostalker.reading import played
+
+
+class Story(NamedTuple):
+    seconds: float
+    frames: list[Frame]
+    moments: list[Moment]
+    """In the order of time, near misses included."""
+    parts: list[Part]
+
+
+def tell(journal: Journal) -> Story:
+    film, misses, players = Film(), NearMisses(), Cast()
+    moments: list[Moment] = []
+    game = cast(Night, history.opening(journal))
+    for entry, moving in history.walk(journal):
+        game = cast(Night, moving)
+        if game.phase != "setup":
+            film.note(entry, game)
+            misses.note(entry, game)
+            players.note(entry, game)
+            moments += moments_in(entry, game)
+    film.close(game)
+    moments += misses.closest()
+    moments = [*sorted(moments, key=lambda moment: moment.at), ending(game)]
+    return Story(played(game), film.frames, moments, players.parts(game, moments))

@@ -1,0 +1,78 @@
+"""What the map shows: everything at the start, and from then on only what changes."""
+
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
+
+from hub.journal.entry import Entry
+from hub.rules.psychostalker.night import Night
+from hub.story.psychostalker.reading import played
+
+Look = tuple[str | None, ...]
+
+
+class Frame(NamedTuple):
+    at: float
+    looks: dict[str, Look | None]
+    """By `people/ID`, `doorways/ID` or `spots/ID`. None for what has left the game."""
+
+
+class Film:
+    def __init__(self) -> None:
+        self.frames: list[Frame] = []
+        self._shown: dict[str, Look | None] = {}
+
+    def note(self, entry: Entry, game: Night) -> None:
+        looks = _looks(game, _changed(entry, game) if self.frames else _everything(game))
+        if entry.verdict.code == "killed":
+            # The rules move only the victim, but it takes a touch.
+            place = next(look[0] for name, look in looks.items() if look and name.startswith("people/"))
+            looks[f"people/{game.stalker}"] = (place, "stalker", None)
+        self._add(game, looks)
+
+    def close(self, game: Night) -> None:
+        """A round that never started still has its set-up to show."""
+        if not self.frames:
+            self._add(game, _looks(game, _everything(game)))
+
+    def _add(self, game: Night, looks: dict[str, Look | None]) -> None:
+        if news := {name: look for name, look in looks.items() if self._shown.get(name) != look}:
+            self._shown.update(news)
+            self.frames.append(Frame(played(game), news))
+
+
+def _everything(game: Night) -> Iterator[tuple[str, str]]:
+    return ((table.name, key) for table in (game.people, game.doorways, game.spots) for key in sorted(table))
+
+
+def _changed(entry: Entry, game: Night) -> Iterator[tuple[str, str]]:
+    for change in entry.changes:
+        if change.table in (game.people.name, game.doorways.name, game.spots.name):
+            yield change.table, change.key
+        elif change.table == game.retreats.name:
+            yield game.people.name, game.stalker
+
+
+def _looks(game: Night, rows: Iterable[tuple[str, str]]) -> dict[str, Look | None]:
+    return {f"{table}/{key}": _look(game, table, key) for table, key in rows}
+
+
+def _look(game: Night, table: str, key: str) -> Look | None:
+    if key not in game.tables[table]:
+        return None
+    if table == game.people.name:
+        person = game.people[key]
+        return None if person.role == "gone" else (person.at, person.role, _mood(game, key))
+    if table == game.doorways.name:
+        door = game.doorways[key]
+        state = "ajar" if door.ajar else "locked" if door.locked else "unlocked"
+        return (state, game.venue.makes.get(door.lock or ""))
+    spot = game.spots[key]
+    # What hangs on a door is shown by the door.
+    return None if game.venue.kinds[key] == "sign" or spot.on else (spot.at, spot.holder)
+
+
+def _mood(game: Night, player: str) -> str | None:
+    person = game.people[player]
+    if person.role == "stalker":
+        return "retreating" if game.retreat else None
+    return "escaped" if person.escaped and person.role == "victim" else None

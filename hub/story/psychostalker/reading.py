@@ -1,0 +1,44 @@
+"""What one entry of the journal says, beside the game just after it."""
+
+from hub.journal.entry import Entry
+from hub.rules.psychostalker.night import Night
+from hub.rules.tables import Change
+
+
+def played(game: Night) -> float:
+    return round(game.played, 3)
+
+
+def net_changes(entry: Entry) -> list[Change]:
+    """One change for each row: from how the input found it to how it left it."""
+    rows: dict[tuple[str, str], Change] = {}
+    for change in entry.changes:
+        rows[change.table, change.key] = rows.get((change.table, change.key), change)._replace(new=change.new)
+    return list(rows.values())
+
+
+def last_holder(entry: Entry, game: Night, prop: str | None) -> str | None:
+    """Who had a prop in hand before this input."""
+    olds = (c.old for c in entry.changes if (c.table, c.key) == (game.spots.name, prop))
+    old = next(olds, None)
+    return old.holder if old else None
+
+
+def dropping_zombie(entry: Entry, game: Night) -> str | None:
+    player = actor(entry, game) if entry.verdict.code == "dropped" else None
+    return player if player and game.people[player].role == "zombie" else None
+
+
+def door_of(entry: Entry, game: Night) -> str | None:
+    door = str(entry.input.get("door") or entry.input.get("node")).lower()
+    return door if door in game.setup.doors else None
+
+
+def actor(entry: Entry, game: Night) -> str | None:
+    """The player whom an input names, or whose badge or sign was tapped."""
+    given, setup = entry.input, game.setup
+    named = str(
+        given.get("player") or given.get("tag") or setup.tag_owners.get(given.get("uid", ""), "")
+    ).lower()
+    player = setup.props[named].owner if named in setup.props else named
+    return player if player in game.people else None

@@ -1,0 +1,196 @@
+import pytest
+
+from hub.referee.live import Arrival
+from hub.rehearsal.run_through import RunThrough
+from hub.rules.psychostalker import PsychoStalker
+from tests.hub.story.evening import Evening
+from tests.hubs import EXTENDED, SMALL
+
+
+@pytest.fixture
+def night(tmp_path):
+    with Evening(SMALL, tmp_path) as night:
+        yield night
+
+
+@pytest.fixture
+def started(night):
+    night.at(0, "start")
+    return night
+
+
+def test_each_unlock_death_and_escape_is_told(night):
+    night.play_the_classic()
+    assert night.told("unlock", "death", "escape", "end") == [
+        (61, "Cho is killed in Room 102, and drops the bronze key."),
+        (110, "Ana unlocks Door 101 with the bronze key."),
+        (200, "The gold key unlocks the east exit."),
+        (201, "Ana escapes through the east exit."),
+        (300, "Ben is killed on the stairs."),
+        (300, "The victims who escaped win: Ana."),
+    ]
+
+
+def test_each_player_has_a_line(night):
+    night.play_the_classic()
+    assert [(part.name, part.fate, part.won, part.line) for part in night.story().parts] == [
+        ("Sam", "stalker", False, "Killed two victims, the first at 1:01. Was never hit."),
+        (
+            "Ana",
+            "escaped",
+            True,
+            "Searched one room, found one key and unlocked one door. Escaped through the east exit at 3:21.",
+        ),
+        ("Ben", "zombie", False, "Died on the stairs at 5:00."),
+        ("Cho", "zombie", False, "Searched one room and found one key. Died in Room 102 at 1:01."),
+    ]
+
+
+def test_the_map_knows_who_and_what_was_where(night):
+    night.play_the_classic()
+    before, after = night.looks_at(59), night.looks_at(111)
+    assert (before["people/cho"], after["people/cho"]) == (
+        ("room-102", "victim", None),
+        ("room-102", "zombie", None),
+    )
+    assert (before["spots/key-bronze"], after["spots/key-bronze"]) == ((None, "cho"), None)
+    assert (before["doorways/door-101"], after["doorways/door-101"]) == (
+        ("locked", "bronze"),
+        ("unlocked", "bronze"),
+    )
+    assert night.looks_at(300)["people/sam"][0] == "stairs"
+
+
+def test_what_was_undone_is_absent_and_what_came_late_is_in_place(started):
+    line = started.at(50, "kill", player="ana").line
+    started.at(70, "kill", player="ben")
+    started.at(80, "undo", line=line)
+    started.at(60, "pass", player="ben", door="door-202")
+    assert started.told("death") == [(70, "Ben is killed in Room 202.")]
+
+
+def test_set_up_pauses_and_calls_for_help_are_no_part_of_it(night):
+    night.at(10, "place", prop="key-bronze", at="room-202")
+    night.at(500, "start")
+    night.at(510, "help", player="ana")
+    night.at(900, "resume")
+    night.at(905, "end")
+    story = night.story()
+    assert [(moment.at, moment.kind) for moment in story.moments] == [(0, "start"), (15, "end")]
+    assert night.looks_at(0)["spots/key-bronze"] == ("room-202", None)
+
+
+def test_no_rule_is_run_again(night, monkeypatch):
+    night.play_the_classic()
+    story = night.story()
+    monkeypatch.setattr(PsychoStalker, "decide", None)
+    assert night.story() == story
+
+
+def test_what_zombies_and_throwers_do_is_told(started):
+    started.at(40, "kill", player="cho")
+    started.at(50, "take_and_drop", player="cho", prop="key-bronze", at="room-202")
+    started.at(60, "take", player="cho", prop="lock-silver")
+    started.at(70, "drop", player="cho", prop="lock-silver", on="door-102")
+    started.at(80, "claim", blow="hit", player="ben", prop="ball-1", at="hall-2")
+    started.at(81, "confirm", claim="hit-ben")
+    assert [text for _, text in started.told("mischief", "lock", "unlock", "hit")] == [
+        "Cho, a zombie, hides the bronze key in Room 202.",
+        "The lock comes off Door 201.",
+        "Cho hangs the silver lock on Door 102.",
+        "Ben hits Sam in Second floor hall. The stalker must retreat.",
+    ]
+    assert started.looks_at(81)["people/sam"] == ("hall-2", "stalker", "retreating")
+    assert started.story().parts[-1].line.endswith("As a zombie, moved two props.")
+
+
+def test_the_wand_ends_it(tmp_path):
+    with Evening(EXTENDED, tmp_path) as night:
+        night.at(0, "start")
+        night.at(10, "take", player="ana", prop="artifact")
+        night.at(20, "touch")
+        story = night.story()
+    assert story.moments[-1].text == "Ana touches Sam with the wand. The stalker is slain."
+    assert [(part.fate, part.won) for part in story.parts[:2]] == [("slain", False), ("victim", True)]
+
+
+LEAVES = (100, "pass", {"player": "ana", "door": "door-102", "side": "far"})
+
+
+def stalker_in_room(t):
+    return (t, "arrive", {"player": "sam", "at": "room-102"})
+
+
+@pytest.mark.parametrize(
+    ("inputs", "told"),
+    [
+        ([LEAVES, stalker_in_room(104)], ["The stalker misses Ana by 4 seconds in Room 102."]),
+        ([stalker_in_room(99), LEAVES], ["Ana misses the stalker by a second in Room 102."]),
+        ([LEAVES, stalker_in_room(111)], []),
+        ([LEAVES, stalker_in_room(104), (120, "kill", {"player": "ana"})], []),
+        ([(90, "hit", {}), LEAVES, stalker_in_room(104)], []),
+        ([(5, "arrive", {"player": "ana", "at": "room-102"}), stalker_in_room(6)], []),
+        (
+            [(90, "hit", {}), *[(t, "tap", {"node": "glove", "tag": "ana"}) for t in (95, 96)]],
+            ["Ana is caught, but the stalker is in retreat."],
+        ),
+        ([(90, "hit", {}), (95, "hit", {"player": "ana"})], []),
+        (
+            [(90, "claim", {"blow": "kill", "player": "ana"}), (95, "deny", {"claim": "kill-ana"})],
+            ["The stalker claims Ana, and it does not count."],
+        ),
+        (
+            [(90, "take", {"player": "ana", "prop": "key-gold"}), (95, "kill", {"player": "ana"})],
+            ["Ana had the gold key, which opens the way out."],
+        ),
+        (
+            [(90, "tap", {"node": "exit-east", "tag": "sign-ana"}), (95, "kill", {"player": "ana"})],
+            ["Ana had found the east exit locked, only 5 seconds before."],
+        ),
+    ],
+)
+def test_near_misses(started, inputs, told):
+    for t, action, fields in inputs:
+        started.at(t, action, **fields)
+    assert [text for _, text in started.told("near")] == told
+
+
+def test_people_and_things_may_come_and_go(started):
+    started.at(35, "pass", player="ben", door="door-202")
+    started.at(36, "pass", player="cho", door="door-201")
+    started.at(37, "join", player="dev", name="Dev")
+    gone = {
+        "players": {"ben": None},
+        "props": dict.fromkeys(["sign-ben", "ball-3", "lock-silver"]),
+        "places": {"room-202": None},
+        "doors": {"door-202": None},
+        "nodes": {"door-202": None},
+    }
+    assert started.at(38, "edit", patch=gone).verdict.ok
+    started.at(39, "arrive", player="sam", at="hall-2")
+    started.at(50, "quit", player="cho")
+    started.at(60, "kill", player="ana")
+    started.at(70, "revive", player="ana")
+    lines = {part.name: part.line for part in started.story().parts}
+    assert lines["Ben"] == "Searched one room. Left the game at 0:38."
+    assert lines["Ana"].startswith("Died in First floor hall at 1:00, then was back in the game at 1:10.")
+    assert started.looks_at(36)["people/ben"]
+    assert not started.looks_at(38)["people/ben"]
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_the_story_of_a_simulated_night_ends_as_the_game_did(tmp_path, seed):
+    with Evening([SMALL, EXTENDED][seed % 2], tmp_path) as night:
+        night.at(0, "start")
+        played = RunThrough(night.referee.snapshot(), str(seed)).play()
+        night.referee.decide([Arrival(round(beat.t, 3), beat.input, "gm") for beat in played.beats])
+        state, looks = night.referee.game.state(), night.looks_at(1e9)
+        assert len(night.told("death")) == len(played.deaths)
+    for player, person in state["players"].items():
+        if person["role"] != "stalker":
+            assert looks[f"people/{player}"][:2] == (person["at"], person["role"])
+    for door, doorway in state["doors"].items():
+        assert (looks[f"doorways/{door}"][0] != "unlocked") == doorway["locked"]
+    for prop, spot in state["props"].items():
+        if spot["kind"] != "sign" and not spot["on"]:
+            assert looks[f"spots/{prop}"] == (spot["at"], spot["holder"])
