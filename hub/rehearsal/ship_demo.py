@@ -109,5 +109,5 @@ SHOW = Show(
     game_text,
     Company,
     "An invented steamer, with simulated passengers who write, trade and fight. "
-    "Nobody plays Lady Ada Thorne: open her phone to join in, or run the desk.",
+    "Nobody plays Lady Ada Thorne: click her name to join in, or run the desk.",
 )

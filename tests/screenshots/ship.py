@@ -1,6 +1,11 @@
 """Ship's pictures: the sample voyage, on its Saturday evening."""
 
+from contextlib import ExitStack
+
+from playwright.sync_api import expect
+
 from hub.rules.viewer import GAME_MASTER, SCREEN
+from nodes.simulated import SimulatedNode
 from props.games import sample
 from tests.browser import chromium
 from tests.hubs import live_hub, viewer
@@ -55,7 +60,12 @@ def sample_ahead(folder):
 def take(folder):
     with live_hub(sample_ahead(folder), folder / "data") as hub, chromium() as browser:
         set_sail(hub)
-        save(browser.open(hub.link(GAME_MASTER)), "ship-desk")
+        with ExitStack() as stations:
+            for node in hub.referee.game.setup.nodes:
+                stations.enter_context(SimulatedNode(node, hub.broker.address_for(node), folder / node))
+            desk = browser.open(hub.link(GAME_MASTER))
+            expect(desk.get_by_text("2 of 2 online")).to_be_visible()
+            save(desk, "ship-desk")
         save(browser.open(hub.link(SCREEN), viewport={"width": 1280, "height": 720}), "ship-screen")
         ada = browser.open(hub.link(viewer("ada")), phone=True)
         save(ada, "ship-ticket")

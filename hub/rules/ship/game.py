@@ -7,7 +7,7 @@ from typing import Any
 
 from hub.rules import common
 from hub.rules.actions import Actions
-from hub.rules.game import Findings, Problem
+from hub.rules.game import ONLY, Findings, Problem
 from hub.rules.ship import badges, cards, combat, fights, items, mail, permissions, resources, upkeep, views
 from hub.rules.ship.aboard import Aboard
 from hub.rules.ship.dice import with_dice
@@ -86,5 +86,7 @@ class Ship(Aboard):
         return f"{super().standing()} Players on-line: {online} of {len(self.setup.players)}."
 
     def present(self) -> Iterable[str]:
-        """Whoever is off-line may be asleep in another hotel."""
-        return [p for p in self.setup.players if self.health[p].online or p in self.calls or p in self.safe]
+        """Whoever is off-line may be asleep in another hotel, so is listed only once they speak up."""
+        began = min((call.t for call in self.calls.values()), default=self.phases[ONLY].since)
+        heard = {*self.calls, *(player for player, answer in self.safe.items() if answer.t >= began)}
+        return [player for player in self.setup.players if self.health[player].online or player in heard]

@@ -1,16 +1,19 @@
 import threading
 from collections import Counter
 from datetime import datetime, timedelta
+from random import Random
 from zoneinfo import ZoneInfo
 
 import pytest
 
+from hub.rehearsal.demo.running import running_demo
 from hub.rehearsal.demo.stage import Stage
 from hub.rehearsal.ship_demo import SHOW, VISITOR, game_text
 from hub.rules import new_game
 from hub.rules.viewer import Viewer
 from props.gamefile import parse_game
 from tests.hubs import DeskHub
+from tests.parts import until
 
 
 @pytest.mark.parametrize("first", ["2027-03-13T00:59", "2027-11-06T00:59", "2026-12-27T12:00"])
@@ -26,7 +29,8 @@ def test_at_any_hour_central_is_open_and_no_panel_is_near(first):
 
 
 @pytest.fixture
-def desk(tmp_path):
+def desk(tmp_path, monkeypatch):
+    monkeypatch.setattr("hub.referee.live.SystemRandom", lambda: Random(1886))
     (tmp_path / "ship.toml").write_text(SHOW.game_text(), encoding="utf-8")
     with DeskHub(tmp_path / "ship.toml", tmp_path / "data") as desk:
         yield desk
@@ -60,3 +64,9 @@ def test_the_passengers_answer_the_visitor(desk):
     desk.do("challenge", player=VISITOR, to="finn")
     play(desk, 12)
     assert desk.referee.game.state()["fights"]["fight-1"]["fighters"]["finn"]["declared"]
+
+
+def test_in_the_demo_passengers_board_at_real_stations_and_write():
+    with running_demo("ship", port=0, pace=50) as hub:
+        until(lambda: hub.referee.snapshot().letters, "a letter")
+        assert hub.referee.snapshot().visits

@@ -92,6 +92,11 @@ def test_a_roll_call_asks_for_those_who_are_on_line(docked):
     docked.badge("bo", on=True)
     docked.help("ada")
     assert docked.state["roll_call"] == {"ada": False, "bo": False}
+    docked.safe("cy")
+    assert docked.view("cy")["safe"]
+    docked.all_clear()
+    docked.at(60).help("bo")
+    assert docked.state["roll_call"] == {"bo": False}
 
 
 def test_pause_resume_and_end_know_their_phase(docked):

@@ -139,6 +139,14 @@ def test_all_that_a_reader_learns_is_the_same_whoever_wrote(seed):
     assert all_that_bo_learns("ada", seed) == all_that_bo_learns("cy", seed)
 
 
+def test_a_reply_does_not_tell_how_the_writer_is(ship):
+    ship.send("ada", to="bo", text="I know.", anonymous=True)
+    usual = ship.reply("bo", letter="letter-1", text="Who?")
+    ship.knock_out("ada")
+    ship.badge("ada", on=False)
+    assert ship.reply("bo", letter="letter-1", text="Who?")[:3] == usual[:3]
+
+
 def test_no_verdict_names_an_anonymous_writer(ship):
     verdicts = [
         ship.send("ada", to="bo", text="I know.", anonymous=True),

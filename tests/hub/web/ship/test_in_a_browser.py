@@ -1,9 +1,11 @@
 import pytest
 from playwright.sync_api import expect
 
+from nodes.simulated import SimulatedNode
 from tests.browser import check_access, chromium
 from tests.hub.web.ship.conftest import sail
 from tests.hubs import live_hub, viewer
+from tests.parts import until
 
 
 @pytest.fixture
@@ -55,6 +57,7 @@ def test_two_phones_fight(hub, open_as):
     ada.get_by_label("Only evade").check()
     press(ada, "Declare")
     bo.get_by_label("Attack Ada").check()
+    bo.get_by_label("Attack die").select_option(label="1")
     press(bo, "Declare")
     expect(bo.get_by_role("heading", level=1)).to_have_text("Round 3")
     expect(ada.locator("#result")).to_contain_text("the hub’s die")
@@ -144,9 +147,14 @@ def test_the_desk_answers_a_request_in_1886_money(open_as):
     expect(bo.locator("#card-item-1")).to_contain_text("Attack +2")
 
 
-def test_the_desk_does_everything_for_a_player_with_no_phone(hub, open_as):
+def test_the_desk_does_everything_for_a_player_with_no_phone(hub, open_as, tmp_path):
     desk = open_as("gm")
-    hub.referee.submit({"do": "tap", "node": "central", "uid": "B0000003"})
+    hub.referee.submit({"do": "send", "player": "ada", "to": "cy", "text": "Hush", "anonymous": True})
+    with SimulatedNode("central", hub.broker.address_for("central"), tmp_path / "node") as station:
+        until(lambda: hub.gateway.roster.describe("central")["online"], "the station")
+        station.tap("B0000003")
+        until(lambda: hub.referee.snapshot().visits, "the tap")
+    expect(desk.locator("#feed .code-sent")).not_to_contain_text("Ada", use_inner_text=True)
     expect(desk.locator("#visitor")).to_contain_text("Cabin B1")
     follow(desk, "Their sheet")
     desk.get_by_label("Name of the item").fill("Boat hook")
