@@ -25,6 +25,7 @@ FLAGS = [
     "--disable-background-networking",
     "--disable-component-update",
     "--disable-gpu",
+    "--disable-software-rasterizer",
     "--mute-audio",
 ]
 
@@ -40,7 +41,9 @@ class Browser:
     def open(self, url, phone=False, **options):
         """A page on a device of its own. `page.context.new_page()` is another tab on that device."""
         url = url.replace("//127.0.0.1:", f"//{LAN_NAME}:")
-        device = self._browser.new_context(**(PHONE if phone else DESK) | options, base_url=url)
+        device = self._browser.new_context(
+            **(PHONE if phone else DESK) | options, base_url=url, reduced_motion="reduce"
+        )
         device.set_default_timeout(PATIENCE_MS)
         device.on("console", self._note_message)
         device.on("weberror", lambda error: self.faults.append(f"uncaught: {error.error}"))

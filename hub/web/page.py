@@ -99,5 +99,10 @@ def panels(slot: str) -> Markup:
     )
 
 
-def assets() -> list[str]:
-    return [url_for(f"{p.blueprint.name}.static", filename=name) for p in plugins() for name in p.assets]
+def assets(suffix: str) -> list[str]:
+    return [
+        url_for(f"{p.blueprint.name}.static", filename=name)
+        for p in plugins()
+        for name in p.assets
+        if name.endswith(suffix)
+    ]

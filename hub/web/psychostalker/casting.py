@@ -31,7 +31,12 @@ def join() -> dict[str, Any]:
     if player is None:
         stem = id_from(name)[:50] or "player"
         player = next(p for n in count(1) if (p := f"{stem}-{n}" if n > 1 else stem) not in setup.tagged)
-    return act(page.viewer, {"do": "join", "player": player, "name": name})
+    answer = act(page.viewer, {"do": "join", "player": player, "name": name})
+    game = page.hub.referee.snapshot()
+    if game.phase == "setup" and (patch := equip(game.setup)):
+        page.hub.referee.submit({"do": "edit", "patch": patch}, str(page.viewer))
+        answer["message"] += " Each victim needs a weapon, so another now lies at the start."
+    return answer
 
 
 def node_roles(page: Page, node: str) -> list[tuple[str, Document]]:

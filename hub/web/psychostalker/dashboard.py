@@ -1,8 +1,12 @@
 """The page of whoever may see everything: the map, the cast, and the checklist before the start."""
 
 from collections import defaultdict
+from dataclasses import dataclass, field
+from functools import lru_cache
 from typing import Any, NamedTuple
 
+from hub.journal.store import Journal
+from hub.referee.live import Referee
 from hub.rules.enrolment import untagged
 from hub.web.page import Page, render
 from hub.web.psychostalker.plan import plan_of
@@ -46,8 +50,7 @@ def checklist(page: Page) -> dict[str, Any]:
     game, nodes = night(page), page.view["nodes"]
     findings, items = game.check(), []
     if nodes:
-        with page.hub.referee.lock:
-            tested = page.hub.referee.journal.tested_nodes()
+        tested = _tested_nodes(page.hub.referee)
         unheard = [node for node, health in nodes.items() if not health["online"]]
         untested = [node for node in nodes if node not in tested]
         bare = [game.setup.name_of(thing) for thing in untagged(game)]
@@ -64,3 +67,25 @@ def checklist(page: Page) -> dict[str, Any]:
     items.append(Item("The safety lines are filled in", "Safety lines left blank", unsaid, "/setup#safety"))
     warnings = [warning for warning in findings.warnings if warning.code != "untagged"]
     return {"errors": findings.errors, "warnings": warnings, "items": items}
+
+
+@dataclass
+class _Tally:
+    line: int = 0
+    nodes: set[str] = field(default_factory=set)
+
+
+@lru_cache(maxsize=1)
+def _tally(_journal: Journal) -> _Tally:
+    return _Tally()
+
+
+def _tested_nodes(referee: Referee) -> set[str]:
+    """The nodes at which a tag has been read or the button pressed. Each line is read only once."""
+    with referee.lock:
+        tally = _tally(referee.journal)
+        for entry in referee.journal.entries(tally.line):
+            tally.line = entry.line
+            if entry.sender.startswith("node:") and entry.input["do"] != "contact":
+                tally.nodes.add(entry.sender.removeprefix("node:"))
+        return set(tally.nodes)

@@ -16,6 +16,7 @@ from props.briefings import CHASE_SAFETY, CONTACT, briefing, safety_lines
 # Each camera scan opens a tab of its own, so a cookie carries the prop on to the door that is scanned next.
 LAST_PROP = "pfahler-prop"
 LAST_PROP_S = 300
+AT_A_DOOR_S = 60
 
 
 def home(page: Page) -> str:
@@ -41,12 +42,21 @@ def scan(page: Page, thing: str, code: str) -> ResponseReturnValue:
     if (last := request.cookies.get(LAST_PROP)) and (earlier := site().doorman.scanned(page.viewer, last)):
         codes[earlier] = last
     offered = _with_codes(page, offers(game, page.viewer, thing, earlier), codes)
-    response = make_response(render("psychostalker/scan.html", seen=seen, code=code, offers=offered))
+    poll = 2 if _stands_at(page, thing) else None
+    response = make_response(
+        render("psychostalker/scan.html", seen=seen, code=code, offers=offered, poll=poll)
+    )
     if seen["section"] == "props":
         response.set_cookie(LAST_PROP, code, LAST_PROP_S, httponly=True, samesite="Lax")
     elif last and not earlier:
         response.delete_cookie(LAST_PROP)
     return response
+
+
+def _stands_at(page: Page, thing: str) -> bool:
+    """Whether the player has just scanned this door, and so would see a friend unlock it."""
+    doors = page.view["me"]["doors"] if "me" in page.view else []
+    return bool(doors) and f"doors/{doors[0]['id']}" == thing and page.game.t - doors[0]["t"] < AT_A_DOOR_S
 
 
 def _with_codes(page: Page, offered: Iterable[Offer], scanned: dict[str, str]) -> list[Offer]:

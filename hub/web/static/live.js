@@ -1,5 +1,6 @@
 // Keeps a server-rendered page current: when the viewer's state changes, it is fetched again and patched.
-// The body's data-link says how to hear of a change: "stream", "poll", or "alarm" for calls for help alone.
+// The body's data-link says how to hear of a change: by "stream" or by "poll". With "alarm" the page stands
+// still, and only borrows the home page's notices, so that it shows a call for help.
 import { setClock } from "./clock.js";
 import { hearCalls } from "./help.js";
 import { patch } from "./patch.js";
@@ -23,7 +24,7 @@ function showLink(isUp) {
 }
 
 export async function refresh() {
-  isStale = page.link !== "alarm";
+  isStale = true;
   if (isFetching) return;
   isFetching = true;
   while (isStale && !document.hidden) {
@@ -43,13 +44,15 @@ export async function refresh() {
 }
 
 async function fetchAndPatch() {
-  const { status, text } = await request(location.href, { headers: { Accept: "text/html" } });
+  const isStill = page.link === "alarm";
+  const { status, text } = await request(isStill ? "/" : location.href, { headers: { Accept: "text/html" } });
   if (status >= 500) throw new Error(`The hub answered ${status}.`);
   if (status >= 400) return location.reload();
   const fresh = new DOMParser().parseFromString(text, "text/html");
+  showLink(true);
+  if (isStill) return patch(document.getElementById("banners"), fresh.getElementById("banners"));
   patch(document.body, fresh.body);
   document.title = fresh.title;
-  showLink(true);
   drawn();
 }
 

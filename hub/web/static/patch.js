@@ -7,6 +7,7 @@ const TIMERS = "[data-ago], [data-play], [data-ends], [data-until]";
 // A button that now sends something else is a new button, so a press cannot slide from one to the other.
 function keyOf(node) {
   if (node.nodeType !== Node.ELEMENT_NODE) return node.nodeName;
+  if (node.nodeName === "OPTION") return `OPTION ${node.value}`;
   const named = ["id", "data-key", "data-do", "data-load"].map((name) => node.getAttribute(name));
   return `${node.nodeName} ${named.find(Boolean) ?? ""}`;
 }

@@ -29,23 +29,23 @@ export function ask(question) {
   });
 }
 
-// The keys of unanswered deeds outlive a reload, which is the first thing that people try.
+// The last deed keeps its key until it is answered, also over a reload, which is what people try first.
 function keyFor(deed) {
-  const kept = JSON.parse(sessionStorage.getItem(deed));
-  const key = kept && Date.now() - kept.at < SAME_DEED_MS ? kept.key : newKey();
-  sessionStorage.setItem(deed, JSON.stringify({ key, at: Date.now() }));
+  const kept = JSON.parse(sessionStorage.getItem("unanswered"));
+  const key = kept?.deed === deed && Date.now() - kept.at < SAME_DEED_MS ? kept.key : newKey();
+  sessionStorage.setItem("unanswered", JSON.stringify({ deed, key, at: Date.now() }));
   return key;
 }
 
 export async function send(input, url = "/api/actions") {
-  const body = input instanceof FormData ? input : JSON.stringify(input);
-  const deed = `${url} ${body}`;
-  const key = keyFor(deed);
+  const isUpload = input instanceof FormData;
+  const body = isUpload ? input : JSON.stringify(input);
+  const key = isUpload ? newKey() : keyFor(`${url} ${body}`);
   let answer;
   for (const wait of WAITS_MS) {
     answer = await post(url, body, key, PATIENCE_MS);
     if (answer && !answer.retry) {
-      sessionStorage.removeItem(deed);
+      if (sessionStorage.getItem("unanswered")?.includes(key)) sessionStorage.removeItem("unanswered");
       return answer;
     }
     toast("No answer yet. Trying again…", false);
@@ -136,6 +136,10 @@ document.addEventListener("click", ({ target }) => {
   else if ("do" in button.dataset && !(button.form && button.type === "submit")) act(button);
 });
 
-for (const button of document.querySelectorAll("[data-at-once]")) act(button);
+for (const element of document.querySelectorAll("[data-at-once]")) {
+  post("/api/actions", element.dataset.do, newKey()).then((answer) => {
+    document.dispatchEvent(new CustomEvent("pfahler:answer", { detail: answer }));
+  });
+}
 if (sessionStorage.getItem("said")) toast(sessionStorage.getItem("said"), true);
 sessionStorage.removeItem("said");

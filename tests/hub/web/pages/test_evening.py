@@ -24,6 +24,11 @@ def test_latecomers_get_ids_of_their_own_and_one_who_left_gets_theirs_back(desk)
     assert post(desk.client("ana"), "/players/join", name="Eve").status_code == 403
 
 
+def test_one_who_joins_before_the_start_gets_a_weapon(desk):
+    assert "weapon" in post(desk.client(), "/players/join", name="Dee").json["message"]
+    assert desk.do("start").ok
+
+
 def test_a_new_round_waits_for_the_result_keeps_tags_and_sign_ins_and_is_made_once(desk):
     master, ana = desk.client(), desk.client("ana")
     desk.do("enrol", thing="ana", uid="C0000001", replace=True)

@@ -7,9 +7,12 @@ from tests.hub.web.psychostalker.phones import agree, phones, press, scan, told
 from tests.hubs import viewer
 
 FAILED = "ERR_FAILED|ERR_INTERNET_DISCONNECTED"
-COUNT_NOTES = """
+NOTE_SOUND = """
 const start = OscillatorNode.prototype.start;
-OscillatorNode.prototype.start = function () { document.documentElement.dataset.sounded = "yes"; start.call(this); };
+OscillatorNode.prototype.start = function () {
+  document.documentElement.dataset.sounded = "yes";
+  start.call(this);
+};
 """
 HIDE = """(hidden) => {
   Object.defineProperty(document, "hidden", { value: hidden, configurable: true });
@@ -115,7 +118,7 @@ def test_help_pauses_the_game_and_sounds_on_every_page_even_a_scans(hub, browser
     ana, ben, master = *phones(browser, hub, "ana", "ben"), browser.open(hub.link(viewer("gm")))
     pages = [master, scan(ben, hub, "props/ball-1")]
     for page in pages:
-        page.evaluate(f"() => {{ {COUNT_NOTES} }}")
+        page.evaluate(f"() => {{ {NOTE_SOUND} }}")
         page.locator(".game-title").click()
     caller = scan(ana, hub, "doors/door-101")
     caller.locator("#help").tap()
@@ -138,6 +141,26 @@ def test_help_pauses_the_game_and_sounds_on_every_page_even_a_scans(hub, browser
     agree(master, "All clear")
     expect(caller.locator("#calls")).to_be_hidden()
     expect(caller.locator("#help-status p:visible")).to_have_count(0)
+
+
+def test_an_error_page_shows_a_call_for_help(hub, browser):
+    browser.expect_error("404")
+    (ben,) = phones(browser, hub, "ben")
+    ben.goto("/c/22222")
+    hub.referee.submit({"do": "help", "player": "ana"})
+    press(ben, "I’m safe")
+    expect(ben.locator("#banners")).to_contain_text("knows that you are safe")
+    expect(ben.locator("h1")).to_contain_text("22222")
+
+
+def test_a_doors_page_sees_a_friend_unlock_it(hub, browser):
+    hub.referee.submit({"do": "start"})
+    door = scan(*phones(browser, hub, "ben"), hub, "doors/exit-east")
+    expect(door.locator("body")).to_have_attribute("data-poll", "2")
+    hub.referee.submit({"do": "unlock", "door": "exit-east"})
+    expect(door.get_by_role("button", name="Escape")).to_be_visible()
+    hub.referee.learn_time(hub.referee.clock.now() + 61)
+    expect(door.locator("body")).to_have_attribute("data-poll", "")
 
 
 def test_out_of_range_help_says_so_offers_the_phone_and_gets_through_later(hub, browser):

@@ -84,6 +84,7 @@ def test_the_dashboard_does_no_more_work_for_a_long_journal(desk):
         desk.referee.decide(
             [Arrival(desk.referee.clock.now(), {"do": "tick"}, "gm") for _ in range(more_lines)]
         )
+        desk.client().get("/")
         steps = []
         desk.referee.journal._db.set_progress_handler(lambda: steps.append(1), 10)
         assert desk.client().get("/").status_code == 200

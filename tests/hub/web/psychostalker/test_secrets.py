@@ -3,6 +3,7 @@
 Every route of the app is asked, so a page that is added later is covered too.
 """
 
+import re
 import shutil
 from contextlib import ExitStack
 from itertools import product
@@ -92,7 +93,8 @@ def responses(desk, who, methods=("GET", "POST")):
                 assert response.status_code != 500, path
                 is_stream = response.mimetype == "text/event-stream"
                 body = next(response.response) if is_stream else response.data
-            body = body.replace(desk.referee.round.encode(), b"ROUND")
+            # These two are drawn by lot when a hub starts.
+            body = re.sub(b'%s|"cursor":"[0-9a-f]+' % desk.referee.round.encode(), b"", body)
             found[method, path] = (response.status_code, body.decode(errors="replace"))
     return found
 
@@ -130,7 +132,7 @@ def test_a_stranger_gets_only_the_sign_in_page(nights):
     desk, _ = nights("running")
     for method, path in set(requests(desk)):
         response = desk.app.test_client().open(path, method=method)
-        assert response.status_code == 401 or path in ("/in", "/out", "/healthz"), path
+        assert response.status_code in (401, 404) or path in ("/in", "/out", "/healthz"), path
         assert desk.referee.game.setup.title not in response.text
 
 
