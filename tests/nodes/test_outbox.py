@@ -1,14 +1,14 @@
 import resource
 import signal
 from contextlib import closing, contextmanager
-from pathlib import Path
 
 import pytest
 
 from nodes.outbox import Outbox
 from props.errors import Trouble
+from tests.parts import ROOT
 
-STORED = (Path(__file__).parent / "outbox-1.jsonl").read_bytes()
+STORED = (ROOT / "tests/stored/format-1/outbox.jsonl").read_bytes()
 
 
 def opened(folder):
