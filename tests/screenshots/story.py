@@ -23,7 +23,7 @@ def play_a_night(referee):
 def take(folder):
     with live_hub(SAMPLE, folder, url="http://192.168.8.2:8080") as hub, chromium() as browser:
         home = f"http://127.0.0.1:{hub.settings.port}"
-        desk = browser.open(f"{home}/in/{hub.token(viewer('gm'))}", reduced_motion="reduce")
+        desk = browser.open(f"{home}/in/{hub.token(viewer('gm'))}")
         desk.goto("/cues")
         save(desk, "cues", clip={"x": 0, "y": 0, "width": 1440, "height": 760})
         play_a_night(hub.referee)

@@ -43,6 +43,7 @@ def ending(game: Night) -> Moment:
 
 
 Told = Iterator[tuple[str, str, str | None, str | None]]
+"""The kind, text, place and player of each moment."""
 
 
 def _person(change: Change, entry: Entry, game: Night) -> Told:
@@ -79,12 +80,8 @@ def _door(change: Change, entry: Entry, game: Night) -> Told:
             text = f"{game.which(door)} is locked{' again' if was.lock else ''}."
         yield "lock", text, place, player
     elif now.key and (bearer := last_holder(entry, game, now.key)):
-        yield (
-            "unlock",
-            f"{game.who(bearer)} unlocks {game.which(door)} with {game.what(now.key)}.",
-            place,
-            bearer,
-        )
+        text = f"{game.who(bearer)} unlocks {game.which(door)} with {game.what(now.key)}."
+        yield "unlock", text, place, bearer
     elif now.key:
         yield "unlock", f"{game.what(now.key)} unlocks {game.which(door)}.", place, None
     else:
@@ -102,19 +99,13 @@ def _prop(change: Change, entry: Entry, game: Night) -> Told:
         text = f"{game.who(now.holder)} {'finds' if was.at else 'takes'} {what}{where}."
         yield "key" if kind == "key" else "wand", text, was.at, now.holder
     elif zombie and now.at and kind in ("key", "lock", "artifact"):
-        yield (
-            "mischief",
-            f"{game.who(zombie)}, a zombie, hides {what} {lying_in(game, now.at)}.",
-            now.at,
-            zombie,
-        )
+        text = f"{game.who(zombie)}, a zombie, hides {what} {lying_in(game, now.at)}."
+        yield "mischief", text, now.at, zombie
 
 
 def _retreat(change: Change, entry: Entry, game: Night) -> Told:
     claims = (c.old.victim for c in entry.changes if c.table == game.claims.name and c.old)
-    thrower = entry.input.get("player", "").lower() or (
-        next(claims, None) if "claim" in entry.input else None
-    )
+    thrower = next(claims, None) if "claim" in entry.input else actor(entry, game)
     stalker, place = game.who(game.stalker), game.people[game.stalker].at
     blow = f"{game.who(thrower)} hits {stalker}" if thrower else f"{stalker} is hit"
     weapon = f" with {game.what(entry.input['prop'].lower())}" if entry.input.get("prop") else ""

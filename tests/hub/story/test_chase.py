@@ -1,8 +1,12 @@
+from contextlib import suppress
+from random import Random
+
 import pytest
 
 from hub.referee.live import Arrival
 from hub.rehearsal.run_through import RunThrough
 from hub.rules.psychostalker import PsychoStalker
+from props.errors import Unreadable
 from tests.hub.story.evening import Evening
 from tests.hubs import EXTENDED, SMALL
 
@@ -194,3 +198,46 @@ def test_the_story_of_a_simulated_night_ends_as_the_game_did(tmp_path, seed):
     for prop, spot in state["props"].items():
         if spot["kind"] != "sign" and not spot["on"]:
             assert looks[f"spots/{prop}"] == (spot["at"], spot["holder"])
+
+
+@pytest.mark.parametrize("seed", range(8))
+def test_any_muddle_can_be_told(tmp_path, seed):
+    """Random inputs, some late and some undone, as a flustered game master might send."""
+    dice = Random(seed)
+    with Evening([SMALL, EXTENDED][seed % 2], tmp_path) as night:
+        night.at(0, "start")
+        game = night.referee.game
+        for step in range(1, 400):
+            with suppress(Unreadable):
+                given = _any_input(dice, game, night.referee.last_line)
+                night.at(max(0, step * 2 - dice.choice([0, 0, 0, 25])), given.pop("do"), **given)
+        story = night.story()
+    assert [moment.at for moment in story.moments] == sorted(moment.at for moment in story.moments)
+    assert "None" not in str([[moment.text for moment in story.moments], [part.line for part in story.parts]])
+    for part in story.parts:
+        assert (part.fate == "zombie") == (game.people[part.id].role == "zombie")
+
+
+def _any_input(dice, game, last_line):
+    setup = game.setup
+    sources = {"player": setup.players, "prop": setup.props, "door": setup.doors, "on": setup.doors}
+    sources |= {"at": setup.places, "node": setup.nodes, "tag": setup.tagged, "claim": [*game.claims, "none"]}
+    sources |= {"blow": ["kill", "hit"], "line": range(2, last_line + 2), "side": ["near", "far"]}
+    shape = dice.choice(
+        [
+            *["tap node tag", "pass player door side", "take player prop", "take_and_drop player prop at"]
+            * 4,
+            *["revive player", "attach prop door", "place prop on", "take_and_drop player prop on"] * 2,
+            *["kill player", "hit", "hit player prop at", "recover", "read player prop", "unlock door"],
+            *[
+                "claim blow player",
+                "confirm claim",
+                "deny claim",
+                "undo line",
+                "arrive player at",
+                "join player",
+            ],
+        ]
+    )
+    action, *fields = shape.split()
+    return {"do": action, **{field: dice.choice(list(sources[field])) for field in fields}}

@@ -1,7 +1,7 @@
 // The map at one moment. People glide over a plan that never moves, and leave a track.
 
 const SVG = "http://www.w3.org/2000/svg";
-const PITCH = 36;
+const PITCH = { least: 36, letter: 6.5, most: 74 };
 const TRACK_STEPS = 6;
 const SCALES = [1.6, 1.4, 1.25, 1.1, 1, 0.92, 0.85, 0.78, 0.72, 0.66, 0.6];
 const SMALLEST_FOR_HEIGHT = 0.72;
@@ -51,10 +51,13 @@ function lookAt(space) {
   frame.scrollBy({ left: offset("left", "right"), top: offset("top", "bottom") });
 }
 
-function standing(place, number = 0, crowd = 1) {
+// People stand side by side, as far apart as their names need and the place allows.
+function standing(place, number = 0, crowd = []) {
   const { x, y, width, height } = grounds.get(place);
-  const pitch = Math.min(PITCH, Math.max(width - 24, 24) / crowd);
-  return [x + width * (width > 200 ? 0.5 : 0.42) + (number - (crowd - 1) / 2) * pitch, y + height / 2];
+  const names = crowd.map((actor) => PITCH.letter * actor.querySelector("b").textContent.length);
+  const pitch = Math.min(Math.max(PITCH.least, ...names), PITCH.most, Math.max(width - 12, 48) / crowd.length);
+  const aside = crowd.length ? (number - (crowd.length - 1) / 2) * pitch : 0;
+  return [x + width * (width > 200 ? 0.5 : 0.42) + aside, y + height / 2];
 }
 
 function drawPeople(looks, followed) {
@@ -71,7 +74,7 @@ function drawPeople(looks, followed) {
       space.classList.toggle(`has-${role}`, crowd.some((actor) => actor.classList.contains(`role-${role}`)));
     }
     crowd.forEach((actor, number) => {
-      const [x, y] = standing(place, number, crowd.length);
+      const [x, y] = standing(place, number, crowd);
       actor.style.translate = `${x}px ${y}px`;
       actor.dataset.at = place;
     });

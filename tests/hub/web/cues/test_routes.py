@@ -82,7 +82,14 @@ def test_a_sound_is_heard_once_and_only_at_its_time(night):
 @pytest.mark.parametrize("cursor", ["00000000-0", "-", "x-²", "9" * 5000])
 def test_a_cursor_from_another_hub_starts_from_now(night, cursor):
     night.do("kill", player="ana")
-    assert ask(night, cursor)["play"] == []
+    assert [ask(night, cursor)[key] for key in ("play", "stop")] == [[], True]
+    assert not ask(night)["stop"]
+
+
+def test_deleting_the_players_data_copes_with_a_cue_that_names_one(night):
+    answer = night.client().post("/evening/forget", json={"round": night.referee.round})
+    assert answer.json.get("ok"), answer.json
+    assert list(night.referee.game.setup.cues) == ["attic", "lamp"]
 
 
 def test_a_sound_for_one_speaker_goes_to_no_other(night):

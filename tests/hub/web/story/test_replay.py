@@ -38,7 +38,7 @@ def stands_in(page, player, place):
 @pytest.mark.parametrize("phone", [False, True])
 def test_the_saved_file_replays_offline_and_text_stays_text(played, phone):
     with chromium() as browser:
-        page = browser.open((played / "saved.html").as_uri(), phone, offline=True, reduced_motion="reduce")
+        page = browser.open((played / "saved.html").as_uri(), phone, offline=True)
         slider, door = page.get_by_role("slider", name="Time"), page.locator('[data-door="door-101"]')
         for second, place, state in (
             (150, "room-101", "unlocked"),
