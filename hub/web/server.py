@@ -16,8 +16,8 @@ from hub.web.guards import LARGEST_REQUEST
 from hub.web.streams import MOST_STREAMS
 from props.errors import Trouble
 
-# Each stream holds a thread. These are left for everything else, such as a call for help.
-SPARE_THREADS = 12
+# Each stream holds a thread. These are left for the speakers' long polls, and all else, such as help.
+SPARE_THREADS = 20
 STACK_BYTES = 1024 * 1024
 UNREAD_BYTES = 256 * 1024
 GIVE_UP_MS = 30_000
