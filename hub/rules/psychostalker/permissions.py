@@ -54,7 +54,7 @@ def _is_hosts(game: Night, do: str) -> bool:
         return True
     if game.phase == "setup":
         return do in _SETTING_UP
-    return do == "undo" and not game.phases[ONLY].confirmed
+    return do == ("dismiss" if game.phases[ONLY].confirmed else "undo")
 
 
 def _stalkers(game: Night, player: str, given: Input) -> Input:
