@@ -64,7 +64,7 @@ def forget() -> dict[str, Any]:
 
 def _is_past(page: Page, form: Input) -> bool:
     """Each form names the round that it was drawn in."""
-    return form.get("round", page.hub.referee.round) != page.hub.referee.round
+    return form.get("round") not in (None, page.hub.referee.round)
 
 
 def _is_settled(page: Page) -> bool:
@@ -72,7 +72,8 @@ def _is_settled(page: Page) -> bool:
 
 
 def _is_owned(thing: object) -> bool:
-    return isinstance(thing, dict) and thing.get("owner") is not None
+    """Whether it names a player, as an exit sign, an item or a cue may."""
+    return isinstance(thing, dict) and bool(thing.get("owner") or thing.get("player"))
 
 
 PLUGIN = Plugin(

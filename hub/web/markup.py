@@ -2,6 +2,7 @@
 
 import json
 import re
+from functools import lru_cache
 from typing import Any
 
 import segno
@@ -19,6 +20,7 @@ def do(action: str | None = None, /, **fields: Any) -> Markup:
     return Markup('data-do="{}"').format(json.dumps({"do": action, **given} if action else given))
 
 
+@lru_cache(maxsize=64)
 def icon(name: str) -> Markup:
     return Markup('<svg class="icon" aria-hidden="true"><use href="/static/icons.svg#{}"/></svg>').format(
         name

@@ -111,9 +111,9 @@ class _Draughtsman:
                     self.beside[way.to], self.depth[way.to] = here, self.depth[here] + 1
                     self.spaces[way.to].is_open = way.door is None
                     ahead.append(way.to)
-        for room in self.places:
-            if room in self.beside:
-                self.spaces[self.beside[room]].inner.append(self.spaces[room])
+        for place, space in self.spaces.items():
+            if place in self.beside:
+                self.spaces[self.beside[place]].inner.append(space)
 
     def _hang_doors(self) -> None:
         for door, ends in sorted(self.venue.setup.doors.items(), key=lambda pair: "east" in pair[0]):

@@ -29,6 +29,15 @@ def test_one_who_joins_before_the_start_gets_a_weapon(desk):
     assert desk.do("start").ok
 
 
+def test_a_host_can_dismiss_the_alerts_that_the_confirmed_result_shows_him(desk):
+    desk.do("start")
+    desk.do("help", player="ana")
+    finish(desk)
+    host = desk.client("host")
+    (dismissal,) = [given for given in inputs(host.get("/")) if given.get("do") == "dismiss"]
+    assert post(host, "/api/actions", **dismissal).json["ok"]
+
+
 def test_a_new_round_waits_for_the_result_keeps_tags_and_sign_ins_and_is_made_once(desk):
     master, ana = desk.client(), desk.client("ana")
     desk.do("enrol", thing="ana", uid="C0000001", replace=True)
