@@ -1,5 +1,6 @@
 """What a simulated node's LED shows just now."""
 
+import threading
 import time
 from typing import NamedTuple
 
@@ -20,12 +21,15 @@ CUE = Glow("a cue", "#ffffff", True)
 
 class Led:
     def __init__(self) -> None:
+        self.heard_the_hub = threading.Event()
         self._light = Glow("no-hub", LIGHTS["no-hub"].colour, False)
         self._flash = self._light, 0.0
 
     def signal(self, kind: str, name: str) -> None:
         if kind == "light":
             self._light = Glow(name, LIGHTS[name].colour, False)
+            if name != "no-hub":
+                self.heard_the_hub.set()
             return
         show = FLASHES.get(name)
         glow = Glow(name, show.colour, True) if show else CUE

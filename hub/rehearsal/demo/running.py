@@ -17,6 +17,8 @@ from hub.settings import HTTP_PORT, LOOPBACK, Settings
 from nodes.simulated import SimulatedNode
 from props.broker import PORTS
 
+NODE_PATIENCE_S = 2.0
+
 
 @contextmanager
 def running_demo(
@@ -38,14 +40,14 @@ def running_demo(
         hub = stack.enter_context(running_hub(settings))
         assert hub.broker, "The demo names no outside broker."
         leds = {name: Led() for name in hub.referee.snapshot().setup.nodes}
-        nodes = {
-            name: stack.enter_context(
-                SimulatedNode(
-                    name, hub.broker.address_for(name), folder / "nodes" / name, on_signal=led.signal
-                )
+        nodes = {}
+        for name, led in leds.items():
+            node = SimulatedNode(
+                name, hub.broker.address_for(name), folder / "nodes" / name, on_signal=led.signal
             )
-            for name, led in leds.items()
-        }
+            nodes[name] = stack.enter_context(node)
+            # amqtt drops a client that connects while another one subscribes.
+            led.heard_the_hub.wait(NODE_PATIENCE_S)
         hub.extras["demo"] = director = Director(hub, show, nodes, leds, pace)
         thread = threading.Thread(target=director.run, name="players", daemon=True)
         thread.start()

@@ -110,6 +110,7 @@ def test_with_no_mosquitto_and_the_usual_ports_busy(caplog, monkeypatch):
         with running_demo(token=TOKEN, pace=QUICK) as hub:
             assert hub.broker.name == "amqtt"
             assert "stalker_slain" in {entry["code"] for entry in finished(Api(hub.url))}
+    assert "closed the connection" not in caplog.text
 
 
 def test_ships_passengers_play_in_the_same_frame(caplog):

@@ -53,6 +53,8 @@ def test_each_plan_of_a_random_venue_can_be_solved_and_is_as_deep_as_asked():
             plans[depth] += 1
             assert not new_game(night).check().errors, seed
             assert searches_to_get_out(night) == fewest_keys_to_get_out(night) == depth, seed
+            inside = [place for place in night.places if not night.is_outside(place)]
+            assert all(night.start in places_open(night, (), place) for place in inside), seed
     assert plans[1] == 150
     assert plans[4] > 10
 

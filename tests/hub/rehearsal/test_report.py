@@ -8,6 +8,7 @@ from hub.rehearsal.rehearse import outcomes, rehearse
 from hub.rehearsal.report import Outcome, report
 from props.errors import Trouble
 from props.gamefile import read_game
+from tests.docs.pages import text_of
 from tests.hubs import EXTENDED
 
 SETUP = read_game(EXTENDED).game
@@ -45,6 +46,11 @@ def test_a_rehearsal_in_which_nothing_ends_can_still_be_told():
     told = "\n".join(wording.lines(report(SETUP, 0, [STUCK])))
     assert "Nobody: stuck  100%" in told
     assert "Nobody ever got out." in told
+
+
+def test_the_manual_gives_the_assumptions_as_they_are():
+    manual = " ".join(text_of("rehearsal.md").split())
+    assert [line for line in report(SETUP, 0, [STUCK])["assumptions"] if line not in manual] == []
 
 
 def test_a_seed_gives_one_report_on_any_number_of_cores():

@@ -59,12 +59,12 @@ def random_game(seed, largest=12):
     return game(places, doors, makes, nodes, extended=dice.random() < 0.5)
 
 
-def places_open(setup, makes):
+def places_open(setup, makes, start=None):
     locks = {prop.on: prop.make for prop in setup.props.values() if prop.kind == "lock" and prop.on}
     steps = [(a, b) for a, place in setup.places.items() for b in place.joins]
     steps += [(b, a) for a, b in steps] + [(door.to, door.from_) for door in setup.doors.values()]
     steps += [(d.from_, d.to) for name, d in setup.doors.items() if name not in locks or locks[name] in makes]
-    reached = {setup.start}
+    reached = {start or setup.start}
     while more := {b for a, b in steps if a in reached} - reached:
         reached |= more
     return reached

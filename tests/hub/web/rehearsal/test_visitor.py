@@ -40,7 +40,7 @@ def test_the_visitor_takes_over_taps_hands_back_and_plays_again(hub):
         until(lambda: hub.referee.last_line > still + 5, "the players to go on")
         api.do("end")
         api.do("confirm_result")
-        page.get_by_role("link", name="Read the story").click()
+        page.get_by_role("link", name="Watch the story").click()
         expect(page.locator("main")).to_contain_text("the west exit")
         page.go_back()
         first = hub.referee.round
