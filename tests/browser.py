@@ -6,7 +6,7 @@ with chromium() as browser:
 
 import os
 import re
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from urllib.parse import urlsplit
 
 from axe_playwright_python.sync_playwright import Axe
@@ -70,19 +70,26 @@ class Browser:
 
 
 @contextmanager
-def chromium():
-    """Enter it after the hub, so that its pages are closed before the hub stops."""
+def launched():
+    """Chromium itself, which the tests of one module can share."""
     program = need("chromium")
     with sync_playwright() as playwright:
-        launched = playwright.chromium.launch(
-            executable_path=program, args=FLAGS, env={**os.environ, "LANG": "C.UTF-8"}
-        )
-        browser = Browser(launched)
+        environment = {**os.environ, "LANG": "C.UTF-8"}
+        with playwright.chromium.launch(executable_path=program, args=FLAGS, env=environment) as running:
+            yield running
+
+
+@contextmanager
+def chromium(shared=None):
+    """Enter it after the hub, so that its pages are closed before the hub stops."""
+    with nullcontext(shared) if shared else launched() as running:
+        browser = Browser(running)
         try:
             yield browser
             assert not browser.unexpected()
         finally:
-            launched.close()
+            for device in running.contexts:
+                device.close()
 
 
 def check_access(page):

@@ -27,7 +27,7 @@ NIGHT = [
     (45, "station-2", "ben"),
     (40, "station-3", "sam"),
     (20, None, {"do": "read", "player": "ana", "prop": "clue-diary"}),
-    (15, "door-202", "key-iron cho"),
+    (15, "door-201", "cho"),
     (30, "door-401", "key-silver ana"),
     (14, "door-204", "ben"),
 ]
@@ -58,10 +58,13 @@ def take(folder):
     with sample_night(folder) as hub, chromium() as browser:
         dashboard = browser.open(hub.link(viewer("gm")))
         expect(dashboard.locator("#health")).not_to_contain_text("offline")
+        dashboard.locator(".game-title").click()
+        expect(dashboard.locator("#muted")).to_be_hidden()
         save(dashboard, "dashboard")
         phone = browser.open(hub.link(viewer("ana")), phone=True)
+        hub.referee.submit({"do": "take", "player": "ana", "prop": "key-gold"})
+        expect(phone.locator("#holds")).to_be_visible()
         save(phone, "running-victim")
-        phone.goto(f"/c/{hub.keyring.secret('codes', 'props/key-gold')}")
         phone.goto(f"/c/{hub.keyring.secret('codes', 'doors/exit-east')}")
         save(phone, "running-scan")
         hub.referee.submit({"do": "hit", "player": "dev"})

@@ -46,7 +46,8 @@ def scan(page: Page, thing: str, code: str) -> ResponseReturnValue:
     response = make_response(
         render("psychostalker/scan.html", seen=seen, code=code, offers=offered, poll=poll)
     )
-    if seen["section"] == "props":
+    # An older tab that brings itself up to date has scanned nothing.
+    if seen["section"] == "props" and "Pfahler-Refetch" not in request.headers:
         response.set_cookie(LAST_PROP, code, LAST_PROP_S, httponly=True, samesite="Lax")
     elif last and not earlier:
         response.delete_cookie(LAST_PROP)

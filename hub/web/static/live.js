@@ -44,8 +44,9 @@ export async function refresh() {
 }
 
 async function fetchAndPatch() {
+  const headers = { Accept: "text/html", "Pfahler-Refetch": "1" };
   const isStill = page.link === "alarm";
-  const { status, text } = await request(isStill ? "/" : location.href, { headers: { Accept: "text/html" } });
+  const { status, text } = await request(isStill ? "/" : location.href, { headers });
   if (status >= 500) throw new Error(`The hub answered ${status}.`);
   if (status >= 400) return location.reload();
   const fresh = new DOMParser().parseFromString(text, "text/html");

@@ -1,6 +1,6 @@
 import pytest
 
-from tests.browser import chromium
+from tests.browser import chromium, launched
 from tests.hub.web.pages.reading import variant
 from tests.hubs import SMALL, DeskHub, live_hub
 
@@ -19,7 +19,13 @@ def hub(tmp_path):
         yield hub
 
 
+@pytest.fixture(scope="module")
+def running_chromium():
+    with launched() as running:
+        yield running
+
+
 @pytest.fixture
-def browser(hub):
-    with chromium() as browser:
+def browser(hub, running_chromium):
+    with chromium(running_chromium) as browser:
         yield browser

@@ -69,6 +69,17 @@ def test_a_key_that_was_taken_at_a_node_can_be_used_by_phone(desk):
     assert post(ana, "/api/actions", **attach).json["code"] == "unlocked"
 
 
+def test_a_door_offers_the_key_scanned_last_whatever_older_tabs_fetch(desk):
+    desk.do("start")
+    ana = desk.client("ana")
+    ball, key, door = desk.hub.keyring.secrets(
+        "codes", ["props/ball-1", "props/key-bronze", "doors/door-101"]
+    ).values()
+    ana.get(f"/c/{key}")
+    ana.get(f"/c/{ball}", headers={"Pfahler-Refetch": "1"})
+    assert "Unlock it with the bronze key" in words(ana.get(f"/c/{door}"))
+
+
 def test_node_health_shows_what_a_node_reports(desk):
     roster = desk.hub.gateway.roster
     roster.hear("wand", "boot")
