@@ -4,6 +4,7 @@ from collections import deque
 from collections.abc import Collection, Container, Iterator, Mapping, Sequence
 from functools import cached_property
 
+from hub.rules.psychostalker.traps import with_a_way_back
 from hub.rules.psychostalker.venue import Venue
 
 Hanging = Mapping[str, str]
@@ -40,13 +41,7 @@ class Building:
 
     def has_trap(self, locked: Container[str]) -> bool:
         """Whether one could get in somewhere by the back of a locked door, and not out again."""
-        returning, ahead = {self.setup.start}, [self.setup.start]
-        while ahead:
-            for to, door, forward in self.venue.ways[ahead.pop()]:
-                if to not in returning and to in self.inside and (forward or door not in locked):
-                    returning.add(to)
-                    ahead.append(to)
-        return len(returning) < len(self.inside)
+        return not self.inside.keys() <= with_a_way_back(self.venue, locked)
 
     def reach_with(self, hanging: Hanging, makes: Container[str]) -> dict[str, None]:
         return self.reach({door for door, make in hanging.items() if make not in makes})

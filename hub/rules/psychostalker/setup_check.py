@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from hub.rules.enrolment import untagged
 from hub.rules.game import Problem
 from hub.rules.psychostalker.night import Night
+from hub.rules.psychostalker.traps import traps
 from hub.rules.verdict import sentence
 
 MOST_NAMED = 5
@@ -75,6 +76,12 @@ def warnings(game: Night) -> Iterator[Problem]:
             "no_retreat",
             "The rooms are not on two floors, so a stalker who is hit may have none to retreat to. "
             f"He then recovers by his button or phone, or after {setup.house.retreat_max_s:g} s.",
+        )
+    if trapping := traps(venue, {door for door, doorway in game.doorways.items() if doorway.locked}):
+        yield Problem(
+            "trap",
+            f"A victim can walk into {_some([game.where(place) for place in trapping])} by the back of a "
+            'locked door, and cannot get out. Swap that door\'s "from" and "to", or move its lock.',
         )
     if setup.extended and (blank := [game.what(c) for c in venue.of_kind["clue"] if not setup.props[c].text]):
         yield Problem("blank_clue", f'Nothing is written on {_some(blank)}. Give each clue a "text".')

@@ -65,6 +65,7 @@ def test_what_is_no_fault(patch):
     ("patch", "code"),
     [
         ({"props": {"sign-ana": None}}, "no_sign"),
+        ({"doors": {"door-101": {"from": "room-101", "to": "hall-1"}}}, "trap"),
         ({"places": {"room-201": {"floor": 1}, "room-202": {"floor": 1}}}, "no_retreat"),
         ({"extended": True, "props": {"clue-1": {"text": None}}}, "blank_clue"),
         ({"props": {"key-gold": {"tags": []}}}, "untagged"),
