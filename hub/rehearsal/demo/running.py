@@ -46,7 +46,7 @@ def running_demo(
                 name, hub.broker.address_for(name), folder / "nodes" / name, on_signal=led.signal
             )
             nodes[name] = stack.enter_context(node)
-            # amqtt drops a client that connects while another one subscribes.
+        for led in leds.values():
             led.heard_the_hub.wait(NODE_PATIENCE_S)
         hub.extras["demo"] = director = Director(hub, show, nodes, leds, pace)
         thread = threading.Thread(target=director.run, name="players", daemon=True)

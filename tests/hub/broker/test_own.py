@@ -207,3 +207,13 @@ def test_amqtt_sends_small_messages_at_once(monkeypatch):
         return found.result()
 
     assert asyncio.run(nodelay_of_a_connection())
+
+
+def test_a_client_gets_only_the_retained_messages_that_it_asks_for(program, make_broker):
+    with make_broker() as broker, Peer(broker.address) as first:
+        first.listen("one").say("one", retain=True)
+        with Peer(broker.address) as second:
+            second.listen("two").say("two")
+            assert second.heard_before("two") == []
+            second.listen("one")
+            until(lambda: "one" in second.heard, "the retained message")
