@@ -13,15 +13,16 @@ from tests.screenshots import save
 
 # Seconds since the step before, then the node and the tags that are tapped on it. None is a phone's input.
 NIGHT = [
-    (20, "door-102", "ana key-bronze ana"),
+    (20, "door-102", "ana"),
     (25, "door-101", "ben brick ben"),
     (20, "station-3", "cho"),
     (15, "door-103", "eli wrench eli"),
     (30, "door-204", "key-bronze ana"),
-    (12, "door-204", "key-silver ana"),
+    (12, None, {"do": "take", "player": "ana", "prop": "key-silver"}),
     (20, "station-3", "dev"),
     (25, "door-301", "dev femur dev"),
-    (15, "door-302", "cho key-iron cho"),
+    (15, "door-302", "cho"),
+    (5, None, {"do": "take", "player": "cho", "prop": "key-iron"}),
     (50, "door-203", "eli sam"),
     (6, "glove", "eli"),
     (45, "station-2", "ben"),
@@ -60,7 +61,7 @@ def take(folder):
         expect(dashboard.locator("#health")).not_to_contain_text("offline")
         dashboard.locator(".game-title").click()
         expect(dashboard.locator("#muted")).to_be_hidden()
-        save(dashboard, "dashboard")
+        save(dashboard, "dashboard", clip={"x": 0, "y": 0, "width": 1440, "height": 880})
         phone = browser.open(hub.link(viewer("ana")), phone=True)
         hub.referee.submit({"do": "take", "player": "ana", "prop": "key-gold"})
         expect(phone.locator("#holds")).to_be_visible()

@@ -17,6 +17,8 @@ def scan(phone, hub, thing):
 
 
 def press(page, label):
+    # A tab in the background draws once a second, and a click waits for two frames.
+    page.bring_to_front()
     page.get_by_role("button", name=label, exact=True).click()
 
 
