@@ -4,7 +4,7 @@ import socket
 import ssl
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 from urllib.parse import unquote, urlsplit
 
 from paho.mqtt.client import Client, MQTTv311
@@ -15,6 +15,8 @@ from props.errors import Trouble, Unreadable
 PORTS = {"mqtt": 1883, "mqtts": 8883}
 KEEPALIVE_S = 4
 CONNECT_TIMEOUT_S = 2.0
+
+AnyClient = TypeVar("AnyClient", bound=Client)
 
 
 @dataclass(frozen=True)
@@ -51,8 +53,12 @@ class BrokerAddress:
 
 
 def new_client(address: BrokerAddress, client_id: str) -> Client:
+    return new_client_of(Client, address, client_id)
+
+
+def new_client_of(kind: type[AnyClient], address: BrokerAddress, client_id: str) -> AnyClient:
     """A client for a clean session with Nagle's algorithm off. It is not yet connected."""
-    client = Client(CallbackAPIVersion.VERSION2, client_id, clean_session=True, protocol=MQTTv311)
+    client = kind(CallbackAPIVersion.VERSION2, client_id, clean_session=True, protocol=MQTTv311)
     client.connect_timeout = CONNECT_TIMEOUT_S
     client.on_socket_open = _send_at_once
     if address.user is not None:

@@ -2,7 +2,10 @@
 
 import secrets
 from contextlib import suppress
+from functools import cache
 from typing import Any
+
+from pydantic_core import to_json
 
 from hub.gateway.desk import Desk
 from hub.gateway.lamps import Lamps
@@ -111,16 +114,17 @@ class Gateway:
                 self.roster.note_bad(node, str(bad))
                 if bad.boot is not None and bad.seq is not None:
                     self._answer(node, bad.boot, bad.seq, refuse("bad_report", f"It cannot be read: {bad}"))
-        for report, _ in reports:
-            self._hear(report.node, None if report.sent_s is None else report.boot)
         for report, verdict in self._desk.answer(reports):
             self._answer(report.node, report.boot, report.seq, verdict)
+        self.link.flush()
+        for report, _ in reports:
+            self._hear(report.node, None if report.sent_s is None else report.boot)
 
     def _answer(self, node: str, boot: str, seq: int, verdict: Verdict) -> None:
-        # No message: the rules' words can hold secrets, and a node has no screen.
-        fields = {"boot": boot, "seq": seq, "ok": verdict.ok, "code": verdict.code, "flash": verdict.flash}
-        fields["show"] = flash_show(verdict.signal or verdict.flash)
-        self.link.publish(self.names.node(node, "verdict"), protocol.encode(fields))
+        ending = _verdict_ending(verdict.ok, verdict.code, verdict.flash, verdict.signal)
+        self.link.publish(
+            self.names.node(node, "verdict"), b'{"boot":%s,"seq":%d,%s' % (to_json(boot), seq, ending)
+        )
 
     def _hear(self, node: str, live_boot: str | None) -> None:
         if self.roster.hear(node, live_boot):
@@ -149,3 +153,10 @@ class Gateway:
 
     def _status(self, online: bool) -> bytes:
         return protocol.encode({"online": online, "instance": self._instance})
+
+
+@cache
+def _verdict_ending(ok: bool, code: str, flash: str, signal: str | None) -> bytes:
+    # No message: the rules' words can hold secrets, and a node has no screen.
+    fields = {"ok": ok, "code": code, "flash": flash, "show": flash_show(signal or flash)}
+    return protocol.encode(fields).removeprefix(b"{")

@@ -11,10 +11,11 @@ from collections.abc import Callable
 from contextlib import suppress
 from typing import Any, Protocol
 
-from paho.mqtt.client import Client, MQTTMessage
+from paho.mqtt.client import Client
 from paho.mqtt.reasoncodes import ReasonCode
 
-from props.broker import KEEPALIVE_S, BrokerAddress, new_client
+from hub.gateway.express import ExpressClient
+from props.broker import KEEPALIVE_S, BrokerAddress, new_client, new_client_of
 from props.protocol import QOS
 
 log = logging.getLogger("pfahler")
@@ -23,7 +24,6 @@ RETRY_S = 0.25
 IDLE_S = 0.25
 # Reading stops here so that what has been read is answered, however fast a flood comes.
 READS_A_TURN = 1000
-IN_FLIGHT = 1000
 
 
 class Listener(Protocol):
@@ -51,7 +51,7 @@ class Link:
         self.turns = 0
         self._will = will
         self._listeners: list[Listener] = []
-        self._client: Client | None = None
+        self._client: ExpressClient | None = None
         self._waiting: deque[tuple[str, bytes, bool]] = deque(maxlen=10_000)
         self._stopping = threading.Event()
         self._thread = threading.Thread(target=self._run, name="gateway", daemon=True)
@@ -84,7 +84,13 @@ class Link:
             self._waiting.append((topic, payload, retain))
             self.wake()
         elif self._client:
-            self._client.publish(topic, payload, QOS, retain)
+            self._client.send(topic, payload, retain)
+
+    def flush(self) -> None:
+        """Send now what a listener has published, and not only at the end of this turn."""
+        if self._client:
+            with suppress(OSError):  # The end of the turn will find the same.
+                self._client.flush()
 
     def wake(self) -> None:
         """Have the listeners work now."""
@@ -94,7 +100,7 @@ class Link:
 
     def _run(self) -> None:
         while not self._stopping.is_set():
-            # A new client each time, because paho would send again what the last one left unsent.
+            # A new client each time, so that nothing left unsent goes out stale.
             self._client = client = self._new_client()
             try:
                 client.connect(self.address.host, self.address.port, KEEPALIVE_S)
@@ -110,41 +116,44 @@ class Link:
             self.turns += 1
             self._stopping.wait(RETRY_S)
 
-    def _new_client(self) -> Client:
-        client = new_client(self.address, f"pfahler-hub-{secrets.token_hex(5)}")
-        client.max_inflight_messages = IN_FLIGHT
+    def _new_client(self) -> ExpressClient:
+        client = new_client_of(ExpressClient, self.address, f"pfahler-hub-{secrets.token_hex(5)}")
         client.will_set(*self._will, qos=QOS, retain=True)
         client.on_connect = self._on_connect
         client.on_subscribe = self._on_subscribe
-        client.on_message = self._on_message
         return client
 
-    def _serve(self, client: Client) -> None:
+    def _serve(self, client: ExpressClient) -> None:
+        """Until the connection is lost, or the hub stops. Either way the broker sends the will."""
         busy = False
-        while (sock := client.socket()) is not None:
-            if self._stopping.is_set():
-                self.publish(*self._will, retain=True)
-                client.disconnect()
-                return
-            writing = [sock] if client.want_write() else []
-            readable, writable, _ = select.select([sock, self._ear], writing, [], 0 if busy else IDLE_S)
-            if self._ear in readable:
-                self._ear.recv(4096)
-            if writable:
-                client.loop_write()
-            if sock in readable or _has_decrypted(sock):
-                self._read(client)
-            busy = self.subscribed and self._work()
-            client.loop_misc()
-            self.turns += 1
-        if self.subscribed or self.problem is None:
+        with suppress(ConnectionResetError, BrokenPipeError):
+            while (sock := client.socket()) is not None and not self._stopping.is_set():
+                writing = [sock] if client.unsent else []
+                readable, _, _ = select.select([sock, self._ear], writing, [], 0 if busy else IDLE_S)
+                if self._ear in readable:
+                    self._ear.recv(4096)
+                if sock in readable:
+                    self._read(client, sock)
+                busy = self.subscribed and self._work()
+                client.loop_misc()
+                if client.socket() is not None:
+                    client.flush()
+                self.turns += 1
+        if not self._stopping.is_set() and (self.subscribed or self.problem is None):
             self._complain("has dropped the connection. Check that it runs, and whether it wants TLS")
 
-    def _read(self, client: Client) -> None:
-        for _ in range(READS_A_TURN):
-            client.loop_read()
-            sock = client.socket()
-            if sock is None or not (_has_decrypted(sock) or select.select([sock], [], [], 0)[0]):
+    def _read(self, client: ExpressClient, sock: Any) -> None:
+        count = 0
+        while True:
+            for message in client.receive():
+                count += 1
+                for listener in self._listeners:
+                    _guarded(listener.receive, *message)
+            if not 1 < count < READS_A_TURN or client.socket() is None:
+                return
+            # In a burst, the broker holds back the rest until these are acknowledged.
+            client.flush()
+            if not select.select([sock], [], [], 0)[0]:
                 return
 
     def _work(self) -> bool:
@@ -173,17 +182,8 @@ class Link:
         for listener in self._listeners:
             _guarded(listener.connected)
 
-    def _on_message(self, _client: Client, _data: Any, message: MQTTMessage) -> None:
-        for listener in self._listeners:
-            _guarded(listener.receive, message.topic, message.payload, bool(message.retain))
-
     def _complain(self, fault: str) -> None:
         self.problem = f"The broker at {self.address} {fault}. The hub keeps trying."
-
-
-def _has_decrypted(sock: object) -> bool:
-    """TLS may hold bytes that select() no longer sees."""
-    return isinstance(sock, ssl.SSLSocket) and sock.fileno() >= 0 and sock.pending() > 0
 
 
 def _guarded(call: Callable[..., bool | None], *arguments: object) -> bool | None:

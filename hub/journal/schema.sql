@@ -10,7 +10,7 @@ CREATE TABLE entries (
     line INTEGER PRIMARY KEY,
     t REAL NOT NULL,
     sender TEXT NOT NULL,
-    key TEXT UNIQUE,
+    key TEXT,
     input TEXT NOT NULL,
     ok INTEGER NOT NULL,
     code TEXT NOT NULL,
@@ -18,6 +18,9 @@ CREATE TABLE entries (
     notes TEXT,
     changes TEXT
 );
+
+-- An index of the keys in entries, up to some line.
+CREATE TABLE keys (key TEXT PRIMARY KEY, line INTEGER NOT NULL) WITHOUT ROWID;
 
 -- What to add to a node's monotonic seconds to get t.
 CREATE TABLE boots (

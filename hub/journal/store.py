@@ -1,7 +1,7 @@
 """One round's journal: every input, its verdict and what it changed."""
 
 import sqlite3
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import closing, contextmanager
 from importlib.resources import files
 from pathlib import Path
@@ -11,12 +11,20 @@ from pydantic_core import from_json, to_json
 
 from hub.disk import move
 from hub.journal.entry import COLUMNS, Entry, from_row, to_row
+from hub.journal.keys import Keys
 from hub.rules.game import Game
 from hub.rules.verdict import Input
 from props.errors import Trouble
 
 FORMAT = 1
 APPLICATION_ID = int.from_bytes(b"PFAH")
+
+# A short log is soon written over in place, which syncs faster than a file that grows.
+FOR_WRITING = "PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL; PRAGMA wal_autocheckpoint = 200"
+INSERT = f"INSERT INTO entries ({COLUMNS}) VALUES (?,?,?,?,?,?,?,?,?,?)"
+REVISE = "UPDATE entries SET (ok, code, message, notes, changes) = (?,?,?,?,?) WHERE line = ?"
+SHIFT = "REPLACE INTO boots (node, boot, shift) VALUES (?,?,?)"
+HOLD = "REPLACE INTO held (id, key, node, input, heard, ruling) VALUES (?,?,?,?,?,?)"
 
 Shifts = Mapping[tuple[str, str], float]
 
@@ -58,9 +66,12 @@ class Journal:
         if writable:
             self._db.close()
             self._db = self._connect("rw")
-            with self._writing():
-                self._db.execute("PRAGMA journal_mode = WAL")
-                self._db.execute("PRAGMA synchronous = FULL")
+            try:
+                self._db.executescript(FOR_WRITING)
+            except sqlite3.Error as error:
+                raise _unstored(path, error) from error
+            with self.reading():
+                self._keys = Keys(self._db)
 
     @staticmethod
     def create(path: Path, facts: Mapping[str, Any]) -> None:
@@ -107,8 +118,9 @@ class Journal:
         return next(self._select("WHERE line = ?", line), None)
 
     def find(self, key: str) -> Entry | None:
-        row = self._db.execute(f"SELECT {COLUMNS} FROM entries WHERE key = ?", (key,)).fetchone()
-        return from_row(row) if row else None
+        """The entry that a repeat repeats. For the writer alone."""
+        line = self._keys.line_of(key)
+        return None if line is None else self.entry(line)
 
     def noted(self) -> Iterator[Entry]:
         """The entries that hold ids or alerts of their own."""
@@ -135,13 +147,6 @@ class Journal:
         """The latest `t` of each sender."""
         return dict(self._db.execute("SELECT sender, max(t) FROM entries GROUP BY sender"))
 
-    def tested_nodes(self) -> set[str]:
-        """The nodes at which a tag has been read or the button pressed."""
-        query = (
-            "SELECT DISTINCT substr(sender, 6) FROM entries WHERE sender LIKE 'node:%' AND input NOT LIKE ?"
-        )
-        return {node for (node,) in self._db.execute(query, ('{"do":"contact"%',))}
-
     def shifts(self) -> dict[tuple[str, str], float]:
         return {(node, boot): shift for node, boot, shift in self._db.execute("SELECT * FROM boots")}
 
@@ -159,26 +164,26 @@ class Journal:
         *,
         facts: Mapping[str, Any] | None = None,
         shifts: Shifts | None = None,
-        held: Iterable[Held] = (),
+        held: Sequence[Held] = (),
     ) -> None:
         """All of it or none, and on the disk by the time that this returns."""
-        db = self._db
-        with self._writing():
-            db.executemany(f"INSERT INTO entries ({COLUMNS}) VALUES (?,?,?,?,?,?,?,?,?,?)", map(to_row, new))
-            if revised:
-                query = "UPDATE entries SET (ok, code, message, notes, changes) = (?,?,?,?,?) WHERE line = ?"
-                db.executemany(query, [(*to_row(entry)[5:], entry.line) for entry in revised])
-            if facts:
-                _put_facts(db, facts)
-            if shifts:
-                db.executemany(
-                    "REPLACE INTO boots VALUES (?,?,?)", [(*boot, s) for boot, s in shifts.items()]
-                )
-            for report in held:
-                row = (*report[:3], to_json(report.input).decode(), *report[4:])
-                db.execute(
-                    "REPLACE INTO held (id, key, node, input, heard, ruling) VALUES (?,?,?,?,?,?)", row
-                )
+        db, indexing = self._db, self._keys.due
+        try:
+            if len(new) == 1 and not (revised or facts or shifts or held or indexing):
+                db.execute(INSERT, to_row(new[0]))  # The usual tap. One statement is its own transaction.
+            else:
+                with db:
+                    db.execute("BEGIN")
+                    db.executemany(INSERT, map(to_row, new))
+                    db.executemany(REVISE, [(*to_row(entry)[5:], entry.line) for entry in revised])
+                    _put_facts(db, facts or {})
+                    db.executemany(SHIFT, [(*boot, shift) for boot, shift in (shifts or {}).items()])
+                    db.executemany(HOLD, [(*r[:3], to_json(r.input).decode(), *r[4:]) for r in held])
+                    if indexing:
+                        self._keys.index()
+        except sqlite3.Error as error:
+            raise _unstored(self.path, error) from error
+        self._keys.committed([(entry.key, entry.line) for entry in new if entry.key], indexing)
 
     def copy_to(self, path: Path) -> None:
         with _drafting(path) as db:
@@ -188,7 +193,10 @@ class Journal:
     def _connect(self, mode: str) -> sqlite3.Connection:
         try:
             return sqlite3.connect(
-                f"{self.path.resolve().as_uri()}?mode={mode}", uri=True, check_same_thread=False
+                f"{self.path.resolve().as_uri()}?mode={mode}",
+                uri=True,
+                check_same_thread=False,
+                isolation_level=None,
             )
         except sqlite3.Error as error:
             raise Trouble(f"{self.path} cannot be opened ({error}). Check the path and its rights.") from None
@@ -210,14 +218,6 @@ class Journal:
         with self.reading():
             for row in self._db.execute(f"SELECT {COLUMNS} FROM entries {where}", values):
                 yield from_row(row, game)
-
-    @contextmanager
-    def _writing(self) -> Iterator[None]:
-        try:
-            with self._db:
-                yield
-        except sqlite3.Error as error:
-            raise _unstored(self.path, error) from error
 
 
 def _put_facts(db: sqlite3.Connection, facts: Mapping[str, Any]) -> None:

@@ -1,8 +1,7 @@
 """The referee of a live game."""
 
 import threading
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Callable, Sequence
 from operator import attrgetter
 from random import SystemRandom
 from typing import Any, NamedTuple
@@ -112,8 +111,7 @@ class Referee:
         with self.lock:
             if key not in self.held:
                 report = Held(len(self.held) + 1, key, node, given, self.clock.now(), None)
-                with self._storing():
-                    self.journal.write(held=[report])
+                self._write(held=[report])
                 self.held[key] = report
                 self.version += 1
 
@@ -131,8 +129,7 @@ class Referee:
                         [Arrival(when, report.input, f"node:{report.node}", report.key)], held=[report]
                     )
                 else:
-                    with self._storing():
-                        self.journal.write(held=[report])
+                    self._write(held=[report])
                 self.held[report.key] = report
                 self.version += 1
             return self.journal.find(report.key)
@@ -145,8 +142,8 @@ class Referee:
                 self.submit(TICK, "hub")
 
     def save_clock(self, shifts: Shifts | None = None) -> None:
-        with self.lock, self._storing():
-            self.journal.write(facts={"clock": self.clock.mark()}, shifts=shifts)
+        with self.lock:
+            self._write(facts={"clock": self.clock.mark()}, shifts=shifts)
 
     def learn_time(self, t: float) -> None:
         with self.lock:
@@ -157,8 +154,7 @@ class Referee:
     def _commit(self, batch: list[Entry], also: dict[str, Any]) -> list[Entry]:
         revision = self._timeline.add(batch)
         try:
-            with self._storing():
-                self.journal.write(revision.new, [now for _, now in revision.revised], **also)
+            self._write(revision.new, [now for _, now in revision.revised], **also)
         except Exception:
             self._timeline.retract(revision)
             raise
@@ -169,10 +165,9 @@ class Referee:
             watcher(revision)
         return revision.new
 
-    @contextmanager
-    def _storing(self) -> Iterator[None]:
+    def _write(self, *entries: Sequence[Entry], **also: Any) -> None:
         try:
-            yield
+            self.journal.write(*entries, **also)
         except Unstored as error:
             self.fault = str(error)
             raise

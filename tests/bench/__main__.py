@@ -10,12 +10,13 @@ import click
 from tests.bench.crowd import crowd
 from tests.bench.growth import growth
 from tests.bench.reader import reader
+from tests.bench.rehearsal import rehearsal
 from tests.bench.soak import soak
 from tests.bench.speed import burst, latency
 from tests.mosquitto import Mosquitto
 from tests.parts import ROOT, need
 
-MEASURES = {measure.__name__: measure for measure in (latency, crowd, burst, growth, reader, soak)}
+MEASURES = {measure.__name__: measure for measure in (latency, crowd, burst, growth, reader, rehearsal, soak)}
 
 
 @click.command()

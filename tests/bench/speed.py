@@ -9,11 +9,11 @@ from tests.bench.figures import Figure, ms
 from tests.bench.load import Load
 from tests.bench.venue import fifty_nodes_taps, one_players_taps, write_venue
 
-GAP_S = 0.005
+GAP_S = 0.02
 PLAYED = {"unlocked", "passed", "who", "taken", "locked"}
 
 
-def time_taps(broker, games, rounds, a_round=25):
+def time_taps(broker, games, rounds, gap_s=0.0, a_round=25):
     """For each prefix, the seconds that one player's taps took. The first round only warms up."""
     took = {prefix: [] for prefix in games}
     with ExitStack() as stack:
@@ -24,7 +24,8 @@ def time_taps(broker, games, rounds, a_round=25):
                 for _ in range(a_round):
                     seconds = load.one(*next(taps[prefix]))
                     took[prefix] += [seconds] if turn else []
-                    time.sleep(GAP_S)
+                    if gap_s:
+                        time.sleep(gap_s)
         for prefix, load in loads.items():
             assert not prefix.startswith("hub") or set(load.codes) == PLAYED, load.codes
     return took
@@ -39,6 +40,7 @@ def latency(broker, folder, scale):
         rivals.node_red(broker, "tuned", folder, game, nagle=False),
     ):
         took = time_taps(broker, dict.fromkeys(["hub", "floor", "stock", "tuned"], game), scale(40))
+        rested = time_taps(broker, dict.fromkeys(["hub", "floor"], game), scale(20), GAP_S)
     hub, floor, stock, tuned = map(median, took.values())
     yield Figure("Report to verdict, median, stored first", ms(hub))
     yield Figure(
@@ -49,6 +51,11 @@ def latency(broker, folder, scale):
         f"… against {peer}", f"{stock / hub:.0f} × quicker than its {ms(stock)}", "20 ×", stock >= 20 * hub
     )
     yield Figure("… against Node-RED with Nagle off, storing nothing", f"{hub / tuned:.2f} × its {ms(tuned)}")
+    hub, floor = map(median, rested.values())
+    yield Figure(
+        f"… with {ms(GAP_S)} of rest before each tap",
+        f"{ms(hub)}, {hub / floor:.2f} × the floor's {ms(floor)}",
+    )
 
 
 def burst(broker, folder, scale):

@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from hub.journal import history
+from hub.journal import history, keys
 from hub.journal.store import Unstored
 from hub.referee import timeline
 from hub.referee.live import Arrival
@@ -182,3 +182,12 @@ def test_ids_go_by_arrival_when_one_late_input_lets_two_letters_through(tmp_path
         ship.do("send", player="ada", to="bo", text="after a restart")
         assert sorted(ship.referee.game.state()["letters"]) == ["letter-1", "letter-3"]
         assert_all_agree(ship, SHIP)
+
+
+def test_a_repeat_is_known_whether_its_key_is_indexed_or_not_and_after_a_restart(tmp_path, monkeypatch):
+    monkeypatch.setattr(keys, "UNINDEXED", 3)
+    monkeypatch.setattr(keys, "SLOTS", 2)
+    taps = [tap(0, "landing", "ana", f"landing/b/{seq}") for seq in range(11)]
+    for _ in range(2):
+        with DeskHub(EXTENDED, tmp_path / "data") as night:
+            assert [night.referee.decide([each])[0].line for each in taps * 2] == [*range(1, 12)] * 2

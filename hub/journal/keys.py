@@ -1,0 +1,47 @@
+"""Which line has a key, so that a repeat is known.
+
+Each entry holds its own key. Keeping an index of them up to date would double what a commit writes, so
+the index is brought up to date a thousand keys at a time, and the newest wait in memory.
+"""
+
+import sqlite3
+from collections.abc import Iterable
+
+UNINDEXED = 1000
+SLOTS = 2**20
+
+
+class Keys:
+    def __init__(self, db: sqlite3.Connection) -> None:
+        self._db = db
+        self._unindexed: dict[str, int] = {}
+        # Nearly every key is new. One whose slot is empty is known to be, without asking SQLite.
+        self._slots = bytearray(SLOTS)
+        (indexed,) = db.execute("SELECT coalesce(max(line), 0) FROM keys").fetchone()
+        for key, line in db.execute("SELECT key, line FROM entries WHERE key IS NOT NULL"):
+            self._slots[hash(key) % SLOTS] = 1
+            if line > indexed:
+                self._unindexed[key] = line
+
+    def line_of(self, key: str) -> int | None:
+        if not self._slots[hash(key) % SLOTS]:
+            return None
+        if key in self._unindexed:
+            return self._unindexed[key]
+        row = self._db.execute("SELECT line FROM keys WHERE key = ?", (key,)).fetchone()
+        return row[0] if row else None
+
+    @property
+    def due(self) -> bool:
+        return len(self._unindexed) >= UNINDEXED
+
+    def index(self) -> None:
+        """Within the caller's transaction, which `committed` must follow."""
+        self._db.executemany("INSERT OR IGNORE INTO keys VALUES (?, ?)", self._unindexed.items())
+
+    def committed(self, new: Iterable[tuple[str, int]], indexed: bool) -> None:
+        if indexed:
+            self._unindexed.clear()
+        for key, line in new:
+            self._slots[hash(key) % SLOTS] = 1
+            self._unindexed[key] = line
