@@ -45,6 +45,8 @@ class ExpressClient(Client):
 
     def flush(self) -> None:
         """Send as much as the socket takes. Raises OSError if the connection is lost."""
+        if self.want_write():
+            self.loop_write()  # paho holds back what it was asked to send within a callback.
         if self.unsent:
             with suppress(BlockingIOError):
                 del self.unsent[: super()._sock_send(self.unsent)]

@@ -10,6 +10,7 @@ from hub.gateway.link import Link
 from props.broker import BrokerAddress
 from tests.hub.broker.peer import Peer
 from tests.mosquitto import Mosquitto
+from tests.nodes.test_link import tls_broker
 from tests.parts import until
 
 
@@ -28,6 +29,12 @@ class Ear:
 
     def work(self):
         return False
+
+
+@pytest.fixture(autouse=True)
+def no_pings(monkeypatch):
+    """A ping would push out whatever the link had left unsent, and hide that."""
+    monkeypatch.setattr("hub.gateway.link.KEEPALIVE_S", 600)
 
 
 @contextmanager
@@ -86,3 +93,13 @@ def test_a_server_that_is_no_broker_is_told():
         with linked(BrokerAddress(*server.getsockname())) as (link, _):
             assert "does not speak MQTT" in link.problem
         callers[0].close()
+
+
+def test_it_speaks_tls_and_names_a_certificate_that_it_does_not_trust(tmp_path):
+    with tls_broker(tmp_path) as (_, address):
+        with linked(address) as (link, ear):
+            for _ in range(3):
+                link.publish("echo/long", bytes(100_000))
+            until(lambda: ear.heard == [("echo/long", bytes(100_000), False)] * 3)
+        with linked(replace(address, ca_file=None)) as (link, _):
+            assert "TLS check (CERTIFICATE_VERIFY_FAILED)" in link.problem
