@@ -72,6 +72,12 @@ class DeskHub:
     def wait(self, seconds):
         self.kernel.seconds += seconds
 
+    def fill_the_disk(self):
+        """Returns what frees it again. The drill fills a real one."""
+        database = self.referee.journal._db
+        database.execute("PRAGMA query_only = ON")
+        return lambda: database.execute("PRAGMA query_only = OFF")
+
     def client(self, who="gm"):
         client = self.app.test_client()
         client.environ_base["HTTP_AUTHORIZATION"] = f"Bearer {self.hub.token(viewer(who))}"

@@ -9,6 +9,7 @@ from props.protocol import SILENCE_S
 WINDOW_S = 600.0
 MOST_BOOTS = 4096
 WORTH_STORING_S = 0.02
+QUICKEST_REBOOT_S = 1.0
 
 Boot = tuple[str, str]
 
@@ -58,12 +59,13 @@ class Boots:
         self._follow_round()
         clock = self._referee.clock
         if (delays := self._live.get(boot)) is None:
-            delays = self._live[boot] = Delays()
+            delays = Delays()
             if (stored := self._stored.get(boot)) is not None:
-                if not clock.sure:
+                if not clock.sure and sent_s + stored > clock.now() + QUICKEST_REBOOT_S:
                     # This node ran on while the hub's machine was off, so it knows for how long.
                     self._referee.learn_time(sent_s + stored)
                 delays.add(heard, stored - clock.shift)
+            self._live[boot] = delays
             if len(self._live) > MOST_BOOTS:
                 self._live.popitem(last=False)
         self._live.move_to_end(boot)

@@ -39,7 +39,9 @@ class Roster:
         self._nodes: dict[str, Presence] = {}
 
     def is_online(self, node: str) -> bool:
-        return node in self._nodes and self._nodes[node].online
+        # With no broker nothing sweeps, so the silence is looked at here too.
+        presence = self._nodes.get(node)
+        return bool(presence and presence.online and self._seconds() - (presence.heard or 0) <= SILENCE_S)
 
     def hear(self, node: str, live_boot: str | None) -> bool:
         """Note a sign of life. True if the node has just come, or has started again."""
@@ -92,9 +94,8 @@ class Roster:
 
     def sweep(self, listed: Collection[str]) -> None:
         """Take silent nodes for offline, and forget strangers that are too many."""
-        now = self._seconds()
-        for presence in self._nodes.values():
-            if presence.online and presence.heard is not None and now - presence.heard > SILENCE_S:
+        for node, presence in self._nodes.items():
+            if presence.online and not self.is_online(node):
                 presence.online = False
                 self.version += 1
         strangers = [node for node in self._nodes if node not in listed]
@@ -104,7 +105,7 @@ class Roster:
     def describe(self, node: str) -> dict[str, Any]:
         presence = self._nodes.get(node, Presence())
         return {
-            "online": presence.online,
+            "online": self.is_online(node),
             "silent_s": None if presence.heard is None else round(self._seconds() - presence.heard),
             "bad_reports": presence.bad_reports,
             "last_bad": presence.last_bad,

@@ -209,7 +209,9 @@ class Journal:
                 f"{self.path} has format {version}, and this Pfahler reads up to {FORMAT}. Upgrade Pfahler."
             )
         size = self._db.execute("PRAGMA page_size").fetchone()[0]
-        if self.path.stat().st_size % size:
+        # A full disk can stop a checkpoint half way through a page. The log then still has that page.
+        log = self.path.with_name(f"{self.path.name}-wal")
+        if self.path.stat().st_size % size and not (log.exists() and log.stat().st_size):
             raise Damaged(self.path, "it ends in the middle of a page")
         if (finding := self._db.execute("PRAGMA quick_check(1)").fetchone()[0]) != "ok":
             raise Damaged(self.path, finding.splitlines()[-1])

@@ -4,7 +4,6 @@ from hub.evening import new_round
 from hub.gateway import turns
 from props.gamefile import read_game
 from tests.hub.gateway.wire import ANA, BRONZE, GOLD, Wire
-from tests.hub.referee.test_live import fill_the_disk
 from tests.hubs import SMALL
 
 
@@ -31,7 +30,7 @@ def test_a_repeat_gets_the_same_verdict_after_a_restart_and_changes_nothing(wire
 
 def test_no_receipt_is_sent_for_what_could_not_be_stored(wire):
     wire.gateway.link.subscribed = True
-    free_the_disk = fill_the_disk(wire)
+    free_the_disk = wire.fill_the_disk()
     assert wire.report("door-101", uid=BRONZE) is None
     assert wire.client().get("/healthz").status_code == 503
     free_the_disk()

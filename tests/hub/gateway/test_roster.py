@@ -17,6 +17,12 @@ def test_six_seconds_of_silence_are_offline_and_the_next_heartbeat_is_online(wir
     assert online(wire)
 
 
+def test_a_node_goes_offline_while_the_hub_has_no_broker(wire):
+    wire.heartbeat("wand", 0)
+    wire.wait(7)
+    assert not wire.state()["nodes"]["wand"]["online"]
+
+
 def test_the_late_will_of_an_old_boot_does_not_take_the_new_one_offline(wire):
     wire.heartbeat("wand", 0, boot="old")
     wire.heartbeat("wand", 0, boot="new")

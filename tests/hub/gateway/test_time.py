@@ -50,6 +50,18 @@ def test_a_node_that_stayed_on_tells_a_rebooted_hub_how_long_it_was_off(wire, tm
         assert (again.times(), again.referee.clock.now(), again.referee.clock.sure) == ([10, 40], 100, True)
 
 
+def test_a_full_disk_after_a_reboot_does_not_spoil_a_nodes_time(wire, tmp_path):
+    wire.report("door-101", uid=ANA, at_ms=1_000, sent_ms=1_000)
+    wire.referee.journal.close()
+    with Wire(SMALL, tmp_path / "data", Kernel("second boot", 5)) as again:
+        free_the_disk = again.fill_the_disk()
+        again.heartbeat("door-101", 91_000)
+        free_the_disk()
+        again.gateway.save_clocks()
+        again.report("door-101", 2, uid=BEN, at_ms=31_000)
+        assert again.times() == [0, 30]
+
+
 @pytest.mark.parametrize(("count", "lines"), [(True, 2), (False, 1)])
 def test_a_report_of_an_unheard_boot_is_held_until_the_game_master_rules(wire, tmp_path, count, lines):
     assert wire.report("door-101", boot="lost", uid=BRONZE, at_ms=5) == "held"

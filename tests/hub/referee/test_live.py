@@ -40,12 +40,6 @@ def assert_all_agree(hub, game=EXTENDED):
     assert history.reopen(hub.referee.journal).tables == hub.referee.game.tables
 
 
-def fill_the_disk(hub):
-    database = hub.referee.journal._db
-    database.execute("PRAGMA query_only = ON")
-    return lambda: database.execute("PRAGMA query_only = OFF")
-
-
 def test_a_late_touch_wins_and_the_game_master_is_told_what_changed(night):
     night.wait(300)
     night.referee.decide(
@@ -126,7 +120,7 @@ def test_a_failed_commit_leaves_no_trace_and_the_next_one_works(night):
     night.wait(10)
     night.do("tap", node="door-101", tag="ana")
     before = night.referee.game.state()
-    free_the_disk = fill_the_disk(night)
+    free_the_disk = night.fill_the_disk()
 
     with pytest.raises(Unstored):
         night.referee.decide([tap(1, "door-101", "key-bronze", "n/b/1")])
