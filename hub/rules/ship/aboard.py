@@ -11,8 +11,6 @@ from hub.rules.ship.hours import Hours
 from hub.rules.verdict import NOT_RUNNING, Verdict, refuse
 from props.gamefile.ship import Voyage
 
-OVER = refuse("not_running", "The game is over.")
-
 
 class Aboard(Game[Voyage]):
     def __init__(self, file: Voyage) -> None:

@@ -5,7 +5,8 @@ from typing import Annotated, Any, Literal
 from pydantic import Field
 
 from hub.rules.actions import Actions, NewId, PlayerId, Uid, Word, one_of
-from hub.rules.ship.aboard import OVER, Aboard
+from hub.rules.ship.aboard import Aboard
+from hub.rules.ship.ending import OVER
 from hub.rules.ship.ids import TagId
 from hub.rules.ship.rows import Health, Mailbox, Visit
 from hub.rules.verdict import Verdict, accept, refuse
@@ -26,8 +27,6 @@ def condition(game: Aboard, player: str) -> str:
 
 @actions.add
 def badge(game: Aboard, player: PlayerId, on: bool) -> Verdict:
-    if game.phase == "over":
-        return OVER
     game.health.change(player, online=on)
     if on:
         return accept("online", f"{game.name(player)} is on-line.")
@@ -56,6 +55,8 @@ def tap(
 def button(game: Aboard, node: Word) -> Verdict:
     if node.lower() not in game.setup.nodes:
         return _unknown_node()
+    if game.phase == "over":
+        return OVER
     return accept("noted", f"The button of {node.lower()} works.")
 
 
@@ -65,8 +66,6 @@ def _unknown_node() -> Verdict:
 
 @actions.add
 def heal(game: Aboard, player: PlayerId, hp: Annotated[int, Field(ge=0)]) -> Verdict:
-    if game.phase == "over":
-        return OVER
     full = game.setup.players[player].hp
     game.health.change(player, hp=min(game.health[player].hp + hp, full))
     return accept("healed", f"{game.name(player)} has {game.health[player].hp} of {full} hit points.")
@@ -87,8 +86,6 @@ def join(
     hp: int | None = None,
     resources: int | None = None,
 ) -> Verdict:
-    if game.phase == "over":
-        return OVER
     # The id of someone who has left is not free either: their mail is still filed under it.
     if player in game.health:
         return refuse("id_in_use", f'The id "{player}" is taken. Choose another.')

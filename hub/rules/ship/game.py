@@ -6,18 +6,18 @@ from random import Random
 from typing import Any
 
 from hub.rules import common
-from hub.rules.actions import Actions
 from hub.rules.game import ONLY, Findings, Problem
 from hub.rules.ship import badges, cards, combat, fights, items, mail, permissions, resources, upkeep, views
 from hub.rules.ship.aboard import Aboard
 from hub.rules.ship.dice import with_dice
+from hub.rules.ship.ending import closed_at_the_end
 from hub.rules.verdict import Input
 from hub.rules.viewer import Viewer
 from props.gamefile.ship import Voyage
 
 
 class Ship(Aboard):
-    actions = Actions(
+    actions = closed_at_the_end(
         common.actions
         | badges.actions
         | combat.actions

@@ -4,7 +4,7 @@ No verdict or alert here names the writer of a letter, or depends on who that is
 """
 
 from hub.rules.actions import Actions, PlayerId, Text
-from hub.rules.ship.aboard import OVER, Aboard
+from hub.rules.ship.aboard import Aboard
 from hub.rules.ship.ids import LetterId, Note
 from hub.rules.ship.rows import Block, Filed, Letter, Mailbox, Report
 from hub.rules.verdict import Verdict, accept, refuse
@@ -39,7 +39,7 @@ def reply(game: Aboard, player: PlayerId, letter: LetterId, text: Text) -> Verdi
 
 @actions.add
 def read(game: Aboard, player: PlayerId, letter: LetterId) -> Verdict:
-    if refusal := _cannot_handle(game, player, letter):
+    if refusal := _not_received(game, player, letter):
         return refusal
     _mark_read(game, letter)
     return accept("read", f"{game.name(player)} opens a letter.")
@@ -47,7 +47,7 @@ def read(game: Aboard, player: PlayerId, letter: LetterId) -> Verdict:
 
 @actions.add
 def report(game: Aboard, player: PlayerId, letter: LetterId, reason: Note = "") -> Verdict:
-    if refusal := _cannot_handle(game, player, letter):
+    if refusal := _not_received(game, player, letter):
         return refusal
     if letter not in game.reports:
         game.alert("reported", f"{game.name(player)} reports {letter}. It is in the mail file.", letter)
@@ -57,7 +57,7 @@ def report(game: Aboard, player: PlayerId, letter: LetterId, reason: Note = "") 
 
 @actions.add
 def block(game: Aboard, player: PlayerId, letter: LetterId, on: bool = True) -> Verdict:
-    if refusal := _cannot_handle(game, player, letter):
+    if refusal := _not_received(game, player, letter):
         return refusal
     offending = game.letters[letter]
     key = _block_key(offending)
@@ -96,10 +96,6 @@ def _not_received(game: Aboard, player: str, letter_id: str) -> Verdict | None:
     if letter is None or letter.reader != player or letter.held:
         return refuse("not_yours", f"That letter was not sent to {game.name(player)}.")
     return None
-
-
-def _cannot_handle(game: Aboard, player: str, letter_id: str) -> Verdict | None:
-    return OVER if game.phase == "over" else _not_received(game, player, letter_id)
 
 
 def _post(game: Aboard, letter_id: str, letter: Letter) -> None:

@@ -7,7 +7,7 @@ from pydantic import Field
 
 from hub.rules.actions import Actions, PlayerId
 from hub.rules.rows import Moment
-from hub.rules.ship.aboard import OVER, Aboard
+from hub.rules.ship.aboard import Aboard
 from hub.rules.ship.ids import Note, What
 from hub.rules.ship.rows import Item, Request
 from hub.rules.verdict import Verdict, accept, refuse
@@ -65,8 +65,6 @@ def grant(
     bag: bool = False,
     attributes: Note = "",
 ) -> Verdict:
-    if game.phase == "over":
-        return OVER
     return _hand_over(game, Item(what, player, "person", attack, evade, visible, bag, attributes))
 
 
@@ -84,8 +82,6 @@ def answer(
     attributes: Note = "",
 ) -> Verdict:
     """Settle a request and its alert. If two staff answer at once, only the first counts."""
-    if game.phase == "over":
-        return OVER
     key = _request_key(player, what)
     if not _is_open(game, key):
         return refuse("no_request", "That request has been answered already, or was never made.")

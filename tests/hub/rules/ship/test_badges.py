@@ -76,6 +76,31 @@ def test_some_actions_skip_the_checks_until_the_game_is_over(ship, action):
     assert ship.state == before
 
 
+@pytest.mark.parametrize(
+    ("action", "fields"),
+    [
+        ("edit", {"patch": {"items": {"diary": None}}}),
+        ("enrol", {"thing": "bo", "uid": "01020304"}),
+        ("hint", {"text": "Look below."}),
+        ("button", {"node": "central"}),
+        ("leave", {"player": "bo"}),
+    ],
+)
+def test_the_end_stops_the_staff_and_the_stations_too(ship, action, fields):
+    ship.end()
+    before = ship.state
+    assert getattr(ship, action)(**fields)[:2] == (False, "not_running")
+    assert ship.state == before
+
+
+def test_a_call_for_help_can_be_seen_through_after_the_end(ship):
+    ship.end()
+    ship.help("ada")
+    assert ship.safe("bo").ok
+    assert ship.dismiss(alert=ship.state["alerts"][0]["id"]).ok
+    assert ship.all_clear().ok
+
+
 def test_help_and_undo_work_once_the_game_is_over(docked):
     docked.end()
     assert docked.help("ada")[:2] == (True, "help")
