@@ -8,11 +8,14 @@ from hub.disk import write_whole
 from hub.journal.history import reopen
 from hub.journal.rounds import Rounds
 from hub.keyring import Keyring
+from hub.rules.ship.cards import made_in_play
+from hub.rules.ship.game import Ship
 from hub.settings import HTTP_PORT
 from props.discovery import lan_address
 from props.errors import Trouble
 from props.gamefile import GameFile, Source, read_game, validate
 from props.gamefile.edits import diff, merge
+from props.gamefile.ship import Voyage
 
 
 @click.command()
@@ -62,8 +65,8 @@ def _as_played(source: Source, data: Path) -> GameFile:
         return source.game
     try:
         with rounds.read() as journal:
-            stored, last_read = reopen(journal).setup.document(), journal.fact("source") or {}
-        written = source.game.document()
+            played, last_read = reopen(journal), journal.fact("source") or {}
+        stored, written = played.setup.document(), source.game.document()
         game = validate(merge(stored, diff(last_read.get("document", stored), written)), source.name)
     except Trouble:
         click.echo(
@@ -74,6 +77,8 @@ def _as_played(source: Source, data: Path) -> GameFile:
         click.echo(
             f"The cards follow the game stored in {data}, where it has changed since the file was read."
         )
+    if isinstance(played, Ship) and isinstance(game, Voyage):
+        return game.with_items(made_in_play(played))
     return game
 
 

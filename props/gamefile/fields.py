@@ -2,7 +2,8 @@
 
 import re
 import unicodedata
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Container, Iterator, Mapping
+from itertools import count
 from typing import Annotated, Any
 
 from pydantic import (
@@ -48,6 +49,14 @@ def id_from(name: str) -> str:
     letters = unicodedata.normalize("NFKD", name[:200]).lower().translate(_PLAIN_LETTERS)
     bare = "".join(c for c in letters if not unicodedata.combining(c))
     return "-".join(re.findall("[a-z0-9]+", bare))[: LONGEST_ID - 16].rstrip("-")
+
+
+def numbered(word: str, taken: Container[str], first: int = 1) -> Iterator[str]:
+    return (name for n in count(first) if (name := f"{word}-{n}") not in taken)
+
+
+def free_id(wanted: str, taken: Container[str]) -> str:
+    return next(numbered(wanted, taken, 2)) if wanted in taken else wanted
 
 
 def _id(text: str) -> str:

@@ -110,6 +110,12 @@ class Voyage(GameFile):
         start = self.starts if self.starts.tzinfo else self.starts.replace(tzinfo=self.zone)
         return datetime.fromtimestamp(start.timestamp() + t, self.zone)
 
+    def with_items(self, made: Mapping[str, Item]) -> "Voyage":
+        """For printing: the game with items that no file could list, since the hub gave them their ids."""
+        keys = {key: getattr(self, key) for key in Voyage.model_fields}
+        keys["items"] = {**self.items, **made}
+        return Voyage.model_construct(**keys)
+
     def problems(self, declared: Declared) -> Iterator[Problem]:
         firsts: dict[str, str] = {}
         for what in self.routine:

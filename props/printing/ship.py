@@ -78,7 +78,7 @@ class ShipCards:
         ]
         back = "\n".join(filter(None, [*facts, "Holds other things." * item.bag, item.attributes]))
         pen.text(back or "No more than it seems.", Box(side + 15, 24, side - 30, height - 70), 14)
-        pen.text(item_id, Box(side + 14, 11, side - 28, 10), 7, colour=GREY)
+        pen.text(f"{item_id} · Fold back on the dots", Box(side + 12, 9, side - 24, 16), 6.5, colour=GREY)
         pen.canvas.setDash(1, 3)
         pen.canvas.setLineWidth(0.6)
         pen.canvas.line(side, 0, side, height)

@@ -2,24 +2,14 @@
 
 import re
 import unicodedata
-from collections.abc import Container, Iterator
-from itertools import count
 
 from props.errors import quoted
 from props.gamefile.base import GameFile
-from props.gamefile.fields import Document, id_from
+from props.gamefile.fields import Document, free_id, id_from, numbered
 from props.gamefile.psychostalker import Chase
 from props.roster.columns import Entry, Reading
 
 _SAMPLE = re.compile(r"sample-[0-9]+")
-
-
-def _numbered(word: str, taken: Container[str], first: int = 1) -> Iterator[str]:
-    return (name for n in count(first) if (name := f"{word}-{n}") not in taken)
-
-
-def _free_id(wanted: str, taken: Container[str]) -> str:
-    return next(_numbered(wanted, taken, 2)) if wanted in taken else wanted
 
 
 def equip(game: Chase) -> Document:
@@ -29,12 +19,12 @@ def equip(game: Chase) -> Document:
     taken = set(game.tagged)
     props: Document = {}
     weapons = sum(prop.kind == "weapon" for prop in game.props.values())
-    names = _numbered("weapon", taken)
+    names = numbered("weapon", taken)
     for _ in victims[weapons:]:
         props[next(names)] = {"kind": "weapon", "at": game.start}
     for victim in victims:
         if victim not in owners:
-            taken.add(sign := _free_id(f"sign-{victim[:54]}", taken))
+            taken.add(sign := free_id(f"sign-{victim[:54]}", taken))
             props[sign] = {"kind": "sign", "owner": victim}
     return {"props": props} if props else {}
 
@@ -73,7 +63,7 @@ def _identify(game: GameFile, reading: Reading) -> Document:
             player_id = matches.pop()
         elif not player_id:
             wanted = id_from(entry.facts.get("name", ""))
-            player_id = _free_id(wanted, taken) if wanted else next(_numbered("player", taken))
+            player_id = free_id(wanted, taken) if wanted else next(numbered("player", taken))
         taken.add(player_id)
         players[player_id] = _news(entry.facts, game, player_id)
     return players

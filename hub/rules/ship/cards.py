@@ -1,14 +1,15 @@
-"""What staff do to item cards: corrections, and edits of the game file's items."""
+"""What staff do to item cards: corrections, edits of the game file's items, and printing."""
 
 from typing import Literal
 
 from hub.rules.actions import Actions, PlayerId
-from hub.rules.ship.aboard import OVER, Aboard
-from hub.rules.ship.ids import ItemId
+from hub.rules.ship.aboard import Aboard
+from hub.rules.ship.ids import ItemId, number
 from hub.rules.ship.rows import Item
 from hub.rules.verdict import Verdict, accept, refuse
 from props.gamefile.base import spoken
 from props.gamefile.ship import CONTAINERS, Voyage
+from props.gamefile.ship import Item as Listing
 
 actions = Actions()
 
@@ -18,8 +19,6 @@ GONE = refuse("no_item", "That item is no longer in the game.")
 @actions.add
 def put(game: Aboard, item: ItemId, to: PlayerId, in_: Literal["person", "room"] = "person") -> Verdict:
     """For a theft, the search of a cabin, or a lost receipt."""
-    if game.phase == "over":
-        return OVER
     if item not in game.items:
         return GONE
     game.move(item, to, in_)
@@ -29,8 +28,6 @@ def put(game: Aboard, item: ItemId, to: PlayerId, in_: Literal["person", "room"]
 @actions.add
 def scrap(game: Aboard, item: ItemId) -> Verdict:
     """For what is eaten, broken or thrown overboard."""
-    if game.phase == "over":
-        return OVER
     if item not in game.items:
         return GONE
     name = game.items[item].name
@@ -63,6 +60,14 @@ def _listed(voyage: Voyage | None) -> dict[str, Item]:
             item.attributes,
         )
         for item_id, item in (voyage.items if voyage else {}).items()
+    }
+
+
+def made_in_play(game: Aboard) -> dict[str, Listing]:
+    """The cards of the items and receipts that the game file does not list, oldest first."""
+    return {
+        item_id: Listing.model_construct(**game.items[item_id]._asdict())
+        for item_id in sorted(game.items.keys() - game.setup.items.keys(), key=lambda it: (number(it), it))
     }
 
 

@@ -24,7 +24,7 @@ def _scan(page: Page, thing: str, code: str) -> ResponseReturnValue:
         if page.viewer.role == "gm":
             return phone.ticket(thing_id)
         return phone.ticket() if thing_id == page.viewer.player else phone.meet(thing_id)
-    if section == "items" and thing_id in game.setup.items:
+    if section == "items" and (thing_id in game.setup.items or thing_id in game.items):
         return phone.scanned_card(thing_id)
     return unknown_code(code)
 

@@ -1,18 +1,20 @@
 """The pages of the staff at Central."""
 
-from itertools import count
+from io import BytesIO
 from typing import Any
 
-from flask import request, url_for
+from flask import Response, request, send_file, url_for
+from werkzeug.exceptions import NotFound
 
 from hub.rules.ship import views
+from hub.rules.ship.cards import made_in_play
 from hub.rules.ship.game import Ship
 from hub.rules.ship.ids import number
 from hub.web.acting import act, body
 from hub.web.page import Page, the_page
 from hub.web.ship.frame import blueprint, draw, ship_of, skipped
 from hub.web.ship.passenger import weapons_of
-from props.gamefile.fields import id_from
+from props.gamefile.fields import free_id, id_from
 
 ON_A_PAGE = 50
 ROUNDS_SHOWN = 6
@@ -103,12 +105,28 @@ def hours() -> str:
     return draw("hours.html")
 
 
+@blueprint.get("/cards/<item>.pdf")
+def paper_card(item: str) -> Response:
+    page = the_page("gm")
+    # A hub that never prints does without reportlab's memory.
+    from props.printing import print_game
+
+    game, hub = ship_of(page), page.hub
+    if item not in game.items:
+        raise NotFound("That item is out of the game.")
+    voyage = game.setup.with_items(made_in_play(game))
+    printout = print_game(voyage, hub.keyring.secrets, hub.url, only=[item])
+    for warning in printout.warnings:
+        if warning.startswith(f"items.{item}:"):
+            hub.notices.post("printing", f"In the PDF: {warning}", item)
+    return send_file(BytesIO(printout.pdf), as_attachment=True, download_name=f"{item}.pdf")
+
+
 @blueprint.post("/passengers")
 def join() -> dict[str, Any]:
     """A `join`, with an id that is made from the name."""
     page, sheet = the_page("gm"), body()
     game = ship_of(page)
     stem = id_from(str(sheet.get("name", ""))) or "passenger"
-    ids = (stem if n == 1 else f"{stem}-{n}" for n in count(1))
     taken = game.health.keys() | game.setup.items.keys()
-    return act(page.viewer, sheet | {"do": "join", "player": next(i for i in ids if i not in taken)})
+    return act(page.viewer, sheet | {"do": "join", "player": free_id(stem, taken)})

@@ -46,10 +46,12 @@ lantern = 1
 "pocket watch" = 3
 
 # To bring the players in from a spreadsheet: pfahler roster
-# Tags are enrolled by tapping, on the dashboard.
+# Tags are enrolled by tapping, on the dashboard. A whole line reads:
+# nemo = {{ name = "Nemo", cabin = "C3", attack = 3, evade = 2, hp = 10, resources = 1 }}
 [players]
 {lines_of(cast)}
 # An item is in "person", "room" or one of its owner's bags. Others see what is visible and on the person.
+# cloak = {{ name = "Cloak", owner = "nemo", in = "room", evade = 1, attributes = "Lined with silk." }}
 [items]
 sample-cane = {{ name = "Sword cane", owner = "sample-1", in = "person", attack = 2, visible = true }}
 sample-bag = {{ name = "Carpet bag", owner = "sample-1", in = "room", bag = true }}

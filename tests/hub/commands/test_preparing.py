@@ -140,3 +140,12 @@ def test_a_late_joiner_is_printed_and_the_card_signs_them_in():
         assert all("Zed" in page and "Pineapple" in page for page in texts(pdf))
         token = scans(pdf)[-1][0].removeprefix("http://hub.example/in/")
         assert desk.client().get("/api/links").json["zed"]["token"] == token
+
+
+def test_what_was_made_in_play_is_printed_too():
+    pfahler("new night --rules ship")
+    with DeskHub(GAME, Path("pfahler-data")) as desk:
+        assert desk.do("grant", player="sample-2", what="Hat box", bag=True).ok
+    pfahler(f"print {GAME} -o p.pdf --only items,envelopes --url http://hub.example")
+    words = " ".join(texts(Path("p.pdf").read_bytes()))
+    assert (words.count("Hat box"), words.count("Sword cane")) == (2, 1)

@@ -1,4 +1,5 @@
 import re
+from urllib.parse import urlsplit
 
 import pytest
 
@@ -6,6 +7,7 @@ from hub.web.ship.desk import ON_A_PAGE
 from hub.web.ship.phone import LETTERS_ON_A_PAGE
 from tests.hub.web.ship.conftest import sail
 from tests.hubs import DeskHub
+from tests.props.printing.paper import scans, texts
 
 HOUR = 3600
 PHONE = ["/", "/items", "/mail", "/deck", "/deck/ada", "/deck/cy", "/central", "/fight"]
@@ -181,3 +183,16 @@ def test_a_reopened_journal_holds_the_same_voyage(game, tmp_path):
     with DeskHub(game, tmp_path / "data", desk.kernel) as again:
         assert again.referee.game.tables == tables
         assert words(again, "cy", "/fight") == pages
+
+
+def test_an_item_made_in_play_has_a_card_whose_code_leads_to_it(desk):
+    desk.do("grant", player="bo", what="Boat hook \\ 山", attack=3, attributes="Rusty.")
+    assert "/cards/item-1.pdf" in desk.client().get("/for/bo/items").text
+    pdf = desk.client().get("/cards/item-1.pdf").data
+    assert all(line in texts(pdf)[0] for line in ("Boat hook", "Attack +3", "Rusty."))
+    assert ["山" in notice["message"] for notice in desk.hub.notices.standing()] == [True]
+    scanned = urlsplit(scans(pdf)[0][0]).path
+    assert "Rusty." in words(desk, "bo", scanned)
+    assert "Rusty." not in words(desk, "ada", scanned)
+    assert desk.client("bo").get("/cards/item-1.pdf").status_code == 403
+    assert desk.client().get("/cards/item-2.pdf").status_code == 404
