@@ -12,6 +12,7 @@ from hub.rules.psychostalker.night import Night
 from hub.rules.psychostalker.setup_check import errors
 from hub.rules.rows import Moment
 from hub.rules.verdict import Verdict, accept, refuse
+from props.gamefile.fields import free_id, numbered
 
 MOST_ERRORS_TOLD = 3
 
@@ -45,15 +46,19 @@ def quit_(game: Night, player: PlayerId) -> Verdict:
     return accept("quit", f"{game.who(player)} leaves the game.")
 
 
+def _lacks_a_weapon(game: Night) -> bool:
+    """Whether one more victim would be one too many for the set-up check."""
+    return game.phase == "setup" and len(game.venue.of_kind["weapon"]) <= len(game.victims_left())
+
+
 def _joining(game: Night, player: str, name: str | None) -> dict[str, Any]:
-    """The edit that makes someone a victim with an exit sign."""
-    patch: dict[str, Any] = {"players": {player: {"role": "victim"} | ({"name": name} if name else {})}}
+    """The edit that makes someone a victim, with an exit sign and, before the start, a weapon to find."""
+    taken, props = game.setup.tagged.keys() | {player}, {}
     if player not in game.venue.signs:
-        sign = f"sign-{player}"[:60]
-        taken = game.setup.tagged.keys() | {player}
-        free = next(s for s in (sign, *(f"{sign}-{n}" for n in range(2, len(taken) + 2))) if s not in taken)
-        patch["props"] = {free: {"kind": "sign", "owner": player}}
-    return patch
+        props[free_id(f"sign-{player[:54]}", taken)] = {"kind": "sign", "owner": player}
+    if _lacks_a_weapon(game):
+        props[next(numbered("weapon", taken))] = {"kind": "weapon", "at": game.setup.start}
+    return {"players": {player: {"role": "victim"} | ({"name": name} if name else {})}, "props": props}
 
 
 def _can_be_listed(game: Night, player: str, name: str | None = None) -> None:
@@ -68,10 +73,11 @@ def join(game: Night, player: NewId, name: Word | None = None) -> Verdict:
         return wrong_phase(game)
     if player in game.people and game.people[player].role != "gone":
         return refuse("already_playing", f"{game.who(player)} is already in this game.")
+    armed = " Each victim needs a weapon, so another now lies at the start." if _lacks_a_weapon(game) else ""
     game.edit(_joining(game, player, name))
     game.people.change(player, role="victim", died=None)
     game.see(player, game.setup.start)
-    return accept("joined", f"{game.who(player)} joins as a victim.")
+    return accept("joined", f"{game.who(player)} joins as a victim.{armed}")
 
 
 @actions.add
