@@ -1,15 +1,19 @@
 """The game file. docs/game-file.md describes it for the people who write one."""
 
+import logging
 from dataclasses import dataclass
 from pathlib import Path
 
+from props.errors import quoted
 from props.gamefile.base import GameFile
 from props.gamefile.limits import LARGEST_FILE
 from props.gamefile.syntax import parse_toml
 from props.gamefile.validation import validate
-from props.text import read_text, refuse_over
+from props.text import decode_text, is_guessed, read_bytes, refuse_over
 
 __all__ = ["LARGEST_FILE", "GameFile", "Source", "parse_game", "read_game", "validate"]
+
+log = logging.getLogger("pfahler")
 
 
 @dataclass(frozen=True)
@@ -22,7 +26,23 @@ class Source:
 
 
 def read_game(path: Path) -> Source:
-    return parse_game(read_text(path, LARGEST_FILE), str(path))
+    data, name = read_bytes(path, LARGEST_FILE), str(path)
+    text = decode_text(data, name)
+    if is_guessed(data):
+        number, word = next(
+            (number, word)
+            for number, line in enumerate(text.split("\n"), 1)
+            for word in line.split(" ")
+            if not word.isascii()
+        )
+        log.warning(
+            "%s: line %d: this is not UTF-8, so it was read as Western European, which gives %s. "
+            "If that is wrong, save the file again as UTF-8.",
+            name,
+            number,
+            quoted(word.strip('",')),
+        )
+    return parse_game(text, name)
 
 
 def parse_game(text: str, name: str) -> Source:

@@ -21,6 +21,15 @@ def test_a_file_from_notepad_is_the_same_game(tmp_path):
     assert read_game(path).game.document() == SMALL.game.document()
 
 
+@pytest.mark.parametrize(("encoding", "warnings"), [("cp1252", 1), ("utf-8", 0), ("utf-16", 0)])
+def test_a_guess_at_the_encoding_is_owned_up_to(tmp_path, caplog, encoding, warnings):
+    path, text = tmp_path / "night.toml", SMALL.text.replace('"Ana"', '"Zoë"')
+    path.write_bytes(text.encode(encoding))
+    assert read_game(path).game.players["ana"].name == "Zoë"
+    line = text[: text.index("Zoë")].count("\n") + 1
+    assert [f"line {line}:" in told and '"Zoë"' in told for told in caplog.messages] == [True] * warnings
+
+
 def test_case_and_spelling_are_tidied():
     text = retyped(
         SMALL,
