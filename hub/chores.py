@@ -1,26 +1,26 @@
 """What a hub does as time passes: timers, saving its clock, backups, and telling of its own troubles."""
 
-import logging
-import threading
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import suppress
 
 from hub.journal.backups import Backups
 from hub.journal.store import Unstored
 from hub.parts import Hub
 from props.errors import Trouble
 
-log = logging.getLogger("pfahler")
-
 TURN_S = 0.2
 CLOCK_S = 5.0
 BACKUP_S = 120.0
+DOWNTIME_UNKNOWN = (
+    "The hub's machine was restarted, and it is not known for how long it was off, so the game's clock "
+    "stood still. A node that stayed on will set it right, or set it from this browser."
+)
 
 
 class Chores:
     def __init__(self, hub: Hub) -> None:
         self._hub = hub
         self._next_clock = self._next_backup = 0.0
+        self._round = hub.referee.round
         self._admitted: set[str] = set()
         self._told: dict[str, str | None] = {}
 
@@ -43,11 +43,11 @@ class Chores:
         )
         self._tell("no_broker", hub.gateway.link.problem)
         self._tell("downtime_unknown", None if hub.referee.clock.sure else DOWNTIME_UNKNOWN)
-        if now >= self._next_backup:
-            self._next_backup = now + BACKUP_S
-            self._back_up()
+        if now >= self._next_backup or self._round != hub.referee.round:
+            self._next_backup, self._round = now + BACKUP_S, hub.referee.round
+            self.back_up()
 
-    def _back_up(self) -> None:
+    def back_up(self) -> None:
         try:
             with self._hub.rounds.changing:
                 Backups(self._hub.rounds).make()
@@ -63,31 +63,3 @@ class Chores:
             self._hub.notices.withdraw(code)
             if message:
                 self._hub.notices.post(code, message)
-
-
-DOWNTIME_UNKNOWN = (
-    "The hub's machine was restarted, and it is not known for how long it was off, so the game's clock "
-    "stood still. A node that stayed on will set it right, or set it from this browser."
-)
-
-
-@contextmanager
-def repeating(name: str, work: Callable[[], object], pause_s: float) -> Iterator[None]:
-    """Do something again and again on a thread of its own."""
-    stopping = threading.Event()
-
-    def run() -> None:
-        while not stopping.is_set():
-            try:
-                work()
-            except Exception:
-                log.exception("The hub's %s met a fault, and go on.", name)
-            stopping.wait(pause_s)
-
-    thread = threading.Thread(target=run, name=name, daemon=True)
-    thread.start()
-    try:
-        yield
-    finally:
-        stopping.set()
-        thread.join()

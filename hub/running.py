@@ -2,14 +2,14 @@
 
 import logging
 import signal
-import sys
 import threading
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from dataclasses import replace
 
+from hub import tuning
 from hub.broker import own_broker
-from hub.chores import TURN_S, Chores, repeating
+from hub.chores import TURN_S, Chores
 from hub.cues import stage as cues
 from hub.gateway.gateway import Gateway
 from hub.home_assistant.bridge import Bridge
@@ -18,6 +18,7 @@ from hub.keyring import Keyring
 from hub.notices import Notices
 from hub.parts import Hub
 from hub.referee.source import open_round
+from hub.repeating import repeating
 from hub.rules.viewer import GAME_MASTER, HOST, SCREEN
 from hub.settings import Settings
 from hub.web.app import create_app
@@ -26,9 +27,6 @@ from hub.web.streams import REFRESH_S, Streams
 from props.discovery import announce
 from props.gamefile import read_game
 from props.watchdog import Watchdog
-
-# A tap waits this long for the interpreter after each system call, while a page is being made.
-SWITCH_S = 0.0005
 
 
 @contextmanager
@@ -64,8 +62,10 @@ def running_hub(settings: Settings) -> Iterator[Hub]:
             gateway.link.add(Bridge(hub))
         streams = Streams(hub)
         app = create_app(hub, streams)
+        chores = Chores(hub)
+        stack.callback(chores.back_up)
         stack.enter_context(gateway.link)
-        stack.enter_context(repeating("chores", Chores(hub).do, TURN_S))
+        stack.enter_context(repeating("chores", chores.do, TURN_S))
         stack.enter_context(repeating("cues", stage.work, cues.TURN_S))
         stack.enter_context(serving(app, listener))
         stack.callback(stage.speakers.close)
@@ -78,7 +78,7 @@ def take_over_process() -> threading.Event:
     """Set this process up to be a hub. The event is set by Ctrl-C, SIGTERM or a closed terminal."""
     logging.basicConfig(level=logging.WARNING, format="%(asctime)s %(message)s", datefmt="%H:%M:%S")
     logging.getLogger("pfahler").setLevel(logging.INFO)
-    sys.setswitchinterval(SWITCH_S)
+    tuning.before_threads()
     stopping = threading.Event()
     for name in ("SIGINT", "SIGTERM", "SIGHUP"):
         number = getattr(signal, name, None)
@@ -90,6 +90,7 @@ def take_over_process() -> threading.Event:
 
 def run_until(stopping: threading.Event, hub: Hub) -> None:
     """Wait, and feed systemd's watchdog for as long as the gateway's thread goes round."""
+    tuning.once_started()
     watchdog = Watchdog()
     watchdog.ready()
     turns = None

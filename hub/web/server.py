@@ -19,7 +19,8 @@ from props.errors import Trouble
 # Each stream holds a thread. These are left for the speakers' long polls, and all else, such as help.
 SPARE_THREADS = 20
 STACK_BYTES = 1024 * 1024
-UNREAD_BYTES = 256 * 1024
+# Also how much of what a stream has sent is kept, before its buffer is begun anew.
+UNREAD_BYTES = 32 * 1024
 GIVE_UP_MS = 30_000
 
 
