@@ -1,11 +1,13 @@
 """One input from a request, to the referee, as far as its sender's role allows."""
 
+from codecs import BOM_UTF8
 from typing import Any
 
 from flask import request
 
 from hub import notices
 from hub.journal.entry import Entry
+from hub.journal.store import Unstored
 from hub.referee.inputs import parse_input
 from hub.rules.game import Game
 from hub.rules.verdict import Input, accept
@@ -21,7 +23,7 @@ MOST_CODES = 4
 def body() -> Input:
     """The request's JSON object."""
     try:
-        return parse_input(request.get_data())
+        return parse_input(request.get_data().removeprefix(BOM_UTF8))
     except Unreadable as error:
         raise Unreadable(f"The request cannot be read: {error}") from None
 
@@ -42,7 +44,11 @@ def act(viewer: Viewer, given: Input) -> dict[str, Any]:
     key, scanned = _key(viewer), _take_codes(viewer, given)
     with hub.referee.lock:
         entry = hub.referee.journal.find(key) if key else None
-        entry = entry or _submit(viewer, given, scanned, key)
+        try:
+            entry = entry or _submit(viewer, given, scanned, key)
+        except Unstored:
+            _pass_on_a_call(given)
+            raise
         verdict = entry.receipt
         if viewer.role != "gm":
             verdict = hub.referee.snapshot().verdict_for(viewer, entry.input, verdict)
@@ -68,6 +74,15 @@ def _submit(viewer: Viewer, given: Input, scanned: frozenset[str], key: str | No
         raise Unreadable(
             *(problem.partition(". ")[0].rstrip(".") + "." for problem in error.problems)
         ) from None
+
+
+def _pass_on_a_call(given: Input) -> None:
+    """A full disk stops the game, but those who run it must still hear of an emergency."""
+    if given["do"] == "help":
+        hub, player = site().hub, given["player"].lower()
+        name = hub.referee.game.setup.name_of(player)
+        message = f"{name} calls for help. This is real. The disk refuses the call, so nobody else has heard."
+        hub.notices.post("help", message, player)
 
 
 def _check_undo(game: Game[Any], viewer: Viewer, line: int) -> None:

@@ -4,7 +4,7 @@ from typing import Any
 
 from flask import Blueprint, Response, request
 
-from hub.rules.viewer import Viewer
+from hub.rules.viewer import Forbidden, Viewer
 from hub.web.acting import act, body
 from hub.web.context import signed_in, site, the_hub
 from hub.web.views import view_of
@@ -13,6 +13,8 @@ from props.errors import Unreadable, quoted
 PAGE = 1000
 # The browser's clock may move the game's on by this much at most.
 LONGEST_DOWNTIME_S = 400 * 24 * 3600
+# A Pi with no internet has the date on which it was last switched off.
+LONGEST_BREAK_S = 3 * 3600
 
 blueprint = Blueprint("api", __name__)
 
@@ -87,13 +89,22 @@ def rule_on_held(report: int) -> dict[str, Any]:
 @blueprint.post("/api/clock")
 def set_clock() -> dict[str, Any]:
     """Move `t` on to agree with the sender's calendar clock. It never goes back."""
-    signed_in("gm", "host")
+    viewer = signed_in("gm", "host")
     unix_s, referee = _number(body(), "unix_ms") / 1000, the_hub().referee
     with referee.lock:
+        # A host plays too, and could otherwise run out the others' timers.
+        if viewer.role == "host" and referee.clock.sure:
+            raise Forbidden("The hub knows the time, so there is nothing to set.")
         epoch = referee.game.epoch
         t = unix_s - (epoch.timestamp() if epoch else referee.journal.fact("created"))
-        if t - referee.clock.now() > LONGEST_DOWNTIME_S:
+        jump_s = t - referee.clock.now()
+        if jump_s > LONGEST_DOWNTIME_S:
             raise Unreadable("unix_ms: that is over a year on. Check the clock of this device.")
+        if jump_s > LONGEST_BREAK_S and not epoch and referee.game.phase == "running":
+            raise Unreadable(
+                f"That would add {jump_s // 3600:.0f} hours of play, so the hub had the wrong date when this "
+                "round began. Dismiss the alert and play on: the clock has only stood still."
+            )
         referee.learn_time(t)
     return {"ok": True, "code": "noted", "message": "The game's clock is set.", "t": referee.clock.now()}
 

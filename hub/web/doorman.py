@@ -21,7 +21,7 @@ class Doorman:
         self._hub = hub
         self._wrong_tokens = Limit(WRONG_TOKENS, "Too many wrong sign-ins.")
         self._wrong_codes = Limit(WRONG_CODES, "Too many wrong codes.")
-        self._proven: dict[Viewer, str | None] = {}
+        self._masters_addresses: set[str] = set()
         # A cookie is signed with a secret of the hub's, so it cannot be used to guess at a weak token.
         self._signing_key = hub.keyring.secret("staff", "cookies").encode()
 
@@ -37,15 +37,17 @@ class Doorman:
 
     def admit(self, token: str) -> Viewer:
         """Whose token this is. Wrong ones count against the address that they come from."""
-        address = request.remote_addr
+        address = str(request.remote_addr)
         viewer = self._owner(token)
-        # Somebody else's guessing locks out nobody who has already signed in from here.
-        if viewer is None or self._proven.get(viewer, "") != address:
-            self._wrong_tokens.check(str(address))
         if viewer is None:
-            self._wrong_tokens.count(str(address))
+            self._wrong_tokens.check(address)
+            self._wrong_tokens.count(address)
             raise Unauthorized("That sign-in is wrong, or has been revoked. Ask the organiser for a new one.")
-        self._proven[viewer] = address
+        # Behind a proxy all share one address, so guessing shuts out only a token that could be guessed:
+        # the one that a person chose, from an address that has not yet given it.
+        if viewer == GAME_MASTER and self._hub.settings.token and address not in self._masters_addresses:
+            self._wrong_tokens.check(address)
+            self._masters_addresses.add(address)
         return viewer
 
     def pass_of(self, viewer: Viewer) -> str | None:

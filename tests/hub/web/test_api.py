@@ -2,6 +2,7 @@ import json
 
 import pytest
 
+from hub.journal.store import Unstored
 from hub.web.api import PAGE
 from hub.web.doorman import WRONG_CODES, WRONG_TOKENS
 from hub.web.streams import MOST_EACH
@@ -122,12 +123,14 @@ def test_a_link_sets_a_guarded_cookie_that_ends_when_it_is_revoked(night):
     assert browser.get("/api/state").status_code == 401
 
 
-def test_wrong_sign_ins_are_limited_without_locking_out_those_already_in(night):
-    assert night.client().get("/api/state").status_code == 200
+@pytest.mark.parametrize(("was_in", "status"), [(True, 200), (False, 429)])
+def test_guessing_shuts_out_only_a_chosen_token_that_has_not_been_used_from_there(night, was_in, status):
+    if was_in:
+        night.client().get("/api/state")
     guesses = [night.app.test_client().get(f"/in/guess-{n}").status_code for n in range(WRONG_TOKENS + 1)]
     assert guesses == [401] * WRONG_TOKENS + [429]
-    assert night.client("ana").get("/api/state").status_code == 429
-    assert night.client().get("/api/state").status_code == 200
+    assert night.client("ana").get("/api/state").status_code == 200
+    assert night.client().get("/api/state").status_code == status
 
 
 @pytest.mark.parametrize(
@@ -178,3 +181,35 @@ def test_a_stream_follows_the_game_and_ends_when_its_link_is_revoked(tmp_path, m
             Api(hub.url).do("pause")
             assert list(states) == []
         assert Api(hub.url).is_healthy()
+
+
+def test_a_body_may_begin_with_a_byte_order_mark(night):
+    assert night.client().post("/api/actions", data='{"do": "pause"}'.encode("utf-8-sig")).json["ok"]
+
+
+def test_a_call_for_help_that_cannot_be_stored_still_reaches_the_staff(night, monkeypatch):
+    def refuse(*_, **__):
+        raise Unstored("The disk is full.")
+
+    monkeypatch.setattr(night.referee.journal, "write", refuse)
+    assert send(night.client("ana"), do="help", player="ana").status_code == 503
+    for staff in "gm", "host":
+        (alert,) = night.client(staff).get("/api/state").json["alerts"]
+        assert (alert["code"], alert["message"].startswith("Ana calls for help")) == ("help", True)
+
+
+def set_clock(night, who, seconds):
+    unix_ms = (night.referee.journal.fact("created") + seconds) * 1000
+    return night.client(who).post("/api/clock", json={"unix_ms": unix_ms}).status_code
+
+
+def test_a_host_may_set_the_clock_only_while_the_hub_has_lost_it(night):
+    assert (set_clock(night, "host", 600), night.referee.clock.now()) == (403, 0)
+    night.referee.clock.sure = False
+    assert (set_clock(night, "host", 600), night.referee.clock.now()) == (200, 600)
+
+
+def test_a_hub_that_had_the_wrong_date_adds_no_days_to_a_running_chase(night):
+    assert (set_clock(night, "gm", 3 * 86_400), night.referee.clock.now()) == (400, 0)
+    night.do("pause")
+    assert set_clock(night, "gm", 3 * 86_400) == 200
