@@ -100,7 +100,9 @@ class Keyring:
     def _read(self) -> Ring:
         try:
             stored = json.loads(self._path.read_bytes())
-            ring = {
+            if stored.get("format", FORMAT) > FORMAT:
+                raise Trouble(f"{self._path} was written by a newer Pfahler. Upgrade Pfahler.")
+            return {
                 kind: {name: "" + text for name, text in stored.get(kind, {}).items()} for kind in _MAKERS
             }
         except (ValueError, AttributeError, TypeError, RecursionError):
@@ -108,7 +110,6 @@ class Keyring:
                 f"{self._path} is damaged. Put back a copy of it. Or move it away, and then print the cards "
                 "and provision the nodes again, because every code and password will be new."
             ) from None
-        return {str(kind): names for kind, names in ring.items()}
 
     @contextmanager
     def _changing(self, kind: Kind) -> Iterator[dict[str, str]]:

@@ -7,7 +7,7 @@ from hub.commands._options import data_option, game_argument, prefix_option
 from hub.parts import Hub
 from hub.rules.viewer import GAME_MASTER, HOST, SCREEN
 from hub.running import run_until, running_hub, take_over_process
-from hub.settings import HTTP_PORT, LOOPBACK, Settings
+from hub.settings import HTTP_PORT, LOOPBACK, Settings, pages_url
 from props.broker import PORTS, BrokerAddress
 from props.protocol import Topics
 
@@ -56,15 +56,18 @@ def command(
     """Run a game, or go on with the one in the data directory."""
     if apply and fresh:
         raise click.UsageError("Give --apply or --fresh, not both.")
+    address = BrokerAddress.parse(broker, ca_file) if broker else None
+    if ca_file and not (address and address.tls):
+        raise click.UsageError("--ca-file is for an outside broker with TLS, as in --broker mqtts://HOST.")
     settings = Settings(
         game=game,
         data=data,
         host=host,
         port=port,
-        broker=BrokerAddress.parse(broker, ca_file) if broker else None,
+        broker=address,
         broker_port=broker_port,
         topics=Topics(prefix),
-        url=url,
+        url=pages_url(url) if url else None,
         token=os.environ.get("PFAHLER_TOKEN", "").strip() or None,
         on_change="apply" if apply else "fresh" if fresh else "stop",
         home_assistant=home_assistant,

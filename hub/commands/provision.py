@@ -12,6 +12,7 @@ from hub.cues.sound_files import unplayable
 from hub.keyring import Keyring
 from hub.provision import bundles, folder
 from hub.provision.site import Site, Wifi, is_loopback, read_authority
+from hub.settings import HTTP_PORT, pages_url
 from props.broker import PORTS, BrokerAddress
 from props.errors import Unreadable, quoted, suggestion
 from props.gamefile import Source, read_game
@@ -51,7 +52,7 @@ PORT = click.IntRange(1024, 65535)
     help="The authority that signed the outside broker's certificate.",
 )
 @prefix_option
-@click.option("--port", type=PORT, default=8080, show_default=True, help="Of the pages, for a hub on a Pi.")
+@click.option("--port", type=PORT, default=HTTP_PORT, show_default=True, help="Of a hub on a Pi's pages.")
 @click.option("--url", metavar="URL", help="Where phones reach a hub on a Pi.")
 @click.option("--home-assistant", is_flag=True, help="Have a hub on a Pi show its nodes in Home Assistant.")
 def command(
@@ -84,7 +85,7 @@ def command(
         outside_broker=BrokerAddress.parse(broker) if broker else None,
         authority=read_authority(ca_file) if ca_file else None,
         wifi=None if wifi is None else Wifi(wifi, _wifi_password(wifi)),
-        url=url,
+        url=pages_url(url) if url else None,
         home_assistant=home_assistant,
     )
     places = {node: out / f"node-{node}" for node in nodes}

@@ -9,13 +9,13 @@ from ipaddress import ip_address
 from pathlib import Path
 from urllib.parse import quote
 
+from hub.settings import HTTP_PORT
 from props.broker import PORTS, BrokerAddress
 from props.errors import Unreadable, quoted
 from props.protocol import Topics
 
 LONGEST_CA_FILE = 1 << 20
 HOST_NAME = re.compile(r"(?=.*[A-Za-z])([A-Za-z0-9_-]{1,63}\.)*[A-Za-z0-9_-]{1,63}\.?")
-PAGES_URL = re.compile(r"https?://[A-Za-z0-9_.:\[\]-]+(/[A-Za-z0-9_./~-]*)?")
 CERTIFICATE = re.compile(rb"-----BEGIN CERTIFICATE-----[A-Za-z0-9+/=\s]+-----END CERTIFICATE-----")
 
 
@@ -50,7 +50,7 @@ class Wifi:
 @dataclass(frozen=True)
 class Site:
     topics: Topics
-    http_port: int = 8080
+    http_port: int = HTTP_PORT
     broker_port: int = PORTS["mqtt"]
     hub_address: str | None = None
     outside_broker: BrokerAddress | None = None
@@ -97,10 +97,6 @@ class Site:
         if self.authority and not (self.outside_broker and self.outside_broker.tls):
             problems.append(
                 "--ca-file is for an outside broker with TLS. Name it with --broker mqtts://HOST."
-            )
-        if self.url is not None and not PAGES_URL.fullmatch(self.url):
-            problems.append(
-                f"--url: {quoted(self.url)} cannot be used. Write it like http://192.168.8.2:8080."
             )
         if self.http_port == self.broker_port and not self.outside_broker:
             problems.append(f"--port and --broker-port are both {self.http_port}. Give each its own.")

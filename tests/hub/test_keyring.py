@@ -22,3 +22,10 @@ def test_a_damaged_file_is_named_and_not_replaced(tmp_path):
     with pytest.raises(Trouble, match=r"secrets\.json is damaged"):
         Keyring(tmp_path).secret("staff", "gm")
     assert (tmp_path / "secrets.json").read_text() == '{"staff": ['
+
+
+def test_a_file_of_a_later_format_is_not_written_over(tmp_path):
+    (tmp_path / "secrets.json").write_text('{"format": 2}')
+    with pytest.raises(Trouble, match="Upgrade"):
+        Keyring(tmp_path).secret("staff", "gm")
+    assert (tmp_path / "secrets.json").read_text() == '{"format": 2}'

@@ -59,3 +59,14 @@ def test_a_busy_port_is_explained_and_no_game_is_begun(tmp_path):
         result = subprocess.run(command, capture_output=True, text=True, timeout=60)
     assert (result.returncode, f"Port {port} is in use" in result.stderr) == (2, True)
     assert not (tmp_path / "rounds").exists()
+
+
+def test_an_address_with_no_scheme_still_makes_links_that_a_phone_can_open(tmp_path):
+    with HubProcess(SMALL, tmp_path / "data", None, "--url", "hub.example:8080/") as hub:
+        assert hub.get("/api/links")["ana"]["url"].startswith("http://hub.example:8080/in/")
+
+
+def test_a_certificate_with_no_tls_is_not_passed_over(tmp_path):
+    command = [*PFAHLER, "hub", SMALL, "--data", tmp_path, "--port", "0", "--ca-file", "ca.pem"]
+    result = subprocess.run(command, capture_output=True, text=True, timeout=60)
+    assert (result.returncode, "mqtts://" in result.stderr) == (2, True)
