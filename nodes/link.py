@@ -135,6 +135,9 @@ class Link:
             self._dialled.put(self._connect())
         except Trouble as trouble:
             self._dialled.put(str(trouble))
+        except Exception as error:
+            # Such as zeroconf giving up on a busy Pi. With no outcome, the node would never dial again.
+            self._dialled.put(f"The broker could not be dialled ({error!r}).")
         self.wake()
 
     def _connect(self) -> Client:

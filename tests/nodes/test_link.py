@@ -6,6 +6,7 @@ from contextlib import contextmanager
 from dataclasses import replace
 
 import pytest
+from zeroconf import EventLoopBlocked
 
 from nodes.display import Display
 from nodes.program import Program
@@ -39,8 +40,14 @@ def test_a_link_that_dies_in_silence_is_made_again(broker, played_hub, tmp_path,
 
 
 def test_with_no_address_the_hub_is_looked_for_and_followed(broker, played_hub, tmp_path, monkeypatch):
-    answers = [None, BrokerAddress("127.0.0.1", free_port()), broker.address]
-    monkeypatch.setattr("nodes.route.find_hub", lambda prefix, timeout_s: answers.pop(0))
+    answers = [None, EventLoopBlocked(), BrokerAddress("127.0.0.1", free_port()), broker.address]
+
+    def find_hub(prefix, timeout_s):
+        if isinstance(answer := answers.pop(0), Exception):
+            raise answer
+        return answer
+
+    monkeypatch.setattr("nodes.route.find_hub", find_hub)
     program = Program(Route("door-101", Topics(), None), tmp_path, Display())
     thread = threading.Thread(target=program.run)
     thread.start()
