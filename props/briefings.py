@@ -66,7 +66,7 @@ def _stalker(extended: bool) -> Briefing:
             hiding if extended else "Set up alone: hide the locks, the keys and the weapons.",
             running if extended else "Walk at an even pace. You never run.",
             "Clap when you spring from hiding.",
-            "If a weapon hits you, retreat: take the nearest stairs to another floor and enter the nearest "
+            "If a weapon hits you, retreat: change floors by the closest stairs, and go into the closest "
             "unlocked room. Walk a little faster, and chase and kill nobody until you are there.",
             "Pick nothing up, not even a loose key. Never leave the building.",
         ),
@@ -96,7 +96,7 @@ def _victim(extended: bool) -> Briefing:
 
 _ZOMBIE = Briefing(
     "Zombie",
-    "You are dead. Help the stalker by moving things about.",
+    "You are dead. Work for the stalker: carry props where victims will miss them.",
     (
         "Move as you like, through locked doors too. You may go home instead.",
         "Carry one prop at a time, and put it down as soon as you can.",

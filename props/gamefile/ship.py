@@ -9,7 +9,15 @@ from functools import cache, cached_property
 from typing import Annotated, ClassVar, Literal
 from zoneinfo import ZoneInfo, available_timezones
 
-from pydantic import AfterValidator, Field, PlainSerializer, PlainValidator, StrictBool, StrictInt
+from pydantic import (
+    AfterValidator,
+    BeforeValidator,
+    Field,
+    PlainSerializer,
+    PlainValidator,
+    StrictBool,
+    StrictInt,
+)
 
 from props.errors import quoted, suggestion
 from props.gamefile.base import GameFile, Node, Player, spoken
@@ -38,6 +46,10 @@ def _moment(value: object) -> datetime:
     if not isinstance(value, datetime) or not 1800 <= value.year <= 2999:
         raise ValueError("this is not a date with a time. Write it like 2027-06-04T18:00:00.")
     return value
+
+
+def _as_text(value: object) -> object:
+    return str(value) if type(value) is int else value
 
 
 @cache
@@ -69,7 +81,7 @@ class ShipNode(Node):
 
 
 class Passenger(Player):
-    cabin: Name | None = None
+    cabin: Annotated[Name, BeforeValidator(_as_text)] | None = None
     attack: Stat = 0
     evade: Stat = 0
     hp: Annotated[StrictInt, Field(ge=1, le=1000)] = 10

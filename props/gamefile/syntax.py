@@ -75,6 +75,10 @@ def _slip(message: str, lines: list[str]) -> tuple[int, str]:
         fix = f"column {column} has a special space, as pasted text often does. Type an ordinary one."
     elif re.search(r"\btags *= *\[? *[0-9A-Fa-f]", line[: column + 1]):
         fix = 'a UID needs quotes, as in tags = ["04:A2:3B:1A"].'
+    elif re.search(r"= *[0-9]{4}-[0-9]{2}-[0-9]{2}[T ][0-9]{1,2}:[0-9]{2}(?![0-9:])", line):
+        fix = "a time has hours, minutes and seconds, as in 2027-06-04T18:00:00."
+    elif re.match(r"(?i)(true|false|yes|no) *($|[,}#])", rest):
+        fix = "a switch is true or false, in lower case and with no quotes."
     else:
         fixes = (fix for start, fix in _FIXES.items() if re.match(start, message))
         fix = next(fixes, f"this is not TOML: {quoted(where[1] if where else message)}. Mend the line.")

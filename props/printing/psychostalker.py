@@ -104,7 +104,7 @@ class ChaseCards:
         if not clue.text:
             for y in (90, 130, 200, 240):
                 pen.rule(40, y, 340, 0.4)
-        pen.text("Read it, and leave it where it hangs.", Box(80, 28, 262, 22), 14)
+        pen.text("Read it, but do not take it down.", Box(80, 28, 262, 22), 14)
         pen.spot(STICKER, 458, 216)
         self.links.code(pen, f"props/{clue_id}", 400, 24, 116)
         self._small_print(pen, clue_id, 80, 436)
@@ -150,9 +150,7 @@ class ChaseCards:
         gore.eye(pen.canvas, 36, 40, 44)
         is_stairs = self.game.places[place_id].kind == "stairs"
         words = (
-            "No running, throwing or killing on stairs."
-            if is_stairs
-            else "Scan to say that you have arrived."
+            "On stairs nobody runs, throws or kills." if is_stairs else "Scan to say that you have arrived."
         )
         pen.text(words, Box(64, 22, 106, 36), 12, BOLD if is_stairs else BOOK)
 

@@ -1,4 +1,4 @@
-"""The stalker's retreat: by the nearest stairs to another floor, and into the nearest unlocked room."""
+"""The stalker's retreat: the shortest way off his floor, and from there into an unlocked room."""
 
 from collections import deque
 from collections.abc import Callable, Iterator

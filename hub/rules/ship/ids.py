@@ -52,7 +52,7 @@ def _naming(noun: str, advice: str, exists: Callable[[Aboard, str], bool]) -> Af
 
 
 def _minted(kind: str) -> AfterValidator:
-    advice = f'Use an id that the hub has given out, such as "{kind}-1".'
+    advice = f"Use the id that the hub gave it: the first {kind} of a game gets the number 1."
     return _naming(kind, advice, lambda game, given: _was_minted(game, given, kind))
 
 

@@ -47,6 +47,10 @@ def test_case_and_spelling_are_tidied():
     assert parse_game(text, "night.toml").game.document() == SMALL.game.document()
 
 
+def test_a_cabin_may_be_a_bare_number():
+    assert parse_game(retyped(SHIP, ('"A1"', "12")), "ship.toml").game.players["ada"].cabin == "12"
+
+
 def test_what_is_implied_is_not_written_back():
     game = validate(
         {
