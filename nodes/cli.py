@@ -34,6 +34,7 @@ class Commands(click.Group):
 
 
 @click.group(cls=Commands, context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(package_name="pfahler", prog_name="pfahler-node")
 def main() -> None:
     """A Pfahler node: it reports taps to the hub, and shows the answer."""
 

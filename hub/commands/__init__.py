@@ -1,5 +1,6 @@
 """The `pfahler` command. Each subcommand is the `command` of the module here that has its name."""
 
+import io
 import os
 import pkgutil
 import sys
@@ -8,7 +9,7 @@ from typing import Any
 
 import click
 
-from props.errors import Trouble
+from props.errors import Trouble, quoted, suggestion
 
 UNREADABLE = 2
 
@@ -25,7 +26,16 @@ class Commands(click.Group):
         command: click.Command = import_module(f"{__name__}.{cmd_name}").command
         return command
 
+    def resolve_command(
+        self, ctx: click.Context, args: list[str]
+    ) -> tuple[str | None, click.Command | None, list[str]]:
+        names = self.list_commands(ctx)
+        if args[0] not in names and not ctx.resilient_parsing:
+            ctx.fail(f"There is no command {quoted(args[0])}. {suggestion(args[0], names)}")
+        return super().resolve_command(ctx, args)
+
     def invoke(self, ctx: click.Context) -> Any:
+        _print_any_name()
         try:
             return super().invoke(ctx)
         except Trouble as trouble:
@@ -40,6 +50,12 @@ class Commands(click.Group):
                 f"{place}{error.strerror or error}. Check the path, its rights and the disk.", err=True
             )
         sys.exit(UNREADABLE)
+
+
+def _print_any_name() -> None:
+    """Files and pipes get UTF-8, also on Windows. A terminal shows what it can."""
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(encoding=None if sys.stdout.isatty() else "utf-8", errors="replace")
 
 
 @click.group(cls=Commands, context_settings={"help_option_names": ["-h", "--help"]})
