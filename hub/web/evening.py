@@ -23,7 +23,14 @@ _one_at_a_time = threading.Lock()
 
 @blueprint.get("/evening")
 def evening() -> str:
-    return render("evening.html", is_settled=_is_settled(backstage()))
+    page = backstage()
+    bundle = page.hub.settings.data / "bundles" / "hub"
+    return render(
+        "evening.html",
+        is_settled=_is_settled(page),
+        game_file=page.hub.settings.game,
+        bundle=bundle if bundle.is_dir() else None,
+    )
 
 
 @blueprint.post("/evening/round")
@@ -58,7 +65,7 @@ def forget() -> dict[str, Any]:
         }
         # It is written anew, since the old text's comments may name people too.
         new_round(page.hub, parse_game(rewrite("", document), str(page.hub.settings.game)), forget=True)
-    message = "The players, their sign-ins, and every round and backup are deleted."
+    message = "The players, their sign-ins, and every round and backup are deleted. This page lists the rest."
     return accept("noted", message, go="/evening").as_json()
 
 

@@ -14,6 +14,9 @@ from hub.web.plugins import STAFF, Plugin, Tab
 from props.errors import Unreadable, quoted
 from props.roster import UID_FORMATS, read_roster
 
+WELCOME_S = 600
+MOST_LATECOMERS = 20
+
 blueprint = Blueprint("people", __name__)
 
 
@@ -23,6 +26,7 @@ def players() -> str:
     return render(
         "players.html",
         players=list(page.game.setup.players),
+        latecomers=_latecomers(page),
         has_host=page.game.has_host,
         uid_formats=UID_FORMATS,
         url=page.hub.url,
@@ -31,28 +35,51 @@ def players() -> str:
 
 @blueprint.get("/links/<who>")
 def link(who: str) -> str:
-    page, viewer = _guest(who)
-    url = page.hub.link(viewer)
-    return render("parts/link.html", who=who, name=_name(page, viewer), url=url)
+    page = the_page(*STAFF)
+    viewer = _guest(page if who.removeprefix("player:") in _latecomers(page) else _keeper(who), who)
+    return render(
+        "parts/link.html",
+        who=who,
+        name=_name(page, viewer),
+        url=page.hub.link(viewer),
+        can_revoke=viewer != page.viewer and (page.backstage or not viewer.player),
+    )
 
 
 @blueprint.post("/links/<who>/revoke")
 def revoke(who: str) -> dict[str, Any]:
-    page, viewer = _guest(who)
+    page = _keeper(who)
+    viewer = _guest(page, who)
     if viewer == page.viewer:
         raise Forbidden("That would sign you out for good. Revoke it from the game master's pages.")
     page.hub.keyring.revoke("players" if viewer.player else "staff", [viewer.player or viewer.role])
     return accept("revoked", f"The old link for {_name(page, viewer)} is dead. Show the new one.").as_json()
 
 
-def _guest(who: str) -> tuple[Page, Viewer]:
-    """A player's link shows where they are, so a host gets it only while he may see everything."""
-    page = the_page(*STAFF) if who in ("host", "screen") else backstage()
+def _keeper(who: str) -> Page:
+    """A player's link shows where they are, so a host has it only while he may see everything."""
+    return the_page(*STAFF) if who in ("host", "screen") else backstage()
+
+
+def _latecomers(page: Page) -> set[str]:
+    """Those whom a host has just added. They stand beside him, and have no card to sign in with."""
+    if page.backstage:
+        return set()
+    with page.hub.referee.lock:
+        joinings = page.hub.referee.journal.latest(MOST_LATECOMERS, code="joined")
+    return {
+        entry.input["player"].lower()
+        for entry in joinings
+        if entry.sender == "host" and page.game.t - entry.t < WELCOME_S
+    }
+
+
+def _guest(page: Page, who: str) -> Viewer:
     guests = [SCREEN, *([HOST] if page.game.has_host else [])]
     guests += [Viewer("player", player) for player in page.game.setup.players]
     if (viewer := next((guest for guest in guests if str(guest) == who), None)) is None:
         raise NotFound(f"There is no link for {quoted(who)}.")
-    return page, viewer
+    return viewer
 
 
 def _name(page: Page, viewer: Viewer) -> str:

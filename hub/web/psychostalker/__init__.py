@@ -25,8 +25,8 @@ PLUGIN = GamePlugin(
     next_round=casting.next_round,
     node_roles=casting.node_roles,
     panels=[
-        Panel("alarm", "psychostalker/callers.html", lambda page: {} if page.backstage else None, STAFF),
-        Panel("players", "psychostalker/join.html", roles=STAFF),
+        Panel("alarm", "psychostalker/callers.html", roles=STAFF),
+        Panel("players", "psychostalker/join.html", casting.choices, STAFF),
         Panel("round", "psychostalker/casting.html", casting.choices, STAFF),
         Panel("evening", "psychostalker/teardown.html", hiding.teardown, STAFF),
         Panel("setup", "psychostalker/hiding.html", hiding.errands, STAFF, order=10),

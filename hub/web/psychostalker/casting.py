@@ -1,9 +1,9 @@
 """Who and what takes part: latecomers, new nodes, and the roles and hiding places of the next round."""
 
 import secrets
-from itertools import count
 from typing import Any
 
+from hub.rules.psychostalker.venue import venue_of
 from hub.rules.verdict import Input
 from hub.web.acting import act, body
 from hub.web.page import Page, the_page
@@ -12,7 +12,7 @@ from hub.web.psychostalker.routes import blueprint, night
 from props.errors import Trouble, Unreadable
 from props.gamefile import validate
 from props.gamefile.edits import diff, merge
-from props.gamefile.fields import Document, id_from
+from props.gamefile.fields import Document, free_id, id_from
 from props.gamefile.psychostalker import Chase
 from props.roster import equip
 
@@ -28,14 +28,19 @@ def join() -> dict[str, Any]:
     player = next(
         (p for p, listed in setup.players.items() if listed.name.casefold() == name.casefold()), None
     )
-    if player is None:
-        stem = id_from(name)[:50] or "player"
-        player = next(p for n in count(1) if (p := f"{stem}-{n}" if n > 1 else stem) not in setup.tagged)
-    answer = act(page.viewer, {"do": "join", "player": player, "name": name})
-    game = page.hub.referee.snapshot()
-    if game.phase == "setup" and (patch := equip(game.setup)):
-        page.hub.referee.submit({"do": "edit", "patch": patch}, str(page.viewer))
-        answer["message"] += " Each victim needs a weapon, so another now lies at the start."
+    player = player or free_id(id_from(name)[:50] or "player", setup.tagged)
+    return act(page.viewer, {"do": "join", "player": player, "name": name})
+
+
+@blueprint.post("/players/stalker")
+def choose_stalker() -> dict[str, Any]:
+    page = the_page(*STAFF)
+    before = night(page).setup
+    playing = [player for player, listed in before.players.items() if listed.role != "out"]
+    setup = _cast(before, {"stalker": body().get("stalker"), "playing": playing})
+    answer = act(page.viewer, {"do": "edit", "patch": diff(before.document(), setup.document())})
+    if answer["ok"]:
+        answer["message"] = _announcement(page, setup)
     return answer
 
 
@@ -57,13 +62,8 @@ def choices(page: Page) -> dict[str, Any]:
 
 def next_round(page: Page, form: Input) -> NextRound:
     before = night(page).setup
-    setup = _changed(before, _roles(before, form))
-    setup = _changed(setup, equip(setup))
-    notes = [
-        f"{setup.name_of(p)} is the stalker."
-        for p, listed in setup.players.items()
-        if listed.role == "stalker"
-    ]
+    setup = _cast(before, form)
+    notes = [_announcement(page, setup)]
     if form.get("plan") is True:
         # A hub that never plans does without the planner.
         from hub.rehearsal.plan import make_plan
@@ -78,7 +78,28 @@ def next_round(page: Page, form: Input) -> NextRound:
             raise Unreadable(*error.problems) from None
         setup = _changed(setup, plan.patch)
         notes += plan.notes
-    return NextRound(diff(before.document(), setup.document()), notes, "/setup#hiding")
+    # A host who is to be a victim must not be led to the hiding list.
+    go = "/players#other-links" if _hands_over(page, setup) else "/setup#hiding"
+    return NextRound(diff(before.document(), setup.document()), notes, go)
+
+
+def _hands_over(page: Page, setup: Chase) -> bool:
+    return page.viewer.role == "host" and page.player not in (None, *venue_of(setup).stalkers)
+
+
+def _announcement(page: Page, setup: Chase) -> str:
+    name = setup.name_of(venue_of(setup).stalkers[0])
+    if _hands_over(page, setup):
+        return (
+            f"{name} is the stalker, and so the host. Show them the host’s sign-in. Then scan your own, "
+            "and open no other page before that: they show where everything is hidden."
+        )
+    return f"{name} is the stalker."
+
+
+def _cast(setup: Chase, form: Input) -> Chase:
+    setup = _changed(setup, _roles(setup, form))
+    return _changed(setup, equip(setup))
 
 
 def _roles(setup: Chase, form: Input) -> Document:
@@ -90,7 +111,7 @@ def _roles(setup: Chase, form: Input) -> Document:
     if not isinstance(stalker, str) or stalker not in setup.players:
         raise Unreadable("Pick the stalker from among the players.")
     if not set(playing) - {stalker}:
-        raise Unreadable("Nobody would be a victim. Tick at least one player besides the stalker.")
+        raise Unreadable("Nobody would be a victim. At least one player must play besides the stalker.")
     roles = {player: "victim" if player in playing else "out" for player in setup.players} | {
         stalker: "stalker"
     }

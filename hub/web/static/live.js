@@ -48,6 +48,8 @@ async function fetchAndPatch() {
   const isStill = page.link === "alarm";
   const { status, text } = await request(isStill ? "/" : location.href, { headers });
   if (status >= 500) throw new Error(`The hub answered ${status}.`);
+  // The page is no longer theirs to see, as when a host starts the game from the journal.
+  if (status === 403) return location.assign("/");
   if (status >= 400) return location.reload();
   const fresh = new DOMParser().parseFromString(text, "text/html");
   showLink(true);

@@ -16,7 +16,7 @@ export function toast(message, isOk) {
   if (dialog) note.setAttribute("role", "alert");
   for (const old of document.querySelectorAll(".toast")) old.remove();
   (dialog ?? document.getElementById("toasts")).append(note);
-  setTimeout(() => note.remove(), isOk ? 4000 : 8000 + 50 * message.length);
+  setTimeout(() => note.remove(), (isOk ? 2500 : 8000) + 60 * message.length);
 }
 
 export function ask(question) {

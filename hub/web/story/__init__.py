@@ -8,6 +8,7 @@ EVERYONE = (*STAFF, "screen", "player")
 PLUGIN = Plugin(
     blueprint=routes.blueprint,
     tabs=[
+        Tab("My page", "home.home", ("player",), order=0, when=routes.has_story_or_rounds),
         Tab("Story", "story.latest", EVERYONE, order=70, when=routes.has_story),
         Tab("Rounds", "story.rounds", EVERYONE, order=80, when=routes.has_rounds),
     ],

@@ -32,6 +32,10 @@ def has_rounds(page: Page) -> bool:
     return page.viewer.role == "gm" or (is_told(page.game) and len(page.hub.rounds.numbers()) > 1)
 
 
+def has_story_or_rounds(page: Page) -> bool:
+    return has_story(page) or has_rounds(page)
+
+
 def invitation(page: Page) -> dict[str, Any] | None:
     return {} if has_story(page) else None
 

@@ -1,8 +1,11 @@
 """Latecomers, the next round, and deleting the players' data."""
 
+import re
+
 import pytest
 
 from hub.rules.viewer import Viewer
+from props.gamefile import read_game
 from tests.hub.web.pages.reading import inputs, post, variant, words
 from tests.hubs import SHIP, DeskHub
 
@@ -22,6 +25,47 @@ def test_latecomers_get_ids_of_their_own_and_one_who_left_gets_theirs_back(desk)
     assert post(desk.client(), "/players/join", name="Ana").json["code"] == "already_playing"
     assert len(desk.referee.game.victims_left()) == 6
     assert post(desk.client("ana"), "/players/join", name="Eve").status_code == 403
+
+
+def test_a_host_gets_the_sign_in_of_a_latecomer_whom_he_has_just_added_and_no_other(desk):
+    desk.do("start")
+    host = desk.client("host")
+    post(host, "/players/join", name="Dee")
+    post(host, "/players/join", name="Ana")
+    post(desk.client(), "/players/join", name="Eli")
+    assert re.findall("/links/(player:[a-z]+)", host.get("/players").text) == ["player:dee"]
+    shown = words(host.get("/links/player:dee"))
+    assert desk.hub.link(Viewer("player", "dee")) in shown
+    assert "Revoke" not in shown
+    assert post(host, "/links/player:dee/revoke").status_code == 403
+    assert [host.get(f"/links/player:{other}").status_code for other in ("ana", "eli")] == [403, 403]
+    desk.wait(601)
+    assert host.get("/links/player:dee").status_code == 403
+
+
+def test_after_deleting_everyone_a_new_cast_needs_no_file(desk):
+    master = desk.client()
+    post(master, "/evening/forget")
+    for name in ("Uma", "Vic"):
+        post(master, "/players/join", name=name)
+    assert "Choose one stalker" in words(master.get("/"))
+    for stalker in ("vic", "uma"):
+        assert (
+            post(master, "/players/stalker", stalker=stalker).json["message"]
+            == f"{stalker.title()} is the stalker."
+        )
+    assert desk.do("start").ok
+    assert (desk.referee.game.stalker, desk.referee.game.victims_left()) == ("uma", ["vic"])
+    assert "cannot change" in post(master, "/players/stalker", stalker="vic").json["message"]
+    assert post(desk.client("host"), "/players/stalker", stalker="vic").status_code == 403
+
+
+@pytest.mark.parametrize(("stalker", "sees_the_list"), [("sam", True), ("ana", False)])
+def test_a_host_is_led_to_the_hiding_list_only_if_he_stays_the_stalker(desk, stalker, sees_the_list):
+    host = desk.client("host")
+    answer = post(host, "/evening/round", **CAST | {"stalker": stalker}, plan=True).json
+    assert ("bronze key" in words(host.get(answer["go"])).lower()) == sees_the_list
+    assert ("Show them the host’s sign-in" in answer["message"]) != sees_the_list
 
 
 def test_one_who_joins_before_the_start_gets_a_weapon(desk):
@@ -113,6 +157,18 @@ def test_deleting_the_players_data_leaves_no_name_on_the_disk(desk):
     for who in ("gm", "host"):
         for path in ("/", "/setup", "/players", "/evening"):
             assert desk.client(who).get(path).status_code == 200
+
+
+def test_the_page_names_what_deleting_leaves_and_writing_back_clears_the_file(desk):
+    master, settings = desk.client(), desk.hub.settings
+    (bundle := settings.data / "bundles" / "hub").mkdir(parents=True)
+    answer = post(master, "/evening/forget").json
+    page = words(master.get(answer["go"]))
+    assert str(settings.game) in page
+    assert str(bundle) in page
+    assert read_game(settings.game).game.players
+    assert post(master, "/setup/save").json["ok"]
+    assert not read_game(settings.game).game.players
 
 
 def test_the_shared_pages_serve_another_game(tmp_path):

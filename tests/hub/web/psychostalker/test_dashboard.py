@@ -44,14 +44,14 @@ def test_each_correction_takes_two_clicks_and_can_be_undone(hub, browser):
 
 def test_a_stuck_game_brings_a_nudge_and_a_hint_reaches_only_its_player(hub, browser):
     hub.referee.submit({"do": "start"})
-    hub.referee.submit({"do": "arrive", "player": "ana", "at": "hall-2"})
     master = browser.open(hub.link(viewer("gm")))
     ana, ben = phones(browser, hub, "ana", "ben")
-    expect(master.locator("#nudge")).to_be_hidden()
-    hub.referee.learn_time(hub.referee.clock.now() + 290)
+    moved = hub.referee.submit({"do": "arrive", "player": "ana", "at": "hall-2"}).t
+    hub.referee.learn_time(moved + 241)
     hub.referee.submit({"do": "tick"})
     expect(place(master, "hall-2")).to_contain_text("4 minutes ago")
-    hub.referee.learn_time(hub.referee.clock.now() + 7)
+    expect(master.locator("#nudge")).to_be_hidden()
+    hub.referee.learn_time(moved + 301)
     hub.referee.submit({"do": "tick"})
     expect(master.locator("#nudge")).to_be_visible()
 
@@ -122,10 +122,25 @@ def test_a_host_hides_the_props_and_runs_the_night_from_a_phone(hub, browser):
     host.get_by_label("The stalker").select_option(label="Ben")
     host.get_by_role("checkbox", name="Cho", exact=True).uncheck()
     press(host, "New round")
-    told(host, "Ben is the stalker.")
+    told(host, "Ben is the stalker, and so the host.")
+    expect(host.locator("h1")).to_have_text("Players")
+    host.goto("/setup")
     expect(host.locator("#hiding label")).to_have_text(["The bronze key", "The bronze key"])
     roles = {player: listed.role for player, listed in hub.referee.game.setup.players.items()}
     assert roles == {"sam": "victim", "ana": "victim", "ben": "stalker", "cho": "out"}
+
+
+def test_a_host_starts_from_any_page_and_finds_a_caller_with_one_press(hub, browser):
+    browser.expect_error("403")
+    (host,) = phones(browser, hub, "host")
+    assert host.locator("#map .scroll").evaluate("map => map.scrollWidth <= map.clientWidth")
+    host.goto("/journal")
+    press(host, "Start")
+    expect(host.locator("h1")).to_have_text("Stalker")
+    hub.referee.submit({"do": "arrive", "player": "ana", "at": "room-202"})
+    hub.referee.submit({"do": "help", "player": "ana"})
+    press(host, "Show where they are")
+    expect(host.locator("#calls")).to_contain_text("Ana was last seen at Room 202")
 
 
 def test_every_page_passes_axe_and_shows_markup_in_a_name_as_text(hub, browser):

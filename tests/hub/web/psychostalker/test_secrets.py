@@ -93,8 +93,10 @@ def responses(desk, who, methods=("GET", "POST")):
                 assert response.status_code != 500, path
                 is_stream = response.mimetype == "text/event-stream"
                 body = next(response.response) if is_stream else response.data
-            # These two are drawn by lot when a hub starts.
-            body = re.sub(b'%s|"cursor":"[0-9a-f]+' % desk.referee.round.encode(), b"", body)
+            # Two are drawn by lot when a hub starts, and the third is timed.
+            body = re.sub(
+                b'%s|"cursor":"[0-9a-f]+|"waited_ms":[0-9]+' % desk.referee.round.encode(), b"", body
+            )
             found[method, path] = (response.status_code, body.decode(errors="replace"))
     return found
 
