@@ -1,5 +1,6 @@
 """The errors that a user can mend. Commands print them with no traceback, and exit with status 2."""
 
+import json
 from collections.abc import Iterable
 from difflib import get_close_matches
 
@@ -20,7 +21,7 @@ class Unreadable(Trouble):
 
 def quoted(value: object) -> str:
     """A user's value as an error shows it: in quotes, on one line, and never long."""
-    text = str(value)
+    text = json.dumps(value) if value is None or isinstance(value, bool) else str(value)
     if len(text) > LONGEST_QUOTE:
         text = text[:LONGEST_QUOTE] + "…"
     return '"' + "".join(c if c.isprintable() else ascii(c)[1:-1] for c in text) + '"'

@@ -55,7 +55,7 @@ def watch_demo(pfahler, folder, rules):
             for path in set(re.findall(r'(?:href|src)="(/[^"#]*)', hub.open("/").read().decode())):
                 assert hub.open(path).status == 200, path
             children = psutil.Process(demo.pid).children(recursive=True)
-            assert any("amqtt" in " ".join(child.cmdline()) for child in children), "it did not use amqtt"
+            assert any("stand_in" in " ".join(child.cmdline()) for child in children), "it did not use amqtt"
         finally:
             demo.send_signal(signal.SIGINT)
     assert demo.returncode == 0

@@ -68,7 +68,7 @@ class Desk:
             return Arrival(t, given, f"node:{report.node}", report.key)
         if repeat := referee.journal.find(report.key):
             return repeat.receipt
-        return self._hold(report, given)
+        return self._hold(report, given) if report.node in referee.game.setup.nodes else UNKNOWN_NODE
 
     def _input(self, report: Report) -> Input | None:
         if report.type == "contact":

@@ -11,8 +11,8 @@ from hub.gateway.desk import Desk
 from hub.gateway.lamps import Lamps
 from hub.gateway.link import Link
 from hub.gateway.reports import (
-    LARGEST_ANSWERED,
     BadReport,
+    Report,
     check_version,
     read_boot,
     read_report,
@@ -83,8 +83,10 @@ class Gateway:
             return
         node, leaf = self.names.split(topic) or ("", "")
         if 0 < len(node) <= LONGEST_ID:
-            if leaf == "report":
-                self._turns.put(Waiting(node, payload[: LARGEST_ANSWERED + 1], self._seconds()))
+            if leaf == "report" and len(payload) > protocol.MAX_PAYLOAD:
+                self._read(node, payload)  # It is refused at once, so that the queues stay small.
+            elif leaf == "report":
+                self._turns.put(Waiting(node, payload, self._seconds()))
             elif leaf == "status":
                 with suppress(Unreadable, Unstored):
                     self._hear_status(node, protocol.decode(payload))
@@ -106,19 +108,22 @@ class Gateway:
         return bool(self._turns)
 
     def _serve(self, batch: list[Waiting]) -> None:
-        reports = []
-        for node, payload, heard in batch:
-            try:
-                reports.append((read_report(node, payload), heard))
-            except BadReport as bad:
-                self.roster.note_bad(node, str(bad))
-                if bad.boot is not None and bad.seq is not None:
-                    self._answer(node, bad.boot, bad.seq, refuse("bad_report", f"It cannot be read: {bad}"))
+        reports = [(report, heard) for node, payload, heard in batch if (report := self._read(node, payload))]
         for report, verdict in self._desk.answer(reports):
             self._answer(report.node, report.boot, report.seq, verdict)
         self.link.flush()
         for report, _ in reports:
             self._hear(report.node, None if report.sent_s is None else report.boot)
+
+    def _read(self, node: str, payload: bytes) -> Report | None:
+        """The report, or None for a bad one, which is counted and answered here."""
+        try:
+            return read_report(node, payload)
+        except BadReport as bad:
+            self.roster.note_bad(node, str(bad))
+            if bad.boot is not None and bad.seq is not None:
+                self._answer(node, bad.boot, bad.seq, refuse("bad_report", f"It cannot be read: {bad}"))
+            return None
 
     def _answer(self, node: str, boot: str, seq: int, verdict: Verdict) -> None:
         ending = _verdict_ending(verdict.ok, verdict.code, verdict.flash, verdict.signal)

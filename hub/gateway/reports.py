@@ -7,7 +7,7 @@ from props.errors import Unreadable, quoted
 
 LARGEST_NUMBER = 2**53
 # An oversized report is refused, but its sender goes on resending until it is told so.
-LARGEST_ANSWERED = 16 * protocol.MAX_PAYLOAD
+LARGEST_ANSWERED = 64 * protocol.MAX_PAYLOAD
 
 
 class Report(NamedTuple):
@@ -44,7 +44,7 @@ def read_report(node: str, payload: bytes) -> Report:
         at_s, sent_s = read_seconds(given, "at_ms"), read_seconds(given, "sent_ms")
     except Unreadable as error:
         raise BadReport(error, boot, seq) from None
-    shown_yes = given.get("shown") in ("yes", "green", True)
+    shown_yes = given.get("shown") in ("yes", "green", "ok", "unlocked", True)
     return Report(node, boot, seq, given["type"], fields, at_s, sent_s, given.get("game"), shown_yes)
 
 

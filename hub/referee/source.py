@@ -60,6 +60,10 @@ def _changes_in(
     if not patch:
         return patch
     afresh = "To start afresh, add --fresh; the stored round is kept as a past one."
+    if "rules" in patch:
+        raise Trouble(
+            f"{source.name} has other rules than the game stored in {rounds.data}. Give it its own --data. {afresh}"
+        )
     if on_change == "stop":
         changes = describe(current, patch)
         rest = [f"and {len(changes) - MOST_SHOWN} more"] if len(changes) > MOST_SHOWN else []
@@ -76,4 +80,6 @@ def _changes_in(
             *(f"  {problem}" for problem in error.problems),
             f"Mend that in the file. {afresh}",
         ) from None
+    if not (verdict := game.would({"do": "edit", "patch": patch})).ok:
+        raise Trouble(f"The changes to {source.name} cannot be applied. {verdict.message} {afresh}")
     return patch

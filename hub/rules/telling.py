@@ -4,6 +4,7 @@ from typing import Any
 
 from hub.rules.game import Game
 from hub.rules.verdict import Input, sentence
+from props.uid import parse
 
 # The fields that name something, and the word that leads to each.
 _LEADS = {
@@ -23,7 +24,7 @@ def tell(game: Game[Any], given: Input) -> str:
     """Such as "The bronze key tapped at door-101", or "Take: Ana, the bronze key"."""
     setup = game.setup
     if given["do"] == "tap":
-        tag = given.get("tag") or setup.tag_owners.get(given["uid"])
+        tag = given.get("tag") or setup.tag_owners.get(parse(given["uid"]))
         what = _name(game, tag) if tag else f"the tag {given['uid']}"
         return sentence(f"{what} tapped at {given['node']}")
     named = [

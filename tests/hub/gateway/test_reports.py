@@ -64,6 +64,7 @@ def test_a_report_of_the_last_round_is_stale(wire):
         {"uid": BRONZE, "at_ms": "now"},
         {"uid": BRONZE, "at_ms": float("nan")},
         {"uid": BRONZE, "padding": "x" * 4096},
+        {"uid": BRONZE, "padding": "x" * 200_000},
         {"type": "contact", "open": 1},
     ],
 )
@@ -84,6 +85,7 @@ def test_what_is_no_report_is_counted_and_the_next_tap_works(wire, payload):
 def test_a_stranger_is_refused_and_can_be_adopted(wire):
     assert wire.report("spare", uid=ANA) == "unknown_node"
     assert wire.report("spare", 2, type="contact", open=True) == "unknown_node"
+    assert wire.report("spare", boot="unheard", uid=ANA, at_ms=5) == "unknown_node"
     assert list(wire.state()["strangers"]) == ["spare"]
     wire.do("edit", patch={"nodes": {"spare": {"role": "station", "at": "hall-2"}}})
     assert wire.report("spare", 3, uid=ANA) == "arrived"

@@ -3,7 +3,7 @@ import pytest
 from hub.evening import new_round
 from props.errors import Trouble
 from props.gamefile import read_game
-from tests.hubs import SMALL, DeskHub, Kernel
+from tests.hubs import SHIP, SMALL, DeskHub, Kernel
 
 
 @pytest.fixture
@@ -49,6 +49,22 @@ def test_applying_keeps_the_game_and_what_was_enrolled_meanwhile(game):
 def test_a_change_that_clashes_with_the_stored_game_is_explained(game):
     change(game, "A0:00:00:02", "A0:00:00:99")
     with pytest.raises(Trouble, match=r"(?s)do not fit.*A0000099.*--fresh"):
+        reopen(game, "apply")
+
+
+def test_a_file_with_other_rules_is_not_offered_for_applying(game):
+    game.write_text(SHIP.read_text())
+    with pytest.raises(Trouble, match=r"other rules.*--data.*--fresh"):
+        reopen(game)
+
+
+def test_a_change_that_the_rules_refuse_is_not_silently_dropped(tmp_path):
+    game = tmp_path / "voyage.toml"
+    game.write_text(SHIP.read_text())
+    with reopen(game) as ship:
+        ship.do("end")
+    change(game, 'name = "Bo"', 'name = "Boris"')
+    with pytest.raises(Trouble, match=r"cannot be applied.*--fresh"):
         reopen(game, "apply")
 
 
