@@ -2,7 +2,8 @@
 
 from dataclasses import dataclass
 
-NEAR, FAR = SIDES = ("near", "far")
+NEAR = "near"
+SIDES = (NEAR, "far")
 
 
 @dataclass(frozen=True)

@@ -46,9 +46,3 @@ class Hub:
 
     def link(self, viewer: Viewer) -> str:
         return f"{self.url}/in/{quote(self.token(viewer), safe='')}"
-
-    @property
-    def problem(self) -> str | None:
-        """Why taps cannot be answered just now, if they cannot."""
-        link = self.gateway.link
-        return self.referee.fault or (None if link.subscribed else link.problem or "The hub is connecting.")

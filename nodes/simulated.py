@@ -5,7 +5,7 @@ from collections import deque
 from pathlib import Path
 from typing import Self
 
-from firmware.senses import NEAR, Contact, Press, Tap
+from firmware.senses import NEAR, Press, Tap
 from nodes.display import Display, OnSignal
 from nodes.program import Program
 from nodes.route import Route
@@ -57,9 +57,6 @@ class SimulatedNode:
 
     def press(self) -> None:
         self._program.sense(Press())
-
-    def set_door(self, open: bool) -> None:
-        self._program.sense(Contact(open))
 
     @property
     def flashes(self) -> list[str]:
