@@ -1,14 +1,19 @@
 """From one round to the next."""
 
+import shutil
+from contextlib import suppress
+
 from hub.journal.backups import Backups
 from hub.parts import Hub
+from hub.settings import BUNDLES
 from props.gamefile import Source
 
 
 def new_round(hub: Hub, source: Source, *, forget: bool = False) -> None:
     """Start a round of this game. The last one stays on the disk as a past round; sign-ins are kept.
 
-    With `forget`, every earlier round, backup and player's sign-in is deleted.
+    With `forget`, every earlier round, backup and player's sign-in is deleted, and so is the bundle for a
+    hub on a Pi, which holds a copy of the game file.
     """
     referee = hub.referee
     with hub.rounds.changing, referee.lock:
@@ -22,6 +27,8 @@ def new_round(hub: Hub, source: Source, *, forget: bool = False) -> None:
             for number in hub.rounds.numbers()[:-1]:
                 hub.rounds.delete(number)
             Backups(hub.rounds).delete_all()
+            with suppress(FileNotFoundError):
+                shutil.rmtree(hub.rounds.data / BUNDLES / "hub")
             hub.keyring.revoke("players", list(hub.keyring.known("players")))
             hub.keyring.revoke("codes", [n for n in hub.keyring.known("codes") if n.startswith("players/")])
     for notice in hub.notices.standing():

@@ -11,6 +11,8 @@ from props.protocol import Topics
 
 LOOPBACK = "127.0.0.1"
 HTTP_PORT = 8080
+BUNDLES = "bundles"
+"""The folder in the data directory that `pfahler provision` writes, unless it is given another."""
 PAGES_URL = re.compile(r"https?://[A-Za-z0-9_.:\[\]-]+(/[A-Za-z0-9_./~-]*)?")
 
 

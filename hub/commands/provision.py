@@ -12,7 +12,7 @@ from hub.cues.sound_files import unplayable
 from hub.keyring import Keyring
 from hub.provision import bundles, folder
 from hub.provision.site import Site, Wifi, is_loopback, read_authority
-from hub.settings import HTTP_PORT, pages_url
+from hub.settings import BUNDLES, HTTP_PORT, pages_url
 from props.broker import PORTS, BrokerAddress
 from props.errors import Unreadable, quoted, suggestion
 from props.gamefile import Source, read_game
@@ -75,7 +75,7 @@ def command(
 
     There is one for each node of GAME, with its id and its own password, and one for a hub on a Pi.
     """
-    source, keyring, out = read_game(game), Keyring(data), out or data / "bundles"
+    source, keyring, out = read_game(game), Keyring(data), out or data / BUNDLES
     nodes = _nodes(source, keyring, spare, renew)
     site = Site(
         Topics(prefix),
