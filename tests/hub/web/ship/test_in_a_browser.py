@@ -27,6 +27,7 @@ def press(page, name):
 
 def follow(page, name):
     page.get_by_role("link", name=name).first.click()
+    page.wait_for_load_state()
 
 
 def test_two_phones_fight(hub, open_as):
@@ -65,6 +66,14 @@ def test_two_phones_fight(hub, open_as):
     expect(ada.locator("#news")).to_contain_text("The fight is over.")
     follow(bo, "Ticket")
     expect(bo.locator("#hp")).to_have_text("3/8")
+
+
+def test_a_challenge_is_seen_from_the_foot_of_a_long_page(hub, open_as):
+    bo = open_as("bo")
+    follow(bo, "Central")
+    bo.locator("#quiet-hours").scroll_into_view_if_needed()
+    hub.referee.submit({"do": "challenge", "player": "ada", "to": "bo"})
+    expect(bo.get_by_role("button", name="I am here")).to_be_in_viewport()
 
 
 def test_one_phone_deposits_and_another_withdraws(open_as):
