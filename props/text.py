@@ -46,7 +46,7 @@ def read_bytes(path: Path, limit: int) -> bytes:
 def refuse_over(limit: int, size: int, name: str) -> None:
     if size > limit:
         raise Unreadable(
-            f"{name}: the file is over the limit of {limit / 1e6:.2g} MB. "
+            f"{name}: the file is over the limit of {limit / 1e6:.3g} MB. "
             "Check that it is the right file, or shorten it."
         )
 
