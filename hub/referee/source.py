@@ -62,7 +62,8 @@ def _changes_in(
     afresh = "To start afresh, add --fresh; the stored round is kept as a past one."
     if "rules" in patch:
         raise Trouble(
-            f"{source.name} has other rules than the game stored in {rounds.data}. Give it its own --data. {afresh}"
+            f"{source.name} has other rules than the game stored in {rounds.data}. "
+            f"Give it its own --data. {afresh}"
         )
     if on_change == "stop":
         changes = describe(current, patch)
