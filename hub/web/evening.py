@@ -24,13 +24,7 @@ _one_at_a_time = threading.Lock()
 @blueprint.get("/evening")
 def evening() -> str:
     page = backstage()
-    bundle = page.hub.settings.data / "bundles" / "hub"
-    return render(
-        "evening.html",
-        is_settled=_is_settled(page),
-        game_file=page.hub.settings.game,
-        bundle=bundle if bundle.is_dir() else None,
-    )
+    return render("evening.html", is_settled=_is_settled(page), game_file=page.hub.settings.game)
 
 
 @blueprint.post("/evening/round")

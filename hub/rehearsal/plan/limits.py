@@ -34,7 +34,8 @@ def why_not(building: Building, locks: Sequence[str], depth: int) -> str:
     )
     remedies = [f"{_count(rooms, 'room')} with a door"] if rooms else []
     if pairs:
-        remedies.append(f"{_count(pairs, 'lock')} of a new make, {'each ' if pairs > 1 else ''}with its key")
+        locks_wanted = f"{pairs} locks, each" if pairs > 1 else "1 lock"
+        remedies.append(f"{locks_wanted} of a new make, with its key")
     cause = _cause(building, locks, depth, rooms)
     return f"{opening} {cause}. Add {', and '.join(remedies)}. As things are, the deepest is --depth {most}."
 

@@ -1,4 +1,4 @@
-// Buttons and forms with data-do send JSON to the hub, and those with data-load or data-open show a dialog.
+// Buttons and forms with data-do send JSON to the hub, and those with data-load show a dialog.
 import { tick } from "./clock.js";
 import { newKey, pause, post, request } from "./request.js";
 
@@ -16,7 +16,7 @@ export function toast(message, isOk) {
   if (dialog) note.setAttribute("role", "alert");
   for (const old of document.querySelectorAll(".toast")) old.remove();
   (dialog ?? document.getElementById("toasts")).append(note);
-  setTimeout(() => note.remove(), (isOk ? 2500 : 8000) + 60 * message.length);
+  setTimeout(() => note.remove(), isOk ? Math.max(4000, 65 * message.length) : 8000 + 50 * message.length);
 }
 
 export function ask(question) {
@@ -129,9 +129,7 @@ document.addEventListener("submit", (event) => {
 document.addEventListener("click", ({ target }) => {
   const button = target.closest("button");
   if (!button) return;
-  const { load: url, open } = button.dataset;
-  if (url) load(url);
-  else if (open) document.getElementById(open).showModal();
+  if (button.dataset.load) load(button.dataset.load);
   else if ("close" in button.dataset) button.closest("dialog").close();
   else if ("do" in button.dataset && !(button.form && button.type === "submit")) act(button);
 });

@@ -71,7 +71,7 @@ def test_what_a_refusal_advises_does_give_the_depth():
         deepest = int(re.search(r"the deepest is --depth (\d)", why)[1])
         assert make_plan(setup, seed + 1, deepest).depth == deepest < 4
         rooms = range(int(found[1]) if (found := re.search(r"Add (\d+) room", why)) else 0)
-        pairs = range(int(found[1]) if (found := re.search(r"(\d+) locks? of a new", why)) else 0)
+        pairs = range(int(found[1]) if (found := re.search(r"(\d+) lock(?:s, each)? of a new", why)) else 0)
         advised["rooms" if rooms else "locks"] += 1
         more = {
             "places": {f"new-{n}": {"kind": "room", "floor": 1} for n in rooms},

@@ -165,7 +165,7 @@ def test_the_page_names_what_deleting_leaves_and_writing_back_clears_the_file(de
     answer = post(master, "/evening/forget").json
     page = words(master.get(answer["go"]))
     assert str(settings.game) in page
-    assert str(bundle) in page
+    assert not bundle.exists()
     assert read_game(settings.game).game.players
     assert post(master, "/setup/save").json["ok"]
     assert not read_game(settings.game).game.players

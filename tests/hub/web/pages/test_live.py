@@ -14,6 +14,10 @@ OscillatorNode.prototype.start = function () {
   start.call(this);
 };
 """
+IS_DRAWN = """new Promise((answer) => {
+  new PerformanceObserver(() => answer(true)).observe({ type: "paint", buffered: true });
+  setTimeout(answer, 2000, false);
+})"""
 HIDE = """(hidden) => {
   Object.defineProperty(document, "hidden", { value: hidden, configurable: true });
   document.dispatchEvent(new Event("visibilitychange"));
@@ -99,6 +103,17 @@ def test_a_deed_whose_answer_is_lost_counts_once_even_after_a_reload(hub, browse
     press(ana, "I hit the stalker")
     told(ana, "claims")
     assert len(sent(hub, "claim")) == 1
+
+
+def test_no_button_is_drawn_before_it_works(hub, browser):
+    master = browser.open(hub.link(viewer("gm"))).context.new_page()
+    master.route("**/send.js", lambda route: None)
+    with master.expect_request("**/send.js"):
+        master.goto("/", wait_until="commit")
+    assert master.evaluate(IS_DRAWN) is False
+    master.unroute_all(behavior="ignoreErrors")
+    press(master, "Start")
+    expect(master.locator(".phase")).to_have_text("Running")
 
 
 def test_a_hidden_page_gives_up_its_stream_and_catches_up(hub, browser):
