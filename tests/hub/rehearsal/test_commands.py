@@ -97,8 +97,13 @@ def test_rehearse_prints_the_same_figures_as_json_and_as_text():
 def test_a_rehearsal_that_is_stopped_leaves_no_worker(how):
     command = [*PFAHLER, "rehearse", SMALL, "--games", "100000", "--cores", "2"]
     with psutil.Popen(command, stderr=subprocess.PIPE, text=True) as process:
-        until(lambda: len(process.children()) == 2, "the workers")
-        workers = process.children()
+
+        def find_workers():
+            # Some versions of Python start a resource tracker too.
+            return [child for child in process.children() if "hub.rehearsal.worker" in child.cmdline()]
+
+        until(lambda: len(find_workers()) == 2, "the workers")
+        workers = find_workers()
         until(lambda: all(worker.cpu_times().user > 0.1 for worker in workers), "the workers to begin")
         process.send_signal(how)
         # The workers share this pipe, so it ends only when they do.

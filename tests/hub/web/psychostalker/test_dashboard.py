@@ -143,6 +143,18 @@ def test_a_host_starts_from_any_page_and_finds_a_caller_with_one_press(hub, brow
     expect(host.locator("#calls")).to_contain_text("Ana was last seen at Room 202")
 
 
+def test_a_slip_of_the_stalkers_thumb_does_not_end_the_game(hub, browser):
+    hub.referee.submit({"do": "start"})
+    hub.referee.submit({"do": "edit", "patch": {"extended": True}})
+    (host,) = phones(browser, hub, "host")
+    press(host, "The wand touched me")
+    press(host, "No")
+    press(host, "I was hit")
+    told(host, "retreat")
+    agree(host, "The wand touched me")
+    expect(host.locator("#result")).to_contain_text("The victims win")
+
+
 def test_every_page_passes_axe_and_shows_markup_in_a_name_as_text(hub, browser):
     master = browser.open(hub.link(viewer("gm")).replace("/in/", "/in?no="))
     check_access(master)
