@@ -24,10 +24,13 @@ def view_of(hub: Hub, game: Game[Any], viewer: Viewer, whole: bool = False) -> d
     }
     notices = [n for n in hub.notices.standing() if sees_all or n["code"] != "shown_but_refused"]
     view["alerts"] = [*view["alerts"], *notices]
+    with hub.referee.lock:
+        held = [report for report in hub.referee.held.values() if report.ruling is None]
+        last_line = hub.referee.last_line
+    if game.phase == "over":
+        view["held_count"] = len(held)
     if sees_all:
-        with hub.referee.lock:
-            held = [report for report in hub.referee.held.values() if report.ruling is None]
-            view["last_line"] = hub.referee.last_line
+        view["last_line"] = last_line
         view["held"] = [
             {"id": r.id, "node": r.node, "input": r.input, "heard": r.heard, "told": tell(game, r.input)}
             for r in held

@@ -71,7 +71,7 @@ def crowd(broker, folder, scale):
         ):
             tokens = [link["token"] for player, link in hub.get("/api/links").items() if player != "sam"]
             with _watchers(hub.port, tokens + [TOKEN] * fetch_pages, fetch_pages):
-                took = load.steady(taps, RATE, scale(60))
+                took = load.steady(taps, RATE, 5 + scale(55))
                 memory = megabytes(psutil.Process(hub.process.pid))
         p99 = percentile(took, 0.99)
         result = f"{ms(p99)} (median {ms(median(took))})"

@@ -31,10 +31,14 @@ def player_of(game: Night, viewer: Viewer) -> str | None:
 
 
 def view(game: Night, viewer: Viewer) -> Json:
-    seen = shared.open_state(game, viewer) | {"extended": game.setup.extended, "sees_all": False}
+    player = player_of(game, viewer)
+    seen = shared.open_state(game, viewer._replace(player=player)) | {
+        "extended": game.setup.extended,
+        "sees_all": False,
+    }
     if viewer.role == "screen":
         seen["signs"] = state.signs(game)
-    if player := player_of(game, viewer):
+    if player:
         seen |= _own(game, player)
     if viewer.role == "host":
         seen |= _hosting(game)

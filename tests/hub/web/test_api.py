@@ -213,3 +213,12 @@ def test_a_hub_that_had_the_wrong_date_adds_no_days_to_a_running_chase(night):
     assert (set_clock(night, "gm", 3 * 86_400), night.referee.clock.now()) == (400, 0)
     night.do("pause")
     assert set_clock(night, "gm", 3 * 86_400) == 200
+
+
+def test_a_host_gets_the_stalkers_hints_and_is_warned_of_held_reports_at_the_end(night):
+    night.do("hint", player="sam", text="Walk slower.")
+    night.referee.hold("door-101", {"do": "button", "node": "door-101"}, "door-101/lost/1")
+    night.do("end")
+    page = night.client("host").get("/").text
+    assert "Walk slower." in page
+    assert "1 held report to rule on" in page
