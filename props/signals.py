@@ -170,11 +170,6 @@ def flash_show(name: str) -> dict[str, Any]:
     return FLASHES[name].as_json()
 
 
-def light_colour(name: str) -> str:
-    """A light's colour as CSS, so that a page shows what the LED does."""
-    return LIGHTS[name].colour
-
-
 def cue_show(colour: str, pattern: str, seconds: float) -> dict[str, Any]:
     """A silent light show in one of COLOURS, or `#rrggbb`. It ends with a whole round of its pattern."""
     colour, pattern = colour.strip().lower(), pattern.strip().lower()

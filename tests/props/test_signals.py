@@ -11,7 +11,6 @@ from props.signals import (
     Show,
     cue_show,
     flash_show,
-    light_colour,
     light_show,
 )
 
@@ -27,7 +26,7 @@ def beeps(show):
 def test_every_signal_survives_the_network():
     assert {name: Show.parse(light_show(name)) for name in LIGHTS} == LIGHTS
     assert {name: Show.parse(flash_show(name)) for name in FLASHES} == FLASHES
-    assert light_colour("unlocked") == "#00ff00"
+    assert light_show("unlocked")["colour"] == "#00ff00"
 
 
 def test_no_two_signals_share_a_rhythm_or_a_sound():
