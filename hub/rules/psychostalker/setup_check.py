@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from hub.rules.enrolment import untagged
 from hub.rules.game import Problem
 from hub.rules.psychostalker.night import Night
-from hub.rules.psychostalker.traps import traps
+from hub.rules.psychostalker.traps import inner_locks, traps
 from hub.rules.verdict import sentence
 
 MOST_NAMED = 5
@@ -82,6 +82,14 @@ def warnings(game: Night) -> Iterator[Problem]:
             "trap",
             f"A victim can walk into {_some([game.where(place) for place in trapping])} by the back of a "
             'locked door, and cannot get out. Swap that door\'s "from" and "to", or move its lock.',
+        )
+    for lock in inner_locks(game.reach, game.spots):
+        yield Problem(
+            "key_trap",
+            sentence(
+                f"{game.what(lock)} hangs behind another lock of its make, so a key that is left on it "
+                f'can be shut in for good. Move it, or add a key with make = "{venue.makes[lock]}".'
+            ),
         )
     if setup.extended and (blank := [game.what(c) for c in venue.of_kind["clue"] if not setup.props[c].text]):
         yield Problem("blank_clue", f'Nothing is written on {_some(blank)}. Give each clue a "text".')

@@ -1,7 +1,10 @@
-"""Places that let a player in and not out again. The way back through a locked door is always open."""
+"""Set-ups that can be solved, but that can shut a player or a key in for good."""
 
-from collections.abc import Container
+from collections import defaultdict
+from collections.abc import Container, Iterator
 
+from hub.rules.psychostalker.reach import Reach, Spots
+from hub.rules.psychostalker.rows import Spot
 from hub.rules.psychostalker.venue import Venue
 
 
@@ -15,7 +18,24 @@ def with_a_way_back(venue: Venue, locked: Container[str]) -> set[str]:
     return _walk(venue, locked, outwards=False)
 
 
+def inner_locks(reach: Reach, spots: Spots) -> Iterator[str]:
+    """For each make whose keys could all be left on locks that lie behind that same make, one such lock."""
+    venue = reach.venue
+    alike: defaultdict[str, list[str]] = defaultdict(list)
+    for lock in reach.locks.values():
+        if reach.has(spots[lock]):
+            alike[venue.makes[lock]].append(lock)
+    for make, locks in alike.items():
+        keys = venue.keys.get(make, [])
+        if 0 < len(keys) < len(locks):
+            keyless = reach.after(spots, dict.fromkeys(keys, Spot()))
+            inner = [lock for lock in locks if not keyless.has(spots[lock])]
+            if len(inner) >= len(keys):
+                yield inner[0]
+
+
 def _walk(venue: Venue, locked: Container[str], outwards: bool) -> set[str]:
+    """The way back through a locked door is always open."""
     found, ahead = {venue.setup.start}, [venue.setup.start]
     while ahead:
         for to, door, forward in venue.ways[ahead.pop()]:

@@ -7,6 +7,13 @@ NO_EXITS = {
     "nodes": {"exit-east": None, "exit-west": None},
     "props": {"lock-east": None, "lock-west": None},
 }
+IN_SERIES = {
+    "places": {"closet": {"kind": "room", "floor": 1}},
+    "doors": {"closet-door": {"from": "room-101", "to": "closet"}},
+    "props": {
+        "lock-closet": {"kind": "lock", "make": "bronze", "on": "closet-door", "tags": ["10:00:00:09"]}
+    },
+}
 ALL_OUT = {player: {"role": "out"} for player in ("ana", "ben", "cho")}
 
 
@@ -66,6 +73,7 @@ def test_what_is_no_fault(patch):
     [
         ({"props": {"sign-ana": None}}, "no_sign"),
         ({"doors": {"door-101": {"from": "room-101", "to": "hall-1"}}}, "trap"),
+        (IN_SERIES, "key_trap"),
         ({"places": {"room-201": {"floor": 1}, "room-202": {"floor": 1}}}, "no_retreat"),
         ({"extended": True, "props": {"clue-1": {"text": None}}}, "blank_clue"),
         ({"props": {"key-gold": {"tags": []}}}, "untagged"),
@@ -81,3 +89,13 @@ def test_no_tag_is_missed_with_no_nodes_or_on_someone_who_sits_out():
     assert Table(nodes=None, props={"key-gold": {"tags": []}}).game.check().warnings == []
     resting = Table(players={"cho": {"role": "out", "tags": []}}, props={"sign-cho": {"tags": []}})
     assert resting.game.check().warnings == []
+
+
+def test_the_key_trap_is_real_and_a_second_key_mends_it():
+    table = Table(**IN_SERIES).started()
+    table.do("attach", prop="key-bronze", door="door-101")
+    table.do("attach", prop="key-bronze", door="closet-door")
+    assert "stranded" in [alert["code"] for alert in table.game.state()["alerts"]]
+    spare = {"kind": "key", "make": "bronze", "at": "hall-2", "tags": ["20:00:00:09"]}
+    mended = Table(**{**IN_SERIES, "props": {**IN_SERIES["props"], "key-spare": spare}})
+    assert mended.game.check() == ([], [])
