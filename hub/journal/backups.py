@@ -45,16 +45,15 @@ class Backups:
         for backup in self.newest_first()[KEPT:]:
             backup.path.unlink()
 
-    def check_nothing_is_lost(self) -> None:
+    def check_nothing_is_lost(self, current: Journal | None) -> None:
         """SQLite opens a journal whose log is cut off without a word. A backup may know better."""
         newest, number = self.newest(), self._rounds.current()
         if newest is None or newest.round < number:
             return
-        if newest.round > number:
+        if current is None or newest.round > number:
             raise Damaged(self._rounds.path(newest.round), "the file is missing")
-        with self._rounds.read(number) as journal:
-            if (lines := journal.last_line()) < newest.lines:
-                raise Damaged(journal.path, f"it has {lines} lines, and a backup has {newest.lines}")
+        if (lines := current.last_line()) < newest.lines:
+            raise Damaged(current.path, f"it has {lines} lines, and a backup has {newest.lines}")
 
     def restore(self, name: str | None = None) -> tuple[Backup, Path]:
         """Put back the named backup, or the newest sound one. Returns it, and where the old files went."""

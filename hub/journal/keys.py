@@ -16,12 +16,12 @@ class Keys:
         self._db = db
         self._unindexed: dict[str, int] = {}
         # Nearly every key is new. One whose slot is empty is known to be, without asking SQLite.
-        self._slots = bytearray(SLOTS)
-        (indexed,) = db.execute("SELECT coalesce(max(line), 0) FROM keys").fetchone()
-        for key, line in db.execute("SELECT key, line FROM entries WHERE key IS NOT NULL"):
-            self._slots[hash(key) % SLOTS] = 1
-            if line > indexed:
-                self._unindexed[key] = line
+        self._slots = slots = bytearray(SLOTS)
+        for (key,) in db.execute("SELECT key FROM keys"):
+            slots[hash(key) % SLOTS] = 1
+        indexed = "SELECT coalesce(max(line), 0) FROM keys"
+        newest = f"SELECT key, line FROM entries WHERE key IS NOT NULL AND line > ({indexed})"
+        self.committed(db.execute(newest), indexed=False)
 
     def line_of(self, key: str) -> int | None:
         if not self._slots[hash(key) % SLOTS]:

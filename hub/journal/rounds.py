@@ -72,7 +72,9 @@ class Rounds:
             "source": from_disk,
         }
         Journal.create(path, facts)
-        return Journal(path, writable=True)
+        journal = Journal(path)
+        journal.begin_writing()
+        return journal
 
     def delete(self, number: int) -> None:
         for path in self.files(number):

@@ -53,7 +53,7 @@ class Held(NamedTuple):
 class Journal:
     """Not for two threads at once. A reader that needs long opens its own, which holds up no writer."""
 
-    def __init__(self, path: Path, *, writable: bool = False) -> None:
+    def __init__(self, path: Path) -> None:
         self.path = path
         # Look before opening to write: closing a writer would fold its log into a damaged file.
         self._db = self._connect("ro")
@@ -63,15 +63,16 @@ class Journal:
         except Trouble:
             self._db.close()
             raise
-        if writable:
-            self._db.close()
-            self._db = self._connect("rw")
-            try:
-                self._db.executescript(FOR_WRITING)
-            except sqlite3.Error as error:
-                raise _unstored(path, error) from error
-            with self.reading():
-                self._keys = Keys(self._db)
+
+    def begin_writing(self) -> None:
+        self._db.close()
+        self._db = self._connect("rw")
+        try:
+            self._db.executescript(FOR_WRITING)
+        except sqlite3.Error as error:
+            raise _unstored(self.path, error) from error
+        with self.reading():
+            self._keys = Keys(self._db)
 
     @staticmethod
     def create(path: Path, facts: Mapping[str, Any]) -> None:
@@ -135,7 +136,9 @@ class Journal:
 
     def order_from_end(self, count: int) -> tuple[float, int] | None:
         """The (t, line) of the entry that has `count` after it."""
-        query = "SELECT t, line FROM entries ORDER BY t DESC, line DESC LIMIT 1 OFFSET ?"
+        # Read from the newest line, nearly every row can be passed over without sorting it.
+        newest_first = "SELECT t, line FROM entries ORDER BY line DESC LIMIT -1"
+        query = f"SELECT t, line FROM ({newest_first}) ORDER BY t DESC, line DESC LIMIT 1 OFFSET ?"
         order: tuple[float, int] | None = self._db.execute(query, (count,)).fetchone()
         return order
 
