@@ -45,14 +45,15 @@ class Backups:
         for backup in self.newest_first()[KEPT:]:
             backup.path.unlink()
 
-    def check_nothing_is_lost(self, current: Journal | None) -> None:
-        """SQLite opens a journal whose log is cut off without a word. A backup may know better."""
-        newest, number = self.newest(), self._rounds.current()
-        if newest is None or newest.round < number:
-            return
-        if current is None or newest.round > number:
+    def check_no_round_is_lost(self) -> None:
+        newest = self.newest()
+        if newest and newest.round > self._rounds.current():
             raise Damaged(self._rounds.path(newest.round), "the file is missing")
-        if (lines := current.last_line()) < newest.lines:
+
+    def check_no_line_is_lost(self, current: Journal) -> None:
+        """SQLite opens a journal whose log is cut off without a word. A backup may know better."""
+        newest, lines = self.newest(), current.last_line()
+        if newest and newest.round == self._rounds.current() and lines < newest.lines:
             raise Damaged(current.path, f"it has {lines} lines, and a backup has {newest.lines}")
 
     def restore(self, name: str | None = None) -> tuple[Backup, Path]:

@@ -65,6 +65,7 @@ class Journal:
             raise
 
     def begin_writing(self) -> None:
+        """Connect anew as the writer, also after `close`. The file is not examined a second time."""
         self._db.close()
         self._db = self._connect("rw")
         try:

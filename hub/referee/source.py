@@ -2,7 +2,6 @@
 
 import hashlib
 import json
-from contextlib import ExitStack
 from typing import Any, Literal
 
 from hub.journal import history
@@ -31,16 +30,14 @@ def open_round(
 ) -> Referee:
     """The referee of the stored round, or of a new one. The caller holds the directory's lock."""
     backups = Backups(rounds)
+    if on_change != "fresh":
+        backups.check_no_round_is_lost()
     if on_change == "fresh" or not rounds.current():
-        if on_change != "fresh":
-            backups.check_nothing_is_lost(None)
         newest = backups.newest()
         return Referee(rounds.begin(source, seen(source), after=newest.round if newest else 0), clock)
-    with ExitStack() as on_failure:
-        stored = on_failure.enter_context(rounds.read())
-        backups.check_nothing_is_lost(stored)
+    with rounds.read() as stored:
+        backups.check_no_line_is_lost(stored)
         patch = _changes_in(source, stored, rounds, on_change)
-        on_failure.pop_all()
     stored.begin_writing()
     referee = Referee(stored, clock)
     facts = {"source": seen(source)}
