@@ -36,7 +36,9 @@ def players() -> str:
 @blueprint.get("/links/<who>")
 def link(who: str) -> str:
     page = the_page(*STAFF)
-    viewer = _guest(page if who.removeprefix("player:") in _latecomers(page) else _keeper(who), who)
+    if who.removeprefix("player:") not in _latecomers(page):
+        _check_may_have(who)
+    viewer = _guest(page, who)
     return render(
         "parts/link.html",
         who=who,
@@ -48,7 +50,8 @@ def link(who: str) -> str:
 
 @blueprint.post("/links/<who>/revoke")
 def revoke(who: str) -> dict[str, Any]:
-    page = _keeper(who)
+    page = the_page(*STAFF)
+    _check_may_have(who)
     viewer = _guest(page, who)
     if viewer == page.viewer:
         raise Forbidden("That would sign you out for good. Revoke it from the game master's pages.")
@@ -56,9 +59,10 @@ def revoke(who: str) -> dict[str, Any]:
     return accept("revoked", f"The old link for {_name(page, viewer)} is dead. Show the new one.").as_json()
 
 
-def _keeper(who: str) -> Page:
+def _check_may_have(who: str) -> None:
     """A player's link shows where they are, so a host has it only while he may see everything."""
-    return the_page(*STAFF) if who in ("host", "screen") else backstage()
+    if who not in ("host", "screen"):
+        backstage()
 
 
 def _latecomers(page: Page) -> set[str]:
