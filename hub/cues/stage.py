@@ -45,7 +45,7 @@ class Stage:
         self.fired: Counter[str] = Counter()
         """In this round, since the hub started."""
         self._hub = hub
-        self._lock = threading.Lock()
+        self._lock = threading.RLock()
         self._noted: deque[tuple[str, Revision]] = deque(maxlen=MOST_NOTED)
         self._help_called = self._devices_to_stop = False
         self._shows = Shows(hub.gateway.show)
@@ -82,11 +82,15 @@ class Stage:
                 raise Unreadable(f"There is no cue {quoted(cue_id)}. {suggestion(cue_id, scene.setup.cues)}")
             if scene.help:
                 return SILENCED
-            if key is None or (cue_id, key) not in self._by_hand:
+            if not self.has_fired(cue_id, key):
                 self._by_hand.append((cue_id, key))
                 self._follow(scene)
                 self._fire(cue_id, scene)
             return accept("fired", f"Fired: {scene.setup.cues[cue_id].name or spoken(cue_id)}.")
+
+    def has_fired(self, cue_id: str, key: str | None) -> bool:
+        with self._lock:
+            return key is not None and (cue_id, key) in self._by_hand
 
     def stop(self) -> Verdict:
         with self._lock:

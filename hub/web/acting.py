@@ -13,10 +13,10 @@ from hub.rules.game import Game
 from hub.rules.verdict import Input, accept
 from hub.rules.viewer import Forbidden, Viewer
 from hub.web.context import site
+from hub.web.retries import mark_as_repeat, retry_key
 from props.errors import Unreadable, quoted
 
 ACTIONS_A_MINUTE = 600
-LONGEST_KEY = 200
 MOST_CODES = 4
 
 
@@ -44,6 +44,8 @@ def act(viewer: Viewer, given: Input) -> dict[str, Any]:
     key, scanned = _key(viewer), _take_codes(viewer, given)
     with hub.referee.lock:
         entry = hub.referee.journal.find(key) if key else None
+        if entry:
+            mark_as_repeat()
         try:
             entry = entry or _submit(viewer, given, scanned, key)
         except Unstored:
@@ -98,9 +100,7 @@ def _dismisses_notice(viewer: Viewer, given: Input) -> bool:
 
 
 def _key(viewer: Viewer) -> str | None:
-    key = request.headers.get("Idempotency-Key")
-    if key and len(key) > LONGEST_KEY:
-        raise Unreadable(f"The Idempotency-Key is over {LONGEST_KEY} characters long. Use a UUID.")
+    key = retry_key()
     # A node's keys begin with its id, which is never empty.
     return f"/{viewer}/{key}" if key else None
 

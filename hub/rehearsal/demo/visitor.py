@@ -30,6 +30,9 @@ class Visitor:
                 self._answers = dict([*self._answers.items(), (key, verdict)][-ANSWERS_KEPT:])
             return verdict
 
+    def has_answered(self, key: str | None) -> bool:
+        return key in self._answers
+
     def _touch(self, node: str, thing: str | None, side: str) -> Verdict:
         stage, before = self._new_stage(), self._referee.last_line
         setup = stage.game.setup

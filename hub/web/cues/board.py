@@ -4,7 +4,7 @@ from functools import lru_cache
 from typing import Any
 from urllib.parse import quote, urlsplit
 
-from flask import Blueprint, request
+from flask import Blueprint
 from markupsafe import Markup
 
 from hub.cues.stage import stage_of
@@ -14,6 +14,7 @@ from hub.web.context import signed_in, the_hub
 from hub.web.markup import qr
 from hub.web.page import Page, render, the_page
 from hub.web.plugins import STAFF
+from hub.web.retries import mark_as_repeat, retry_key
 from props.gamefile import GameFile
 from props.gamefile.base import spoken
 from props.gamefile.cues import Cue
@@ -57,7 +58,10 @@ def listed() -> dict[str, Any]:
 @blueprint.post("/api/cues/<cue>/fire")
 def fire(cue: str) -> dict[str, Any]:
     signed_in(*STAFF)
-    return stage_of(the_hub()).fire_by_hand(cue.lower(), request.headers.get("Idempotency-Key")).as_json()
+    stage, cue, key = stage_of(the_hub()), cue.lower(), retry_key()
+    if stage.has_fired(cue, key):
+        mark_as_repeat()
+    return stage.fire_by_hand(cue, key).as_json()
 
 
 @blueprint.post("/api/cues/stop")

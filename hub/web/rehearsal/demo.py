@@ -3,13 +3,13 @@
 from collections import defaultdict
 from typing import TYPE_CHECKING, Any
 
-from flask import request
 from werkzeug.exceptions import NotFound
 
 from hub.rules.verdict import accept, sentence
 from hub.web.acting import body
 from hub.web.context import signed_in, the_hub
 from hub.web.page import Page
+from hub.web.retries import mark_as_repeat, retry_key
 from props.errors import Unreadable
 
 if TYPE_CHECKING:
@@ -40,7 +40,9 @@ def tap() -> dict[str, Any]:
             'Give the id of a "node" and of a "tag". With no tag, the node\'s button is pressed.'
         )
     side = "far" if given.get("far") is True else "near"
-    return director.visitor.touch(node, thing, side, request.headers.get("Idempotency-Key")).as_json()
+    if director.visitor.has_answered(key := retry_key()):
+        mark_as_repeat()
+    return director.visitor.touch(node, thing, side, key).as_json()
 
 
 def take_over() -> dict[str, Any]:

@@ -13,7 +13,7 @@ export async function request(url, options = {}, patienceMs = 8000) {
   const timer = setTimeout(() => control.abort(), patienceMs);
   try {
     const response = await fetch(url, { ...options, signal: control.signal });
-    return { status: response.status, text: await response.text() };
+    return { status: response.status, headers: response.headers, text: await response.text() };
   } finally {
     clearTimeout(timer);
   }
@@ -24,9 +24,9 @@ export async function post(url, body, key, patienceMs) {
   const headers = { Accept: "application/json", "Idempotency-Key": key };
   if (typeof body === "string") headers["Content-Type"] = "application/json";
   try {
-    const { status, text } = await request(url, { method: "POST", headers, body }, patienceMs);
+    const { status, text, headers: said } = await request(url, { method: "POST", headers, body }, patienceMs);
     if (status === 413) return { ok: false, message: "That is too large: the hub takes 64 KiB at most." };
-    return { ok: status < 400, ...JSON.parse(text), retry: status >= 500 };
+    return { ok: status < 400, ...JSON.parse(text), retry: status >= 500, repeat: said.has("Idempotent-Replayed") };
   } catch {
     return null;
   }

@@ -6,6 +6,7 @@ const WAITS_MS = [500, 1000, 2000, 0];
 const PATIENCE_MS = 5000;
 // Pressed again this soon after it got no answer, a button means the same deed and not a second one.
 const SAME_DEED_MS = 120_000;
+const NOTHING_NEW = "Your earlier press had reached the hub, so this one did nothing.";
 
 export function toast(message, isOk) {
   const note = document.createElement("p");
@@ -42,11 +43,13 @@ export async function send(input, url = "/api/actions") {
   const body = isUpload ? input : JSON.stringify(input);
   const key = isUpload ? newKey() : keyFor(`${url} ${body}`);
   let answer;
-  for (const wait of WAITS_MS) {
+  for (const [attempt, wait] of WAITS_MS.entries()) {
     answer = await post(url, body, key, PATIENCE_MS);
     if (answer && !answer.retry) {
       if (sessionStorage.getItem("unanswered")?.includes(key)) sessionStorage.removeItem("unanswered");
-      return answer;
+      // Somebody who left the page before the answer came may have meant a second deed, and must know.
+      if (!answer.repeat || attempt > 0) return answer;
+      return { ...answer, message: `${NOTHING_NEW} ${answer.message}`, mustTell: true };
     }
     toast("No answer yet. Trying again…", false);
     await pause(wait);
@@ -98,7 +101,8 @@ async function act(source, button) {
       return location.assign(answer.go ?? options.then);
     }
   }
-  if (answer.message && !(answer.ok && "quiet" in options)) toast(answer.message, answer.ok);
+  const isQuiet = answer.ok && "quiet" in options && !answer.mustTell;
+  if (answer.message && !isQuiet) toast(answer.message, answer.ok);
   else document.querySelector(".toast")?.remove();
   const event = new CustomEvent("pfahler:answer", { detail: answer, bubbles: true });
   (source.isConnected ? source : document).dispatchEvent(event);

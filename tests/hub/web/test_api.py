@@ -72,8 +72,9 @@ def test_unreadable_input_is_explained_and_not_stored(night, body, problem):
 
 def test_a_retry_acts_once_and_keys_are_each_senders_own(night):
     key = {"Idempotency-Key": "one"}
-    answers = [send(night.client("ana"), key, do="quit", player="ana").json for _ in range(2)]
-    assert answers[0] == answers[1]
+    answers = [send(night.client("ana"), key, do="quit", player="ana") for _ in range(2)]
+    assert answers[0].json == answers[1].json
+    assert [answer.headers.get("Idempotent-Replayed") for answer in answers] == [None, "true"]
     assert send(night.client("ben"), key, do="quit", player="ben").json["line"] == 3
 
 

@@ -30,6 +30,11 @@ NOTE_EACH_START = """() => {
   };
 }"""
 
+HEAR_NO_ANSWER = """() => {
+  const send = fetch;
+  window.fetch = (...request) => send(...request).then(() => new Promise(() => {}));
+}"""
+
 MEASURE = """async () => {
   const { SOUNDS } = await import("/static/cues/sounds.js");
   const { RATE, filter } = await import("/static/cues/synth.js");
@@ -122,11 +127,26 @@ def test_the_board_fires_a_cue(hall):
     hub, browser, _ = hall
     board = browser.open(hub.link(viewer("gm")))
     board.get_by_role("button", name="Knock").click()
-    until(lambda: stage_of(hub).fired["knock"])
+    expect(board.locator(".toast")).to_have_text("Fired: knock.")
     board.goto("/cues")
     board.get_by_role("button", name="Fire Knock").click()
     expect(board.locator("#cue-knock")).to_contain_text("Fired 2×")
     check_access(board)
+
+
+def test_a_press_that_is_taken_for_a_retry_says_that_it_fired_nothing(hall):
+    hub, browser, _ = hall
+    board = browser.open(hub.link(viewer("gm")))
+    board.evaluate(HEAR_NO_ANSWER)
+    board.get_by_role("button", name="Knock").click()
+    until(lambda: stage_of(hub).fired["knock"])
+    board.goto("/cues")
+    board.get_by_role("button", name="Fire Knock").click()
+    expect(board.locator(".toast")).to_contain_text("so this one did nothing. Fired: knock.")
+    assert stage_of(hub).fired["knock"] == 1
+    board.get_by_role("button", name="Fire Knock").click()
+    expect(board.locator(".toast")).to_have_text("Fired: knock.")
+    assert stage_of(hub).fired["knock"] == 2
 
 
 def test_every_sound_is_about_as_loud_carries_on_a_phone_and_neither_clips_nor_clicks(hall):

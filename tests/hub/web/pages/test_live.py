@@ -101,7 +101,7 @@ def test_a_deed_whose_answer_is_lost_counts_once_even_after_a_reload(hub, browse
     ana.unroute("**/api/actions")
     ana.reload()
     press(ana, "I hit the stalker")
-    told(ana, "claims")
+    told(ana, "so this one did nothing. Ana claims")
     assert len(sent(hub, "claim")) == 1
 
 

@@ -1,3 +1,5 @@
+import json
+
 import pytest
 from playwright.sync_api import expect
 
@@ -50,9 +52,9 @@ def test_the_visitor_takes_over_taps_hands_back_and_plays_again(hub):
 
 def test_a_request_that_is_repeated_acts_once(hub):
     api, again = Api(hub.url), {"round": hub.referee.round}
-    for _ in range(2):
-        _, verdict = api.request("/demo/tap", {"node": "wand", "tag": "flask"}, {"Idempotency-Key": "one"})
-        assert verdict["code"] == "ignored"
+    for replayed in (None, "true"):
+        with api.open("/demo/tap", {"node": "wand", "tag": "flask"}, {"Idempotency-Key": "one"}) as answer:
+            assert (json.load(answer)["code"], answer.headers["Idempotent-Replayed"]) == ("ignored", replayed)
     assert [entry["code"] for entry in api.journal()].count("ignored") == 1
     for _ in range(2):
         api.request("/demo/again", again)
