@@ -135,6 +135,10 @@ class Game(ABC, Generic[Setup]):
         """Whether enrolling and the checklist ask for this thing's tag."""
         return True
 
+    def on_paper(self) -> Setup:
+        """What there are cards for: the set-up, and whatever play has made."""
+        return self.setup
+
     def present(self) -> Iterable[str]:
         """The players whom a roll call asks for."""
         return self.setup.players

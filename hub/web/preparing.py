@@ -50,7 +50,7 @@ def paper_props() -> Response:
 
     hub, asked = page.hub, request.args
     url, paper = asked.get("url") or hub.url, asked.get("paper", "letter")
-    printout = print_game(page.game.setup, hub.keyring.secrets, url, paper, asked.getlist("only"))
+    printout = print_game(page.game.on_paper(), hub.keyring.secrets, url, paper, asked.getlist("only"))
     for notice in hub.notices.standing():
         if notice["code"] == "printing":
             hub.notices.dismiss(notice["id"])

@@ -85,6 +85,9 @@ class Ship(Aboard):
         online = sum(health.online for health in self.health.values())
         return f"{super().standing()} Players on-line: {online} of {len(self.setup.players)}."
 
+    def on_paper(self) -> Voyage:
+        return self.setup.with_items(cards.made_in_play(self))
+
     def present(self) -> Iterable[str]:
         """Whoever is off-line may be asleep in another hotel, so is listed only once they speak up."""
         began = min((call.t for call in self.calls.values()), default=self.phases[ONLY].since)

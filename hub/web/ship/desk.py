@@ -7,7 +7,6 @@ from flask import Response, request, send_file, url_for
 from werkzeug.exceptions import NotFound
 
 from hub.rules.ship import views
-from hub.rules.ship.cards import made_in_play
 from hub.rules.ship.game import Ship
 from hub.rules.ship.ids import number
 from hub.web.acting import act, body
@@ -114,8 +113,7 @@ def paper_card(item: str) -> Response:
     game, hub = ship_of(page), page.hub
     if item not in game.items:
         raise NotFound("That item is out of the game.")
-    voyage = game.setup.with_items(made_in_play(game))
-    printout = print_game(voyage, hub.keyring.secrets, hub.url, only=[item])
+    printout = print_game(game.on_paper(), hub.keyring.secrets, hub.url, only=[item])
     for warning in printout.warnings:
         if warning.startswith(f"items.{item}:"):
             hub.notices.post("printing", f"In the PDF: {warning}", item)

@@ -196,3 +196,8 @@ def test_an_item_made_in_play_has_a_card_whose_code_leads_to_it(desk):
     assert "Rusty." not in words(desk, "ada", scanned)
     assert desk.client("bo").get("/cards/item-1.pdf").status_code == 403
     assert desk.client().get("/cards/item-2.pdf").status_code == 404
+
+
+def test_the_whole_pdf_has_what_was_made_in_play(desk):
+    desk.do("grant", player="bo", what="Boat hook")
+    assert "Boat hook" in " ".join(texts(desk.client().get("/props.pdf").data))
