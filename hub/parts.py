@@ -33,7 +33,7 @@ class Hub:
     def url(self) -> str:
         """Where a phone finds the pages. Asked anew each time, since the network may come up late."""
         if self.settings.url:
-            return self.settings.url.rstrip("/")
+            return self.settings.url
         host = (lan_address() or LOOPBACK) if self.settings.host in EVERY_ADDRESS else self.settings.host
         return f"http://{f'[{host}]' if ':' in host else host}:{self.settings.port}"
 

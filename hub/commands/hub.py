@@ -7,7 +7,8 @@ from hub.commands._options import data_option, game_argument, prefix_option
 from hub.parts import Hub
 from hub.rules.viewer import GAME_MASTER, HOST, SCREEN
 from hub.running import run_until, running_hub, take_over_process
-from hub.settings import HTTP_PORT, LOOPBACK, Settings, pages_url
+from hub.settings import HTTP_PORT, LOOPBACK, Settings
+from props.address import pages_url
 from props.broker import PORTS, BrokerAddress
 from props.protocol import Topics
 

@@ -12,7 +12,8 @@ from hub.cues.sound_files import unplayable
 from hub.keyring import Keyring
 from hub.provision import bundles, folder
 from hub.provision.site import Site, Wifi, is_loopback, read_authority
-from hub.settings import BUNDLES, HTTP_PORT, pages_url
+from hub.settings import BUNDLES, HTTP_PORT
+from props.address import pages_url
 from props.broker import PORTS, BrokerAddress
 from props.errors import Unreadable, quoted, suggestion
 from props.gamefile import Source, read_game

@@ -9,6 +9,7 @@ from typing import Literal
 
 from reportlab.pdfgen.canvas import Canvas
 
+from props.address import pages_url
 from props.briefings import safety_lines
 from props.errors import Unreadable, quoted, suggestion
 from props.gamefile import GameFile
@@ -25,12 +26,7 @@ __all__ = ["PAPERS", "Printout", "print_game"]
 Secrets = Callable[[Literal["codes", "players"], Iterable[str]], Mapping[str, str]]
 
 DECKS: dict[type[GameFile], Callable[..., Iterable[Card]]] = {Chase: ChaseCards, Voyage: ShipCards}
-# A longer address makes a QR code too fine for a small card.
-LONGEST_URL = 80
 
-_URL = re.compile(
-    r"https?://([a-z0-9._-]+|\[[0-9a-f:]+\])(:[0-9]{1,5})?(/[\w./~%-]*)?", re.IGNORECASE | re.ASCII
-)
 _ONLY_HERE = re.compile(r"https?://(localhost|127\.[0-9.]+|0\.0\.0\.0|\[::1?\])([:/].*)?", re.IGNORECASE)
 # Reportlab's fonts are shared, and two documents cannot be made from them at once.
 _one_at_a_time = threading.Lock()
@@ -50,7 +46,7 @@ def print_game(
     """Every card, or `only` those of some kinds and ids. `secrets` gives the codes and sign-in tokens."""
     if paper not in PAPERS:
         raise Unreadable(f"There is no paper {quoted(paper)}. {suggestion(paper, PAPERS)}")
-    links = Links(_address(url))
+    links = Links(pages_url(url))
     cards = _chosen(list(DECKS[type(game)](game, links)), only)
     links.codes = secrets("codes", [f"{card.section}/{card.id}" for card in cards])
     links.tokens = secrets("players", [card.id for card in cards if card.is_private])
@@ -71,16 +67,6 @@ def print_game(
             )
         pen.canvas.save()
     return Printout(pdf.getvalue(), len(pages), links.url, [*_cautions(game, links.url), *pen.warnings])
-
-
-def _address(url: str) -> str:
-    address = (url.strip() if "://" in url else f"http://{url.strip()}").rstrip("/")
-    if len(address) > LONGEST_URL or not _URL.fullmatch(address):
-        raise Unreadable(
-            f"{quoted(url)} cannot be the hub's address. "
-            f"Write it like http://192.168.1.10:8080, in up to {LONGEST_URL} characters."
-        )
-    return address
 
 
 def _chosen(cards: list[Card], only: Iterable[str]) -> list[Card]:

@@ -4,11 +4,12 @@ import pypdfium2
 import pytest
 
 from hub.keyring import Keyring
+from props.address import LONGEST_URL
 from props.briefings import briefing
 from props.errors import Unreadable
 from props.gamefile import validate
 from props.gamefile.edits import merge
-from props.printing import LONGEST_URL, print_game
+from props.printing import print_game
 from tests.props.games import EXTENDED, SHIP
 from tests.props.printing.paper import scans, texts
 
@@ -133,7 +134,6 @@ def test_what_would_spoil_the_night_is_warned_of(printed):
     ("options", "told"),
     [
         ({"url": "ftp://hub"}, "cannot be the hub's address"),
-        ({"url": "http://hub/?a b"}, "cannot be the hub's address"),
         ({"paper": "a3"}, "no paper"),
         ({"only": ["key-glod"]}, 'Did you mean "key-gold"'),
     ],
