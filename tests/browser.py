@@ -94,6 +94,8 @@ def chromium(shared=None):
 
 def check_access(page):
     """Fail on anything that axe finds on the page as it stands."""
+    # A form is dimmed until its answer comes, and the stream can show the outcome sooner than that.
+    expect(page.locator("[aria-busy]")).to_have_count(0)
     violations = Axe().run(page).response["violations"]
     found = [
         f"{v['id']}: {node['html'][:160]} {node['failureSummary']}" for v in violations for node in v["nodes"]
