@@ -137,7 +137,9 @@ function layOut() {
 }
 
 fit();
-goToMoment(0);
+// On a slow link the slider is there, and can be moved, before this script is.
+if (Number(slider.value)) go(Number(slider.value));
+else goToMoment(0);
 restUntil = 0;
 addEventListener("resize", layOut);
 document.fonts.ready.then(layOut);

@@ -8,6 +8,7 @@ from playwright.sync_api import expect
 from tests.browser import check_access, chromium
 from tests.hub.story.evening import Evening
 from tests.hubs import SMALL, Api, live_hub, viewer
+from tests.parts import until
 
 NAME = '</script><img src=x onerror="document.title=1"><use href="/static/icons.svg#">'
 
@@ -91,3 +92,13 @@ def test_a_player_watches_and_saves_it_and_help_still_shows(played, mosquitto):
         Api(hub.url).do("all_clear")
         page.goto("/rounds")
         check_access(page)
+
+
+def test_a_slider_that_is_moved_before_the_script_has_come_is_followed(played, mosquitto):
+    with live_hub(SMALL, played / "data", mosquitto.address) as hub, chromium() as browser:
+        page, held = browser.open(hub.link(viewer("ben")), phone=True), []
+        page.route("**/story.js", lambda route: held.append(route))
+        page.get_by_role("link", name="Watch the story").click()
+        page.get_by_role("slider").fill("150")
+        until(lambda: page.title() and held, "the script to be asked for")[0].continue_()
+        expect(page.locator('.actor[data-player="ana"]')).to_have_attribute("data-at", "room-101")
