@@ -10,15 +10,22 @@ let isAllowed = false;
 let callers = [];
 let hushed = [];
 let delivery = null;
+let deliveredAt = 0;
+
+export const isCalling = () => callers.length > 0;
 
 export function hearCalls(calling) {
   if (calling.some((player) => !callers.includes(player))) {
     for (const dialog of document.querySelectorAll("dialog[open]")) dialog.close();
     scrollTo(0, 0);
   }
-  if (delivery === "delivered" && callers.length && !calling.length) showDelivery(null);
   callers = calling;
   hushed = hushed.filter((player) => calling.includes(player));
+}
+
+// Only a page that was asked for after the call arrived can show that the call is over.
+export function endDelivery(askedAt) {
+  if (delivery === "delivered" && askedAt >= deliveredAt) showDelivery(null);
 }
 
 // A browser makes no sound until the page has been touched, so each touch gets the siren ready.
@@ -66,6 +73,7 @@ async function call(player) {
     showDelivery("failed");
     await pause(1000);
   }
+  deliveredAt = performance.now();
   showDelivery("delivered");
   document.dispatchEvent(new CustomEvent("pfahler:answer"));
 }

@@ -2,7 +2,7 @@
 // The body's data-link says how to hear of a change: by "stream" or by "poll". With "alarm" the page stands
 // still, and only borrows the home page's notices, so that it shows a call for help.
 import { setClock } from "./clock.js";
-import { hearCalls } from "./help.js";
+import { endDelivery, hearCalls, isCalling } from "./help.js";
 import { patch } from "./patch.js";
 import { pause, request } from "./request.js";
 import "./send.js";
@@ -46,6 +46,7 @@ export async function refresh() {
 async function fetchAndPatch() {
   const headers = { Accept: "text/html", "Pfahler-Refetch": "1" };
   const isStill = page.link === "alarm";
+  const askedAt = performance.now();
   const { status, text } = await request(isStill ? "/" : location.href, { headers });
   if (status >= 500) throw new Error(`The hub answered ${status}.`);
   // The page is no longer theirs to see, as when a host starts the game from the journal.
@@ -53,6 +54,7 @@ async function fetchAndPatch() {
   if (status >= 400) return location.reload();
   const fresh = new DOMParser().parseFromString(text, "text/html");
   showLink(true);
+  if (fresh.body.dataset.calls === "") endDelivery(askedAt);
   if (isStill) return patch(document.getElementById("banners"), fresh.getElementById("banners"));
   patch(document.body, fresh.body);
   document.title = fresh.title;
@@ -61,11 +63,14 @@ async function fetchAndPatch() {
 
 function drawn() {
   setClock(Number(page.now));
-  hearCalls(page.calls.split(" ").filter(Boolean));
   document.dispatchEvent(new CustomEvent("pfahler:drawn"));
 }
 
+const timeless = (state) => JSON.stringify({ ...state, t: null });
+
+// The siren goes by states alone. They come in order, while a page can be overtaken by a newer state.
 function hear(state) {
+  lastState = timeless(state);
   showLink(true);
   hearCalls(state.help.map((call) => call.player));
   document.dispatchEvent(new CustomEvent("pfahler:state", { detail: state }));
@@ -104,12 +109,11 @@ async function poll() {
     const { status, text } = await request("/api/state");
     if (status === 401) return location.reload();
     showLink(status === 200);
-    if (status !== 200) return;
+    // A stream that has opened meanwhile has newer news.
+    if (status !== 200 || stream) return;
     const state = JSON.parse(text);
-    const timeless = JSON.stringify({ ...state, t: null });
-    if (timeless !== lastState) hear(state);
-    lastState = timeless;
-    if (page.link === "stream" && !document.hidden && !stream) listen();
+    if (timeless(state) !== lastState) hear(state);
+    if (page.link === "stream" && !document.hidden) listen();
   } catch {
     showLink(false);
   }
@@ -119,7 +123,8 @@ async function pollWhileNoStream() {
   for (;;) {
     await pause(POLL_MS);
     // A hidden page must still sound for help, but one of a phone's tabs is enough for that.
-    if (!stream && (!document.hidden || page.link === "stream")) await poll();
+    // Any tab that does sound must hear the all-clear.
+    if (!stream && (!document.hidden || page.link === "stream" || isCalling())) await poll();
   }
 }
 
@@ -145,6 +150,7 @@ addEventListener("offline", () => {
   showLink(false);
 });
 document.addEventListener("pfahler:answer", refresh);
+hearCalls(page.calls.split(" ").filter(Boolean));
 drawn();
 followVisibility();
 pollWhileNoStream();

@@ -5,6 +5,7 @@ from playwright.sync_api import expect
 from tests.browser import check_access, hold_for_help
 from tests.hub.web.psychostalker.phones import agree, phones, press, scan, told
 from tests.hubs import viewer
+from tests.parts import until
 
 FAILED = "ERR_FAILED|ERR_INTERNET_DISCONNECTED"
 NOTE_SOUND = """
@@ -21,6 +22,18 @@ IS_DRAWN = """new Promise((answer) => {
 HIDE = """(hidden) => {
   Object.defineProperty(document, "hidden", { value: hidden, configurable: true });
   document.dispatchEvent(new Event("visibilitychange"));
+}"""
+HOLD_BACK_PAGES = """() => {
+  const send = fetch;
+  window.held = [];
+  window.fetch = async (url, options) => {
+    const response = await send(url, options);
+    if (!options.headers?.["Pfahler-Refetch"]) return response;
+    const text = await response.text();
+    await new Promise((letGo) => held.push(letGo));
+    return new Response(text);
+  };
+  document.addEventListener("pfahler:state", ({ detail }) => { window.callsHeard = detail.help.length; });
 }"""
 
 
@@ -193,6 +206,30 @@ def test_out_of_range_help_says_so_offers_the_phone_and_gets_through_later(hub, 
     expect(status).to_contain_text("Delivered.")
     expect(ana.locator("#lost p")).to_be_hidden()
     assert len(sent(hub, "help")) == 1
+
+
+def test_a_page_from_before_the_call_that_comes_after_it_does_not_take_delivered_away(hub, browser):
+    (ana,) = phones(browser, hub, "ana")
+    ana.evaluate(HOLD_BACK_PAGES)
+    hub.referee.submit({"do": "start"})
+    until(lambda: ana.evaluate("held.length"), "a page with no call on it")
+    hold_for_help(ana)
+    status = ana.locator("#help-status p:visible")
+    expect(status).to_contain_text("Delivered.")
+    until(lambda: ana.evaluate("window.callsHeard"), "the stream to tell of the call")
+    ana.evaluate("held.pop()()")
+    until(lambda: ana.evaluate("held.length"), "that page to be drawn, and the next one fetched")
+    expect(status).to_contain_text("Delivered.")
+
+
+def test_a_scans_tab_that_is_put_away_while_it_sounds_still_hears_the_all_clear(hub, browser):
+    tab = scan(*phones(browser, hub, "ben"), hub, "props/ball-1")
+    tab.evaluate(HOLD_BACK_PAGES)
+    hub.referee.submit({"do": "help", "player": "ana"})
+    until(lambda: tab.evaluate("window.callsHeard"), "the call")
+    tab.evaluate(HIDE, True)
+    hub.referee.submit({"do": "all_clear"})
+    until(lambda: tab.evaluate("callsHeard === 0"), "the all-clear")
 
 
 def test_a_call_that_hangs_is_not_taken_for_delivered(hub, browser):
