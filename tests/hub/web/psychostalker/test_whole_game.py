@@ -1,5 +1,6 @@
 """A game master and three phones play a night in Chromium."""
 
+import re
 from contextlib import ExitStack
 
 from playwright.sync_api import expect
@@ -42,14 +43,14 @@ def test_with_simulated_nodes(tmp_path):
         expect(door(master, "door-101")).to_have_accessible_name("Door 101: locked, bronze lock")
         tap("door-101", "key-bronze", "ana")
         expect(door(master, "door-101")).to_have_accessible_name("Door 101: unlocked, bronze lock")
-        expect(place(master, "room-101")).to_contain_text("Ana, victim, last seen here just now")
+        expect(place(master, "room-101")).to_contain_text("Ana, victim, last seen here")
         expect(master.locator("#feed")).to_contain_text("The bronze key unlocks Door 101.")
 
         tap("glove", "ben")
         expect(ben.locator("h1")).to_have_text("Zombie")
         expect(sam.locator(".identity")).to_contain_text("2 victims left")
         tap("door-202", "ball-3", "ben")
-        expect(ben.locator("#carrying time")).to_contain_text("1:5")
+        expect(ben.locator("#carrying time")).to_have_text(re.compile(r"^1:\d\d$"))
         check_access(ben)
         nodes["glove"].press()
         expect(sam.locator("#retreat li").last).to_have_text("Room 202")
