@@ -69,13 +69,14 @@ async function call(player) {
   if (delivery === "sending" || delivery === "failed") return;
   const [body, key] = [JSON.stringify({ do: "help", player }), newKey()];
   showDelivery("sending");
-  while (!(await post("/api/actions", body, key, PATIENCE_MS))?.ok) {
+  let answer;
+  while (!(answer = await post("/api/actions", body, key, PATIENCE_MS))?.ok) {
     showDelivery("failed");
     await pause(1000);
   }
   deliveredAt = performance.now();
   showDelivery("delivered");
-  document.dispatchEvent(new CustomEvent("pfahler:answer"));
+  document.dispatchEvent(new CustomEvent("pfahler:answer", { detail: answer }));
 }
 
 let timer = null;

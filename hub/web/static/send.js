@@ -140,7 +140,7 @@ document.addEventListener("click", ({ target }) => {
 
 for (const element of document.querySelectorAll("[data-at-once]")) {
   post("/api/actions", element.dataset.do, newKey()).then((answer) => {
-    document.dispatchEvent(new CustomEvent("pfahler:answer", { detail: answer }));
+    if (answer) document.dispatchEvent(new CustomEvent("pfahler:answer", { detail: answer }));
   });
 }
 if (sessionStorage.getItem("said")) toast(sessionStorage.getItem("said"), true);

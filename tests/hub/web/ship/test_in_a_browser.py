@@ -2,7 +2,7 @@ import pytest
 from playwright.sync_api import expect
 
 from nodes.simulated import SimulatedNode
-from tests.browser import check_access, chromium
+from tests.browser import check_access, chromium, hold_for_help
 from tests.hub.web.ship.conftest import sail
 from tests.hubs import live_hub, viewer
 from tests.parts import until
@@ -74,6 +74,20 @@ def test_a_challenge_is_seen_from_the_foot_of_a_long_page(hub, open_as):
     bo.locator("#quiet-hours").scroll_into_view_if_needed()
     hub.referee.submit({"do": "challenge", "player": "ada", "to": "bo"})
     expect(bo.get_by_role("button", name="I am here")).to_be_in_viewport()
+
+
+def test_a_passenger_calls_for_help_and_the_desk_ends_the_call(hub, open_as):
+    desk, ada, bo = open_as("gm"), open_as("ada"), open_as("bo")
+    hold_for_help(ada)
+    expect(ada.locator("#help-status p:visible")).to_contain_text("Delivered")
+    for page in (desk, ada, bo):
+        expect(page.locator("#calls")).to_contain_text("Ada calls for help")
+    assert hub.referee.snapshot().phase == "running"
+    press(bo, "I’m safe")
+    expect(desk.locator("#roll-call .badge")).to_have_text("Bo")
+    press(desk, "All clear")
+    press(desk, "Yes")
+    expect(ada.locator("#help-status p:visible")).to_have_count(0)
 
 
 def test_one_phone_deposits_and_another_withdraws(open_as):
