@@ -140,6 +140,14 @@ function followVisibility() {
   else if (page.link === "stream") listen();
 }
 
+// On a phone the row of tabs is wider than the screen.
+function showOwnTab() {
+  const tab = document.querySelector(".tabs [aria-current]");
+  if (!tab) return;
+  const { left, right } = tab.getBoundingClientRect();
+  tab.parentElement.scrollLeft += (left + right - innerWidth) / 2;
+}
+
 document.addEventListener("visibilitychange", () => {
   followVisibility();
   refresh();
@@ -152,6 +160,7 @@ addEventListener("offline", () => {
 document.addEventListener("pfahler:answer", refresh);
 hearCalls(page.calls.split(" ").filter(Boolean));
 drawn();
+showOwnTab();
 followVisibility();
 pollWhileNoStream();
 refreshOnTimer();

@@ -251,3 +251,11 @@ def test_a_revoked_phone_is_put_out(hub, browser):
     ana.get_by_label("Token or link").fill(hub.token(viewer("ana")))
     press(ana, "Sign in")
     expect(ana.locator("h1")).to_have_text("Victim")
+
+
+def test_a_narrow_screen_shows_the_tab_of_the_page_that_is_open(hub, browser):
+    master = browser.open(hub.link(viewer("gm")), phone=True)
+    tab = master.get_by_role("navigation").get_by_role("link", name="Evening")
+    expect(tab).not_to_be_in_viewport()
+    master.goto("/evening")
+    expect(tab).to_be_in_viewport(ratio=0.9)
