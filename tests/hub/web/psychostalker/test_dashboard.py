@@ -190,3 +190,21 @@ def test_every_page_passes_axe_and_shows_markup_in_a_name_as_text(hub, browser):
         master.keyboard.press("Escape")
     for page in phones(browser, hub, player, "screen"):
         check(page)
+
+
+def test_no_timer_asks_for_anything_once_the_game_is_over(hub, browser):
+    for given in (
+        {"do": "start"},
+        {"do": "kill", "player": "ana"},
+        {"do": "take", "player": "ana", "prop": "key-bronze"},
+        {"do": "hit"},
+    ):
+        hub.referee.submit(given)
+    master = browser.open(hub.link(viewer("gm")))
+    pages = [master, *phones(browser, hub, "ana", "sam")]
+    for page, timers in zip(pages, (2, 1, 1), strict=True):
+        expect(page.locator("[data-ends]")).to_have_count(timers)
+    hub.referee.submit({"do": "end"})
+    for page in pages:
+        expect(page.locator("[data-ends]")).to_have_count(0)
+    expect(master.locator("#cast")).not_to_contain_text("retreating")
