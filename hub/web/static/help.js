@@ -1,6 +1,6 @@
 // Hold-for-help, and the siren that every open page sounds while somebody calls.
 import { newKey, pause, post } from "./request.js";
-import { ask, toast } from "./send.js";
+import { announce, ask, toast } from "./send.js";
 
 const HOLD_MS = 1200;
 const PATIENCE_MS = 3000;
@@ -76,7 +76,7 @@ async function call(player) {
   }
   deliveredAt = performance.now();
   showDelivery("delivered");
-  document.dispatchEvent(new CustomEvent("pfahler:answer", { detail: answer }));
+  announce(answer);
 }
 
 let timer = null;

@@ -30,6 +30,10 @@ export function ask(question) {
   });
 }
 
+export function announce(answer, source = document) {
+  source.dispatchEvent(new CustomEvent("pfahler:answer", { detail: answer, bubbles: true }));
+}
+
 // The last deed keeps its key until it is answered, also over a reload, which is what people try first.
 function keyFor(deed) {
   const kept = JSON.parse(sessionStorage.getItem("unanswered"));
@@ -104,8 +108,7 @@ async function act(source, button) {
   const isQuiet = answer.ok && "quiet" in options && !answer.mustTell;
   if (answer.message && !isQuiet) toast(answer.message, answer.ok);
   else document.querySelector(".toast")?.remove();
-  const event = new CustomEvent("pfahler:answer", { detail: answer, bubbles: true });
-  (source.isConnected ? source : document).dispatchEvent(event);
+  announce(answer, source.isConnected ? source : document);
 }
 
 async function load(url) {
@@ -140,7 +143,7 @@ document.addEventListener("click", ({ target }) => {
 
 for (const element of document.querySelectorAll("[data-at-once]")) {
   post("/api/actions", element.dataset.do, newKey()).then((answer) => {
-    if (answer) document.dispatchEvent(new CustomEvent("pfahler:answer", { detail: answer }));
+    if (answer) announce(answer);
   });
 }
 if (sessionStorage.getItem("said")) toast(sessionStorage.getItem("said"), true);
