@@ -208,3 +208,25 @@ def test_no_timer_asks_for_anything_once_the_game_is_over(hub, browser):
     for page in pages:
         expect(page.locator("[data-ends]")).to_have_count(0)
     expect(master.locator("#cast")).not_to_contain_text("retreating")
+
+
+def test_a_sighting_and_a_countdown_start_at_the_tap(hub, browser):
+    stopped = hub.referee.clock.seconds()
+    hub.referee.clock.seconds = lambda: stopped
+    master = browser.open(hub.link(viewer("gm")))
+    (ana,) = phones(browser, hub, "ana")
+    for page in (master, ana):
+        page.add_init_script("performance.now = () => 0")
+        page.reload()
+    for given in (
+        {"do": "start"},
+        {"do": "arrive", "player": "ben", "at": "hall-2"},
+        {"do": "kill", "player": "ana"},
+        {"do": "take", "player": "ana", "prop": "key-bronze"},
+    ):
+        hub.referee.submit(given)
+    expect(place(master, "hall-2")).to_contain_text("Ben, victim, last seen here just now")
+    expect(ana.locator("#carrying time")).to_have_text("2:00")
+    hub.referee.learn_time(hub.referee.clock.now() + 5.5)
+    hub.referee.submit({"do": "hint", "text": "Hurry"})
+    expect(ana.locator("#carrying time")).to_have_text("1:55")
