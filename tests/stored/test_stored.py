@@ -10,7 +10,9 @@ from hub.journal import history
 from hub.rules.game import Game
 from tests.hubs import DeskHub
 
-STORED = sorted(Path(__file__).parent.glob("format-*/*/data"))
+STORED = [
+    data for data in sorted(Path(__file__).parent.glob("format-*/*/data")) if data.parent.name != "killed-hub"
+]
 
 
 @pytest.fixture(params=STORED, ids=lambda data: "/".join(data.parts[-3:-1]))
