@@ -62,9 +62,9 @@ def test_the_past_round_exports_and_a_backup_goes_back_in(folder):
     data = ["--data", str(folder / "data")]
     exported = CliRunner().invoke(main, ["export", "--round", "1", *data]).output.splitlines()
     assert [json.loads(line)["do"] for line in exported] == ["start", "kill", "end", "confirm_result"]
-    assert CliRunner().invoke(main, ["restore", "2-0", *data]).exit_code == 0
+    assert CliRunner().invoke(main, ["restore", *data]).exit_code == 0
     with DeskHub(folder / "game.toml", folder / "data") as restored:
-        assert restored.client().get("/api/state").json["phase"] == "setup"
+        assert restored.client().get("/api/state").json["last_line"] == 3
 
 
 def test_a_provisioned_nodes_settings_open():
