@@ -9,6 +9,7 @@ import signal
 import subprocess
 import sys
 import tempfile
+import tomllib
 import zipfile
 from pathlib import Path
 
@@ -34,7 +35,9 @@ def install(folder):
     tracked = subprocess.run(
         ["git", "ls-files", *PACKAGES], cwd=ROOT, capture_output=True, text=True, check=True
     )
-    missing = set(tracked.stdout.splitlines()) - set(zipfile.ZipFile(wheel).namelist())
+    hook = tomllib.loads((ROOT / "pyproject.toml").read_text())["tool"]["hatch"]["build"]["targets"]["wheel"]
+    fetched = [path for each in hook["hooks"]["custom"]["libraries"] for path in each["files"].values()]
+    missing = {*tracked.stdout.splitlines(), *fetched} - set(zipfile.ZipFile(wheel).namelist())
     assert not missing, f"not in the wheel: {sorted(missing)}"
     subprocess.run([*pip, "install", wheel], check=True)
     (folder / "sitecustomize.py").write_text(NO_MOSQUITTO)
