@@ -37,7 +37,7 @@ carry_over() {
     chmod 700 "$data"
     live systemctl stop "$service.service"
     carried=yes
-    "$venv/bin/python" -P -m hub.provision.carry "$bundle" "$data" "$on_change" || carried=no
+    "$venv/bin/python" -P -m hub.app.provision.carry "$bundle" "$data" "$on_change" || carried=no
     give "$service" "$data"
     if [ "$carried" = no ]; then
         [ ! -f "$settings/game/game.toml" ] || live systemctl start "$service.service"

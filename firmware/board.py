@@ -14,7 +14,7 @@ from firmware.reader import Reader
 from firmware.senses import Contact, Press, ReaderHealth, Sensed, Tap
 from firmware.switch import Switch
 from firmware.wiring import LED_LEGS, Wiring, pin_name
-from props.errors import Trouble
+from props.errors import PfahlerError
 
 # Short enough for a wand that brushes past a tag, and long enough to leave the processor mostly idle.
 REST_S = 0.005
@@ -65,7 +65,7 @@ def open_board(wiring: Wiring, pins: Any, buses: Mapping[str, Spi], clock: Clock
                 return devices.enter_context(device(*numbers, pin_factory=pins, **options))
             # Each pin library has errors of its own.
             except Exception as error:
-                raise Trouble(
+                raise PfahlerError(
                     f"{', '.join(map(pin_name, numbers))} cannot be claimed ({error}). If the node is "
                     "already running, stop it first: sudo systemctl stop pfahler-node"
                 ) from None

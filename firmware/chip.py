@@ -30,7 +30,7 @@ class Spi(Protocol):
     def xfer2(self, data: list[int], /) -> list[int]: ...
 
 
-class ChipFault(Exception):
+class ChipError(Exception):
     """The chip is missing, or no longer as it was set up."""
 
 
@@ -53,7 +53,7 @@ class Chip(MFRC522):  # type: ignore[misc]
     def set_up(self) -> None:
         self.version = self.Read_MFRC522(self.VersionReg)
         if self.version in NO_CHIP:
-            raise ChipFault(f"SPI reads all {self.version:02X}")
+            raise ChipError(f"SPI reads all {self.version:02X}")
         self.MFRC522_Init()
         self.Write_MFRC522(self.TModeReg, TIMER_STARTS_ITSELF)
         self.Write_MFRC522(self.TPrescalerReg, TIMER_PRESCALER)
@@ -67,10 +67,10 @@ class Chip(MFRC522):  # type: ignore[misc]
     def check(self) -> None:
         """After a brown-out the version reads as ever, and only the settings tell."""
         if (version := self.Read_MFRC522(self.VersionReg)) != self.version:
-            raise ChipFault(f"its version reads {version:02X}, and was {self.version:02X}")
+            raise ChipError(f"its version reads {version:02X}, and was {self.version:02X}")
         antenna = self.Read_MFRC522(self.TxControlReg) & ANTENNA_ON
         if antenna != ANTENNA_ON or self.Read_MFRC522(self.TPrescalerReg) != TIMER_PRESCALER:
-            raise ChipFault("it does not keep its settings")
+            raise ChipError("it does not keep its settings")
 
     def reset_tags(self) -> None:
         self.AntennaOff()
@@ -98,10 +98,10 @@ class Chip(MFRC522):  # type: ignore[misc]
             self._clock.sleep(LOOK_EVERY_S)
             irq = self.Read_MFRC522(self.CommIrqReg)
             if irq == 0xFF:
-                raise ChipFault("SPI reads all FF")
+                raise ChipError("SPI reads all FF")
             if irq & (IRQ_RECEIVED | IRQ_TIMER):
                 return bool(irq & IRQ_RECEIVED)
-        raise ChipFault("it never ends a transmission")
+        raise ChipError("it never ends a transmission")
 
     def _answer(self) -> Answer | None:
         errors = self.Read_MFRC522(self.ErrorReg)

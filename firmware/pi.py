@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from firmware.senses import SIDES
-from props.errors import Trouble
+from props.errors import PfahlerError
 
 SPI_HZ = 1_000_000
 NOT_A_PI = "To run a node with no hardware, add --virtual."
@@ -20,7 +20,7 @@ def open_spi(side: str) -> Iterator[Any]:
 
         import firmware.stock  # noqa: F401
     except ImportError as error:
-        raise Trouble(
+        raise PfahlerError(
             f"The reader's library is missing ({error.name}). Run the installer from `pfahler provision`, "
             f"or install pfahler[pi]. {NOT_A_PI}"
         ) from None
@@ -29,9 +29,9 @@ def open_spi(side: str) -> Iterator[Any]:
     try:
         spi.open(0, select)
     except PermissionError:
-        raise Trouble(f"{device}: this user may not use SPI. Add it to the group `spi`.") from None
+        raise PfahlerError(f"{device}: this user may not use SPI. Add it to the group `spi`.") from None
     except OSError:
-        raise Trouble(
+        raise PfahlerError(
             f"{device} is missing, so SPI is off. Put dtparam=spi=on in /boot/firmware/config.txt, "
             f"and reboot. {NOT_A_PI}"
         ) from None
@@ -57,7 +57,7 @@ def open_pins() -> Iterator[Any]:
             factory = LGPIOFactory()
     # lgpio's errors have a class of their own, which cannot be named where lgpio is missing.
     except Exception as error:
-        raise Trouble(
+        raise PfahlerError(
             f"The GPIO pins cannot be opened ({error}). Install python3-lgpio, add this user to the group "
             f"`gpio`, and run from a folder that it may write. {NOT_A_PI}"
         ) from None

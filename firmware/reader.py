@@ -4,7 +4,7 @@ import logging
 import math
 from typing import Any
 
-from firmware.chip import Chip, ChipFault
+from firmware.chip import Chip, ChipError
 from firmware.clock import Clock
 from firmware.inventory import Inventory
 from props.uid import from_bytes
@@ -46,7 +46,7 @@ class Reader:
                 self._check_at = now + CHECK_EVERY_S
                 self.chip.check()
             seen = self._inventory.take()
-        except (ChipFault, OSError) as fault:
+        except (ChipError, OSError) as fault:
             self._failed(str(fault), now)
             return []
         if self._failures:

@@ -1,3 +1,3 @@
-from hub.commands import main
+from hub.app.commands import main
 
 main(prog_name="pfahler")

@@ -4,14 +4,14 @@ from dataclasses import dataclass, field
 from typing import Any
 from urllib.parse import quote
 
-from hub.broker import OwnBroker
-from hub.gateway.gateway import Gateway
-from hub.journal.rounds import Rounds
-from hub.keyring import Keyring
+from hub.mqtt.broker import OwnBroker
+from hub.mqtt.gateway import Gateway
 from hub.notices import Notices
 from hub.referee.live import Referee
 from hub.rules.viewer import Viewer
 from hub.settings import LOOPBACK, Settings
+from hub.storage.rounds import Rounds
+from hub.storage.secret_store import SecretStore
 from props.discovery import lan_address
 
 EVERY_ADDRESS = ("0.0.0.0", "::")
@@ -21,7 +21,7 @@ EVERY_ADDRESS = ("0.0.0.0", "::")
 class Hub:
     settings: Settings
     rounds: Rounds
-    keyring: Keyring
+    secret_store: SecretStore
     referee: Referee
     notices: Notices
     gateway: Gateway
@@ -39,10 +39,10 @@ class Hub:
 
     def token(self, viewer: Viewer) -> str:
         if viewer.player:
-            return self.keyring.secret("players", viewer.player)
+            return self.secret_store.secret("players", viewer.player)
         if viewer.role == "gm" and self.settings.token:
             return self.settings.token
-        return self.keyring.secret("staff", viewer.role)
+        return self.secret_store.secret("staff", viewer.role)
 
     def link(self, viewer: Viewer) -> str:
         return f"{self.url}/in/{quote(self.token(viewer), safe='')}"

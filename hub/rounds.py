@@ -3,9 +3,9 @@
 import shutil
 from contextlib import suppress
 
-from hub.journal.backups import Backups
-from hub.parts import Hub
+from hub.context import Hub
 from hub.settings import BUNDLES
+from hub.storage.backups import Backups
 from props.gamefile import Source
 
 
@@ -29,8 +29,10 @@ def new_round(hub: Hub, source: Source, *, forget: bool = False) -> None:
             Backups(hub.rounds).delete_all()
             with suppress(FileNotFoundError):
                 shutil.rmtree(hub.rounds.data / BUNDLES / "hub")
-            hub.keyring.revoke("players", list(hub.keyring.known("players")))
-            hub.keyring.revoke("codes", [n for n in hub.keyring.known("codes") if n.startswith("players/")])
+            hub.secret_store.revoke("players", list(hub.secret_store.known("players")))
+            hub.secret_store.revoke(
+                "codes", [n for n in hub.secret_store.known("codes") if n.startswith("players/")]
+            )
     for notice in hub.notices.standing():
         if notice["code"] == "shown_but_refused":
             hub.notices.dismiss(notice["id"])

@@ -18,7 +18,7 @@ from nodes.program import Program
 from nodes.virtual import print_signal, run_virtual
 from nodes.wired import open_pi, run_wired
 from props.broker import new_client
-from props.errors import Trouble
+from props.errors import PfahlerError
 from props.watchdog import Watchdog
 
 FAULTS_FOUND, UNREADABLE = 1, 2
@@ -28,7 +28,7 @@ class Commands(click.Group):
     def invoke(self, ctx: click.Context) -> Any:
         try:
             return super().invoke(ctx)
-        except Trouble as trouble:
+        except PfahlerError as trouble:
             click.echo(trouble, err=True)
             sys.exit(UNREADABLE)
 
@@ -113,7 +113,7 @@ def _alone_in(folder: Path) -> Iterator[None]:
         folder.mkdir(parents=True, exist_ok=True)
         lock = (folder / "node.lock").open("a")
     except OSError as error:
-        raise Trouble(
+        raise PfahlerError(
             f"{folder}: {error.strerror}. Name a folder that this user may write, with --data."
         ) from None
     with lock:
@@ -123,7 +123,7 @@ def _alone_in(folder: Path) -> Iterator[None]:
             try:
                 fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
             except BlockingIOError:
-                raise Trouble(
+                raise PfahlerError(
                     f"{folder}: another node is using this folder. Stop it, or name another with --data."
                 ) from None
         yield

@@ -10,7 +10,7 @@ from typing import Any
 from firmware.wiring import BUZZERS, DEFAULT_PINS, GAINS_DB, LEDS, Wiring
 from nodes.route import Route
 from props.broker import BrokerAddress
-from props.errors import Unreadable, quoted, suggestion
+from props.errors import InvalidInputError, quoted, suggestion
 from props.protocol import DEFAULT_PREFIX, NODE_ID, Topics
 from props.text import read_text
 
@@ -75,10 +75,10 @@ def load(path: Path | None, flags: Mapping[str, str | None] | None = None) -> No
         try:
             if key in top:
                 parsed[key] = parse(top[key])
-        except Unreadable as fault:
+        except InvalidInputError as fault:
             faults.append(f"{path}: {key}: {fault}" if path and key not in given else f"--{key}: {fault}")
     if faults:
-        raise Unreadable(*faults)
+        raise InvalidInputError(*faults)
     broker = parsed["broker"]
     # A login in the --broker flag is meant for that broker.
     login = {} if "broker" in given and broker.user else top
@@ -93,7 +93,7 @@ def _read(path: Path) -> dict[str, Any]:
     try:
         return tomllib.loads(read_text(path, LARGEST_FILE))
     except (ValueError, RecursionError) as error:
-        raise Unreadable(
+        raise InvalidInputError(
             f'{path}: this is not TOML: {error}. Write each line as key = "text", with straight quotes.'
         ) from None
 
@@ -133,9 +133,9 @@ def _where(key: str, shape: Shape) -> str:
 
 def _node_id(text: str) -> str:
     if not text:
-        raise Unreadable('The node has no id. Give the one from the game file, such as "door-101".')
+        raise InvalidInputError('The node has no id. Give the one from the game file, such as "door-101".')
     if not NODE_ID.fullmatch(node_id := text.strip().lower()):
-        raise Unreadable(f"{quoted(text)} is no node id. Use up to 64 letters, digits and hyphens.")
+        raise InvalidInputError(f"{quoted(text)} is no node id. Use up to 64 letters, digits and hyphens.")
     return node_id
 
 

@@ -13,7 +13,7 @@ from nodes.link import Heard, Link
 from nodes.node import new_boot
 from nodes.route import Route
 from props import uid
-from props.errors import Trouble, Unreadable
+from props.errors import InvalidInputError, PfahlerError
 from props.protocol import SILENCE_S, Payload, decode
 from props.signals import COLOURS, REST
 
@@ -41,7 +41,7 @@ class Doctor:
             with open_board(config.wiring) as board:
                 self._judge(True, "SPI is on, and the pins are free.")
                 self.check_board(board, config.wiring)
-        except Trouble as trouble:
+        except PfahlerError as trouble:
             self._judge(False, fault=str(trouble))
         self.check_vitals(pi.vitals())
         self.check_link(config.route)
@@ -188,7 +188,7 @@ def _listen(route: Route, patience_s: float) -> tuple[dict[str, Payload], str]:
             for news in link.wait(give_up - time.monotonic()):
                 # A retained status may be that of a hub long gone.
                 if isinstance(news, Heard) and not (news.leaf == "status" and news.retained):
-                    with suppress(Unreadable):
+                    with suppress(InvalidInputError):
                         heard[news.leaf] = decode(news.payload)
         return heard, "" if link.is_up else link.problem or "The broker does not answer. Check the Wi-Fi."
     finally:

@@ -21,7 +21,7 @@ from paho.mqtt.client import Client, MQTTMessage
 
 from nodes.route import Route, why_refused, why_unreachable
 from props.broker import KEEPALIVE_S, BrokerAddress, new_client
-from props.errors import Trouble
+from props.errors import PfahlerError
 from props.protocol import NODE_READS, QOS, Payload, encode
 
 log = logging.getLogger(__name__)
@@ -133,7 +133,7 @@ class Link:
     def _dial(self) -> None:
         try:
             self._dialled.put(self._connect())
-        except Trouble as trouble:
+        except PfahlerError as trouble:
             self._dialled.put(str(trouble))
         except Exception as error:
             # Such as zeroconf giving up on a busy Pi. With no outcome, the node would never dial again.
@@ -150,9 +150,9 @@ class Link:
         try:
             client.connect(self._address.host, self._address.port, KEEPALIVE_S)
         except (OSError, ValueError) as error:
-            raise Trouble(why_unreachable(self._address, error)) from None
+            raise PfahlerError(why_unreachable(self._address, error)) from None
         if client.socket() is None:
-            raise Trouble(why_unreachable(self._address, ConnectionResetError("it hung up")))
+            raise PfahlerError(why_unreachable(self._address, ConnectionResetError("it hung up")))
         return client
 
     def _adopt(self, client: Client) -> None:

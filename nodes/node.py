@@ -11,7 +11,7 @@ from firmware.senses import Contact, Press, ReaderHealth, Sensed, Tap
 from nodes.display import HELP, Display
 from nodes.outbox import MOST_WAITING, Outbox
 from nodes.standing import NOTHING, Standing, name_in, show_in
-from props.errors import Unreadable
+from props.errors import InvalidInputError
 from props.protocol import HEARTBEAT_S, RESEND_S, SILENCE_S, STALE_VERDICT_S, VERSION, Payload, decode
 from props.signals import FLASHES, LIGHTS
 
@@ -78,8 +78,8 @@ class Node:
         try:
             message = decode(payload)
             if message.get("v") != VERSION:
-                raise Unreadable(f'its "v" is not {VERSION}')
-        except Unreadable as fault:
+                raise InvalidInputError(f'its "v" is not {VERSION}')
+        except InvalidInputError as fault:
             log.warning("Ignored a %s from the hub: %s.", leaf, fault)
             return
         self._note_hub(message.get("online") is True if leaf == "status" else None, retained, now)

@@ -17,7 +17,7 @@ from collections import OrderedDict
 from collections.abc import Iterator
 from pathlib import Path
 
-from props.errors import Trouble
+from props.errors import PfahlerError
 from props.protocol import MAX_PAYLOAD, Payload
 
 log = logging.getLogger(__name__)
@@ -47,7 +47,7 @@ class Outbox:
             if self.path.exists():
                 self._load()
         except OSError as error:
-            raise Trouble(
+            raise PfahlerError(
                 f"{self.path}: the outbox cannot be opened ({error.strerror}). "
                 "Name a folder that this user may write, with --data or `data` in the config."
             ) from None
@@ -112,7 +112,7 @@ class Outbox:
         match record:
             case {"outbox": version}:
                 if version != FORMAT:
-                    raise Trouble(
+                    raise PfahlerError(
                         f"{self.path}: a newer Pfahler wrote this outbox. Update this node, "
                         "or move the file away to give up the taps in it."
                     )

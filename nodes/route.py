@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 
 from props.broker import BrokerAddress
 from props.discovery import find_hub
-from props.errors import Trouble
+from props.errors import PfahlerError
 from props.protocol import Topics
 
 LOGIN_REFUSALS = ("Not authorized", "Bad user name or password")
@@ -24,7 +24,7 @@ class Route:
         """The broker with this node's login. With no fixed address, ask for the hub by mDNS."""
         address = self.broker or find_hub(self.topics.prefix, patience_s)
         if address is None:
-            raise Trouble(
+            raise PfahlerError(
                 f'No hub answers by mDNS for the prefix "{self.topics.prefix}". Start the hub on this '
                 'network, or put its address in the config: broker = "mqtt://HOST:1883".'
             )

@@ -3,7 +3,7 @@
 import logging
 from dataclasses import dataclass
 
-from props.errors import Unreadable
+from props.errors import InvalidInputError
 from props.protocol import Payload
 from props.signals import COLOURS, LIGHTS, Show
 
@@ -50,6 +50,6 @@ def show_in(message: Payload, otherwise: Show) -> Show:
         return otherwise
     try:
         return Show.parse(message["show"])
-    except Unreadable as fault:
+    except InvalidInputError as fault:
         log.warning("The hub sent a show that cannot be played: %s.", fault)
         return otherwise

@@ -12,7 +12,7 @@ from firmware.senses import NEAR, SIDES, Contact, Press, Sensed, Tap
 from nodes.outbox import MOST_WAITING
 from nodes.program import Program
 from props import uid
-from props.errors import Unreadable
+from props.errors import InvalidInputError
 from props.watchdog import Watchdog
 
 log = logging.getLogger(__name__)
@@ -48,7 +48,7 @@ def _feed(program: Program, lines: BinaryIO) -> None:
         try:
             if words := line.decode("utf-8-sig", "replace").split():
                 program.sense(_sensed(words))
-        except Unreadable as fault:
+        except InvalidInputError as fault:
             log.error("line %d: %s", number, fault)
 
 

@@ -2,7 +2,7 @@
 
 import re
 
-from props.errors import Unreadable, quoted
+from props.errors import InvalidInputError, quoted
 
 # A longer address makes a QR code too fine for a small card.
 LONGEST_URL = 80
@@ -20,7 +20,7 @@ def pages_url(typed: str) -> str:
     url = (typed.strip() if "://" in typed else f"http://{typed.strip()}").rstrip("/")
     parts = _URL.fullmatch(url) if len(url) <= LONGEST_URL else None
     if parts is None or not 0 < int(parts["port"] or LAST_PORT) <= LAST_PORT:
-        raise Unreadable(
+        raise InvalidInputError(
             f"{quoted(typed)} cannot be the hub's address (--url). "
             f"Write it like http://192.168.8.2:8080, in up to {LONGEST_URL} characters."
         )

@@ -10,7 +10,7 @@ from urllib.parse import unquote, urlsplit
 from paho.mqtt.client import Client, MQTTv311
 from paho.mqtt.enums import CallbackAPIVersion
 
-from props.errors import Trouble, Unreadable
+from props.errors import InvalidInputError, PfahlerError
 
 PORTS = {"mqtt": 1883, "mqtts": 8883}
 KEEPALIVE_S = 4
@@ -38,7 +38,7 @@ class BrokerAddress:
             parts = None
         if parts is None or not parts.hostname or parts.path.strip("/") or parts.query or parts.fragment:
             # The URL is not repeated, because it may hold a password.
-            raise Unreadable(
+            raise InvalidInputError(
                 "The broker's address cannot be read. Write it as mqtt://[user:password@]host:port, "
                 "or mqtts://… for TLS. In a password, write / as %2F, # as %23 and ? as %3F."
             )
@@ -67,7 +67,7 @@ def new_client_of(kind: type[AnyClient], address: BrokerAddress, client_id: str)
         try:
             client.tls_set_context(ssl.create_default_context(cafile=address.ca_file))
         except OSError as error:
-            raise Trouble(
+            raise PfahlerError(
                 f"{address.ca_file}: this is no certificate that can be read ({error.strerror or error}). "
                 "Name the PEM file of the authority that signed the broker's certificate."
             ) from None

@@ -7,7 +7,7 @@ from difflib import get_close_matches
 LONGEST_QUOTE = 60
 
 
-class Trouble(Exception):
+class PfahlerError(Exception):
     """Something stands in the way. Each problem names the place, the fault and the fix."""
 
     def __init__(self, *problems: str) -> None:
@@ -15,7 +15,7 @@ class Trouble(Exception):
         self.problems = problems
 
 
-class Unreadable(Trouble):
+class InvalidInputError(PfahlerError):
     """A file, an input or a message does not make sense."""
 
 
@@ -38,3 +38,8 @@ def suggestion(word: str, known: Iterable[str]) -> str:
     if not names:
         return "This game has none."
     return "Use one of: " + ", ".join(names[:8]) + (", …" if len(names) > 8 else ".")
+
+
+# The names of format 1.
+Trouble = PfahlerError
+Unreadable = InvalidInputError

@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
-from props.errors import Unreadable
+from props.errors import InvalidInputError
 
 VERSION = 1
 QOS = 1
@@ -35,7 +35,7 @@ class Topics:
 
     def __post_init__(self) -> None:
         if not re.fullmatch(r"[A-Za-z0-9_-]+(/[A-Za-z0-9_-]+)*", self.prefix):
-            raise Unreadable(
+            raise InvalidInputError(
                 f"The topic prefix {self.prefix!r} cannot be used. "
                 "Use letters, digits, - and _, with / between levels."
             )
@@ -61,13 +61,13 @@ def encode(fields: Mapping[str, Any]) -> bytes:
 def decode(payload: bytes, limit: int = MAX_PAYLOAD) -> Payload:
     """The JSON object in a payload. The caller checks `v`, since a bad report still gets an answer."""
     if len(payload) > limit:
-        raise Unreadable(f"it is {len(payload)} bytes long, and the limit is {limit}")
+        raise InvalidInputError(f"it is {len(payload)} bytes long, and the limit is {limit}")
     try:
         fields = json.loads(payload.decode())
     except UnicodeDecodeError:
-        raise Unreadable("it is not UTF-8 text") from None
+        raise InvalidInputError("it is not UTF-8 text") from None
     except (ValueError, RecursionError):
-        raise Unreadable("it is not JSON") from None
+        raise InvalidInputError("it is not JSON") from None
     if not isinstance(fields, dict):
-        raise Unreadable("it is not a JSON object")
+        raise InvalidInputError("it is not a JSON object")
     return fields

@@ -8,7 +8,7 @@ import re
 from dataclasses import dataclass, replace
 from typing import Any
 
-from props.errors import Unreadable, quoted, suggestion
+from props.errors import InvalidInputError, quoted, suggestion
 
 COLOURS = {
     "red": "#ff0000",
@@ -66,15 +66,15 @@ class Show:
     def parse(cls, show: object) -> "Show":
         """Check a show from the network, so that none can hold the LED or the buzzer for long."""
         if not isinstance(show, dict):
-            raise Unreadable("a show must be a JSON object")
+            raise InvalidInputError("a show must be a JSON object")
         colour, repeat = show.get("colour"), show.get("repeat", 1)
         if not isinstance(colour, str) or not re.fullmatch(r"#[0-9a-fA-F]{6}", colour):
-            raise Unreadable('"colour" must be like "#ff8000"')
+            raise InvalidInputError('"colour" must be like "#ff8000"')
         if not _within(repeat, 1, LONGEST_SHOW_S * 1000):
-            raise Unreadable('"repeat" must be a whole number from 1')
+            raise InvalidInputError('"repeat" must be a whole number from 1')
         parsed = cls(colour.lower(), _rhythm(show.get("rhythm")), _tone(show.get("tone", [])), repeat)
         if parsed.seconds > LONGEST_SHOW_S:
-            raise Unreadable(f"a show may last {LONGEST_SHOW_S} s at most")
+            raise InvalidInputError(f"a show may last {LONGEST_SHOW_S} s at most")
         return parsed
 
 
@@ -89,7 +89,7 @@ def _rhythm(beats: object) -> tuple[int, ...]:
         and all(_within(ms, 0, 0) or _within(ms, SHORTEST_MS, LONGEST_MS) for ms in beats)
         and any(beats)
     ):
-        raise Unreadable(
+        raise InvalidInputError(
             f'"rhythm" must be up to {MOST_BEATS // 2} pairs of milliseconds on and off, '
             f"each 0 or from {SHORTEST_MS} to {LONGEST_MS}"
         )
@@ -98,7 +98,7 @@ def _rhythm(beats: object) -> tuple[int, ...]:
 
 def _tone(notes: object) -> tuple[tuple[int, int], ...]:
     if not (isinstance(notes, list) and len(notes) <= MOST_NOTES and all(map(_is_note, notes))):
-        raise Unreadable(
+        raise InvalidInputError(
             f'"tone" must be up to {MOST_NOTES} notes [hertz, milliseconds], with hertz 0 or from '
             f"{LOWEST_HZ} to {HIGHEST_HZ}, and milliseconds from {SHORTEST_MS} to {LONGEST_MS}"
         )
@@ -174,11 +174,11 @@ def cue_show(colour: str, pattern: str, seconds: float) -> dict[str, Any]:
     """A silent light show in one of COLOURS, or `#rrggbb`. It ends with a whole round of its pattern."""
     colour, pattern = colour.strip().lower(), pattern.strip().lower()
     if colour not in COLOURS and not re.fullmatch(r"#[0-9a-f]{6}", colour):
-        raise Unreadable(f"There is no colour {quoted(colour)}. {suggestion(colour, COLOURS)}")
+        raise InvalidInputError(f"There is no colour {quoted(colour)}. {suggestion(colour, COLOURS)}")
     if pattern not in PATTERNS:
-        raise Unreadable(f"There is no pattern {quoted(pattern)}. {suggestion(pattern, PATTERNS)}")
+        raise InvalidInputError(f"There is no pattern {quoted(pattern)}. {suggestion(pattern, PATTERNS)}")
     if not 0 < seconds <= LONGEST_SHOW_S:
-        raise Unreadable(f"A light show lasts more than 0 and at most {LONGEST_SHOW_S} seconds.")
+        raise InvalidInputError(f"A light show lasts more than 0 and at most {LONGEST_SHOW_S} seconds.")
     rhythm = PATTERNS[pattern]
     repeat = max(1, round(seconds * 1000 / sum(rhythm)))
     return Show(COLOURS.get(colour, colour), rhythm, repeat=repeat).as_json()

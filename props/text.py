@@ -3,7 +3,7 @@
 import codecs
 from pathlib import Path
 
-from props.errors import Unreadable
+from props.errors import InvalidInputError
 
 # UTF-32 comes first, because its little-endian mark begins with UTF-16's.
 _MARKS = (
@@ -34,18 +34,18 @@ def read_bytes(path: Path, limit: int) -> bytes:
         with path.open("rb") as file:
             data = file.read(limit + 1)
     except FileNotFoundError:
-        raise Unreadable(f"{path}: there is no such file. Check the name and the folder.") from None
+        raise InvalidInputError(f"{path}: there is no such file. Check the name and the folder.") from None
     except IsADirectoryError:
-        raise Unreadable(f"{path}: this is a folder. Name the file inside it.") from None
+        raise InvalidInputError(f"{path}: this is a folder. Name the file inside it.") from None
     except OSError as error:
-        raise Unreadable(f"{path}: {error.strerror}. Check the path and its rights.") from None
+        raise InvalidInputError(f"{path}: {error.strerror}. Check the path and its rights.") from None
     refuse_over(limit, len(data), str(path))
     return data
 
 
 def refuse_over(limit: int, size: int, name: str) -> None:
     if size > limit:
-        raise Unreadable(
+        raise InvalidInputError(
             f"{name}: the file is over the limit of {limit / 1e6:.3g} MB. "
             "Check that it is the right file, or shorten it."
         )
@@ -55,7 +55,7 @@ def decode_text(data: bytes, name: str) -> str:
     """Text with no byte order mark, and with a line feed at the end of each line."""
     for start, what in _OTHER_FORMATS.items():
         if data.startswith(start):
-            raise Unreadable(f"{name}: this is {what}, and not plain text. {_SAVE_AS}")
+            raise InvalidInputError(f"{name}: this is {what}, and not plain text. {_SAVE_AS}")
     encoding = _encoding(data)
     try:
         text = data.decode(encoding)
@@ -63,12 +63,12 @@ def decode_text(data: bytes, name: str) -> str:
         text = _as_western(data) if encoding == "utf-8" else ""
         if not text:
             line = data[: error.start].decode(encoding, "replace").count("\n") + 1
-            raise Unreadable(
+            raise InvalidInputError(
                 f"{name}: line {line}: this is not {encoding.upper()} text, "
                 f"and a guess at its encoding could garble the names. {_SAVE_AS}"
             ) from None
     if "\0" in text:
-        raise Unreadable(f"{name}: this is not a text file. {_SAVE_AS}")
+        raise InvalidInputError(f"{name}: this is not a text file. {_SAVE_AS}")
     # A file that went through two programs can have two marks, and DOS ended a file with Ctrl-Z.
     return text.lstrip("\ufeff").rstrip("\x1a").replace("\r\n", "\n").replace("\r", "\n")
 

@@ -2,7 +2,7 @@
 
 import re
 
-from props.errors import Unreadable, quoted
+from props.errors import InvalidInputError, quoted
 
 LENGTHS = (4, 7, 10)
 LONGEST_SPELLING = 100
@@ -23,18 +23,20 @@ def parse(text: str) -> str:
         return text
     spelled = text.strip().upper()
     if len(spelled) > LONGEST_SPELLING or not all(c.isascii() or c.isspace() for c in text):
-        raise Unreadable(f"{quoted(text)} is not a UID. {_HOW}")
+        raise InvalidInputError(f"{quoted(text)} is not a UID. {_HOW}")
     if spelled.isdigit() and not _CANONICAL.fullmatch(spelled):
-        raise Unreadable(
+        raise InvalidInputError(
             f"{quoted(text)} could be a decimal number, and readers differ in how they make one from a UID. "
             f"{_HOW} Or leave it out, and enrol the tag by tapping it."
         )
     groups = [_GROUP.fullmatch(group) for group in _SEPARATORS.split(spelled) if group]
     if not all(groups):
-        raise Unreadable(f"{quoted(text)} is not a UID: a byte is two digits from 0-9 and A-F. {_HOW}")
+        raise InvalidInputError(f"{quoted(text)} is not a UID: a byte is two digits from 0-9 and A-F. {_HOW}")
     uid = "".join(group[1] or "0" + group[2] for group in groups if group)
     if len(uid) // 2 not in LENGTHS:
-        raise Unreadable(f"{quoted(text)} is not a UID: its length in bytes is {len(uid) // 2}. {_HOW}")
+        raise InvalidInputError(
+            f"{quoted(text)} is not a UID: its length in bytes is {len(uid) // 2}. {_HOW}"
+        )
     return uid
 
 

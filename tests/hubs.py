@@ -8,17 +8,17 @@ import urllib.error
 import urllib.request
 from contextlib import contextmanager
 
-from hub.chores import Chores
-from hub.gateway.gateway import Gateway
-from hub.journal.rounds import Rounds
-from hub.keyring import Keyring
+from hub.app.maintenance import Maintenance
+from hub.app.running import running_hub
+from hub.context import Hub
+from hub.mqtt.gateway import Gateway
 from hub.notices import Notices
-from hub.parts import Hub
 from hub.referee.clock import Clock
 from hub.referee.source import open_round
 from hub.rules.viewer import Viewer
-from hub.running import running_hub
 from hub.settings import Settings
+from hub.storage.rounds import Rounds
+from hub.storage.secret_store import SecretStore
 from hub.web.app import create_app
 from hub.web.streams import Streams
 from props.broker import BrokerAddress
@@ -57,9 +57,9 @@ class DeskHub:
         notices = Notices(self.referee.clock.now)
         gateway = Gateway(self.referee, notices, BrokerAddress("127.0.0.1", 0), Topics())
         self.hub = Hub(
-            Settings(game, data, token=TOKEN), rounds, Keyring(data), self.referee, notices, gateway
+            Settings(game, data, token=TOKEN), rounds, SecretStore(data), self.referee, notices, gateway
         )
-        self.chores = Chores(self.hub)
+        self.chores = Maintenance(self.hub)
         self.streams = Streams(self.hub)
         self.app = create_app(self.hub, self.streams)
 

@@ -8,11 +8,11 @@ from importlib import import_module
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from hub.parts import Hub
-from hub.rehearsal.demo.director import Director
-from hub.rehearsal.demo.leds import Led
-from hub.rehearsal.demo.stage import Show
-from hub.running import running_hub
+from hub.app.running import running_hub
+from hub.context import Hub
+from hub.demo.director import Director
+from hub.demo.leds import Led
+from hub.demo.stage import Show
 from hub.settings import HTTP_PORT, LOOPBACK, Settings
 from nodes.simulated import SimulatedNode
 from props.broker import PORTS
@@ -25,7 +25,7 @@ def running_demo(
     rules: str = "psychostalker", port: int | None = None, token: str | None = None, pace: float = 1
 ) -> Iterator[Hub]:
     """With no port, the pages and the broker take their usual ones if those are free."""
-    show: Show = import_module(f"hub.rehearsal.{rules}_demo").SHOW
+    show: Show = import_module(f"hub.games.{rules}.demo").SHOW
     with ExitStack() as stack:
         folder = Path(stack.enter_context(TemporaryDirectory(prefix="pfahler-demo-")))
         game = folder / "game.toml"

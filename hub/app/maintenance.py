@@ -2,10 +2,10 @@
 
 from contextlib import suppress
 
-from hub.journal.backups import Backups
-from hub.journal.store import Unstored
-from hub.parts import Hub
-from props.errors import Trouble
+from hub.context import Hub
+from hub.storage.backups import Backups
+from hub.storage.store import StorageError
+from props.errors import PfahlerError
 
 TURN_S = 0.2
 CLOCK_S = 5.0
@@ -16,7 +16,7 @@ DOWNTIME_UNKNOWN = (
 )
 
 
-class Chores:
+class Maintenance:
     def __init__(self, hub: Hub) -> None:
         self._hub = hub
         self._next_clock = self._next_backup = 0.0
@@ -27,7 +27,7 @@ class Chores:
     def do(self) -> None:
         hub = self._hub
         now = hub.referee.clock.seconds()
-        with suppress(Unstored):  # The referee keeps the fault, and it is told below.
+        with suppress(StorageError):  # The referee keeps the fault, and it is told below.
             hub.referee.run_timers()
             if now >= self._next_clock or hub.referee.fault:
                 self._next_clock = now + CLOCK_S
@@ -35,7 +35,7 @@ class Chores:
         with hub.referee.lock:
             nodes = set(hub.referee.game.setup.nodes)
         if hub.broker and nodes != self._admitted:
-            with suppress(Trouble, OSError):  # A full disk is told already; this is tried again.
+            with suppress(PfahlerError, OSError):  # A full disk is told already; this is tried again.
                 hub.broker.admit(nodes)
                 self._admitted = nodes
         self._tell(
@@ -51,7 +51,7 @@ class Chores:
         try:
             with self._hub.rounds.changing:
                 Backups(self._hub.rounds).make()
-        except (Trouble, OSError) as error:
+        except (PfahlerError, OSError) as error:
             self._tell("no_backup", f"No backup could be made: {error}")
         else:
             self._tell("no_backup", None)

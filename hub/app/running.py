@@ -7,20 +7,20 @@ from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from dataclasses import replace
 
-from hub import tuning
-from hub.broker import own_broker
-from hub.chores import TURN_S, Chores
+from hub.app import tuning
+from hub.app.maintenance import TURN_S, Maintenance
+from hub.context import Hub
 from hub.cues import stage as cues
-from hub.gateway.gateway import Gateway
-from hub.home_assistant.bridge import Bridge
-from hub.journal.rounds import Rounds
-from hub.keyring import Keyring
+from hub.mqtt.broker import own_broker
+from hub.mqtt.gateway import Gateway
+from hub.mqtt.home_assistant.bridge import Bridge
 from hub.notices import Notices
-from hub.parts import Hub
 from hub.referee.source import open_round
 from hub.repeating import repeating
 from hub.rules.viewer import GAME_MASTER, HOST, SCREEN
 from hub.settings import Settings
+from hub.storage.rounds import Rounds
+from hub.storage.secret_store import SecretStore
 from hub.web.app import create_app
 from hub.web.server import listen, serving
 from hub.web.streams import REFRESH_S, Streams
@@ -33,13 +33,13 @@ from props.watchdog import Watchdog
 def running_hub(settings: Settings) -> Iterator[Hub]:
     """A hub with its broker and its pages. A port of 0 picks a free one."""
     source = read_game(settings.game)
-    rounds, keyring = Rounds(settings.data), Keyring(settings.data)
+    rounds, secret_store = Rounds(settings.data), SecretStore(settings.data)
     with ExitStack() as stack:
         # Whatever can refuse comes before the journal, so that a hub that does not start changes no game.
         stack.enter_context(rounds.locked())
         listener = stack.enter_context(listen(settings.host, settings.port))
         settings = replace(settings, port=listener.getsockname()[1])
-        keyring.secrets("staff", [viewer.role for viewer in (GAME_MASTER, HOST, SCREEN)])
+        secret_store.secrets("staff", [viewer.role for viewer in (GAME_MASTER, HOST, SCREEN)])
         broker, address = None, settings.broker
         if address is None:
             broker = own_broker(
@@ -47,7 +47,7 @@ def running_hub(settings: Settings) -> Iterator[Hub]:
                 settings.host,
                 settings.broker_port,
                 settings.topics,
-                keyring,
+                secret_store,
                 source.game.nodes,
             )
             address = stack.enter_context(broker).address
@@ -56,13 +56,13 @@ def running_hub(settings: Settings) -> Iterator[Hub]:
         stack.callback(lambda: referee.journal.close())
         notices = Notices(referee.clock.now)
         gateway = Gateway(referee, notices, address, settings.topics)
-        hub = Hub(settings, rounds, keyring, referee, notices, gateway, broker)
+        hub = Hub(settings, rounds, secret_store, referee, notices, gateway, broker)
         stage = cues.stage_of(hub)
         if settings.home_assistant:
             gateway.link.add(Bridge(hub))
         streams = Streams(hub)
         app = create_app(hub, streams)
-        chores = Chores(hub)
+        chores = Maintenance(hub)
         stack.callback(chores.back_up)
         stack.enter_context(gateway.link)
         stack.enter_context(repeating("chores", chores.do, TURN_S))

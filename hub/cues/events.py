@@ -7,8 +7,8 @@ so neither comes this way.
 from collections import Counter
 from collections.abc import Iterable, Iterator
 
-from hub.journal.entry import Entry
 from hub.referee.timeline import Revision
+from hub.storage.entry import Entry
 from props.gamefile import GameFile
 from props.gamefile.cues import Cue
 from props.protocol import STALE_VERDICT_S

@@ -4,7 +4,7 @@ import json
 import logging
 from pathlib import Path
 
-from hub.disk import write_whole
+from hub.storage.atomic_files import write_whole
 
 log = logging.getLogger("pfahler")
 

@@ -5,16 +5,16 @@ from collections import Counter, defaultdict, deque
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from hub.context import Hub
 from hub.cues.events import called_for, is_fresh
 from hub.cues.shows import Shows
 from hub.cues.sound_files import unplayable
 from hub.cues.speakers import Speakers
 from hub.cues.spent import Spent
-from hub.parts import Hub
 from hub.referee.timeline import Revision
 from hub.rules.game import ONLY
 from hub.rules.verdict import Verdict, accept, refuse
-from props.errors import Unreadable, quoted, suggestion
+from props.errors import InvalidInputError, quoted, suggestion
 from props.gamefile import GameFile
 from props.gamefile.base import spoken
 from props.gamefile.cues import Cue
@@ -79,7 +79,9 @@ class Stage:
         with self._lock:
             scene = self._scene()
             if cue_id not in scene.setup.cues:
-                raise Unreadable(f"There is no cue {quoted(cue_id)}. {suggestion(cue_id, scene.setup.cues)}")
+                raise InvalidInputError(
+                    f"There is no cue {quoted(cue_id)}. {suggestion(cue_id, scene.setup.cues)}"
+                )
             if scene.help:
                 return SILENCED
             if not self.has_fired(cue_id, key):

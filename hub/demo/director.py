@@ -5,11 +5,11 @@ import threading
 import time
 from collections.abc import Mapping
 
-from hub.evening import new_round
-from hub.parts import Hub
-from hub.rehearsal.demo.leds import Led
-from hub.rehearsal.demo.stage import Show, Stage, Troupe
-from hub.rehearsal.demo.visitor import Visitor
+from hub.context import Hub
+from hub.demo.leds import Led
+from hub.demo.stage import Show, Stage, Troupe
+from hub.demo.visitor import Visitor
+from hub.rounds import new_round
 from nodes.simulated import SimulatedNode
 from props.gamefile import parse_game
 

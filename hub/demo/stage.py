@@ -9,7 +9,7 @@ from hub.rules.game import Game
 from hub.rules.verdict import Input, Verdict, refuse
 from hub.rules.viewer import GAME_MASTER, Viewer
 from nodes.simulated import SimulatedNode
-from props.errors import Unreadable
+from props.errors import InvalidInputError
 
 LONGEST_WAIT_S = 5.0
 GLANCE_S = 0.005
@@ -57,7 +57,7 @@ class Stage:
                 return refuse("stale", "That happened in another round.")
             try:
                 verdict = self._referee.submit(given, str(sender)).verdict
-            except Unreadable as error:
+            except InvalidInputError as error:
                 verdict = refuse("no_longer_fits", str(error))
             self.look()
         return verdict

@@ -3,10 +3,10 @@
 import threading
 from collections.abc import Callable
 
+from hub.demo.stage import Stage
 from hub.referee.live import Referee
-from hub.rehearsal.demo.stage import Stage
 from hub.rules.verdict import Verdict, refuse
-from props.errors import Unreadable, quoted, suggestion
+from props.errors import InvalidInputError, quoted, suggestion
 
 LINES_SEARCHED = 20
 ANSWERS_KEPT = 100
@@ -38,7 +38,7 @@ class Visitor:
         setup = stage.game.setup
         if not stage.can_tap(node):
             simulated = filter(stage.can_tap, setup.nodes)
-            raise Unreadable(
+            raise InvalidInputError(
                 f"node: there is no simulated node {quoted(node)}. {suggestion(node, simulated)}"
             )
         if thing is None:
@@ -47,7 +47,7 @@ class Visitor:
             stage.tap(node, thing, side)
         else:
             wearers = dict.fromkeys(setup.tag_owners.values())
-            raise Unreadable(f"tag: there is no tag for {quoted(thing)}. {suggestion(thing, wearers)}")
+            raise InvalidInputError(f"tag: there is no tag for {quoted(thing)}. {suggestion(thing, wearers)}")
         with self._referee.lock:
             since = [entry for entry in self._referee.journal.latest(LINES_SEARCHED) if entry.line > before]
         return next((entry.verdict for entry in since if entry.sender == f"node:{node}"), NO_VERDICT)

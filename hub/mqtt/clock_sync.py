@@ -2,8 +2,8 @@
 
 from collections import OrderedDict, deque
 
-from hub.journal.store import Shifts
 from hub.referee.live import Referee
+from hub.storage.store import Shifts
 from props.protocol import SILENCE_S
 
 WINDOW_S = 600.0

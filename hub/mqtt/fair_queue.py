@@ -21,7 +21,7 @@ class Waiting(NamedTuple):
     heard: float
 
 
-class Turns:
+class FairQueue:
     def __init__(self, notices: Notices) -> None:
         self._notices = notices
         self._queues: dict[str, deque[Waiting]] = {}

@@ -7,26 +7,26 @@ from typing import Any
 
 from pydantic_core import to_json
 
-from hub.gateway.desk import Desk
-from hub.gateway.lamps import Lamps
-from hub.gateway.link import Link
-from hub.gateway.reports import (
-    BadReport,
+from hub.mqtt.fair_queue import FairQueue, Waiting
+from hub.mqtt.link import Link
+from hub.mqtt.node_state import NodeStates
+from hub.mqtt.presence import Roster
+from hub.mqtt.report_handler import Desk
+from hub.mqtt.reports import (
+    BadReportError,
     Report,
     check_version,
     read_boot,
     read_report,
     read_seconds,
 )
-from hub.gateway.roster import Roster
-from hub.gateway.turns import Turns, Waiting
-from hub.journal.store import Unstored
 from hub.notices import Notices
 from hub.referee.live import Referee
 from hub.rules.verdict import Verdict, refuse
+from hub.storage.store import StorageError
 from props import protocol
 from props.broker import BrokerAddress
-from props.errors import Unreadable
+from props.errors import InvalidInputError
 from props.signals import flash_show
 
 LONGEST_ID = 64
@@ -47,9 +47,9 @@ class Gateway:
         self.link = Link(address, (topics.hub_status, self._status(online=False)))
         self.link.add(self)
         self.roster = Roster(self._seconds, notices)
-        self._turns = Turns(notices)
+        self._turns = FairQueue(notices)
         self._desk = Desk(referee, notices)
-        self._lamps = Lamps(referee, self.link, topics)
+        self._lamps = NodeStates(referee, self.link, topics)
         self._next_heartbeat = self._next_sweep = 0.0
 
     def show(self, node: str, show: dict[str, Any], name: str = "show") -> None:
@@ -57,7 +57,7 @@ class Gateway:
         self.link.publish(self.names.node(node, "show"), protocol.encode({"flash": name, "show": show}))
 
     def save_clocks(self) -> None:
-        """Store the hub's time and the nodes'. From any thread. Raises Unstored."""
+        """Store the hub's time and the nodes'. From any thread. Raises StorageError."""
         with self._referee.lock:
             shifts = self._desk.boots.unstored()
             self._referee.save_clock(shifts)
@@ -88,10 +88,10 @@ class Gateway:
             elif leaf == "report":
                 self._turns.put(Waiting(node, payload, self._seconds()))
             elif leaf == "status":
-                with suppress(Unreadable, Unstored):
+                with suppress(InvalidInputError, StorageError):
                     self._hear_status(node, protocol.decode(payload))
         elif topic == self.names.hub_status:
-            with suppress(Unreadable):
+            with suppress(InvalidInputError):
                 self._hear_hub(protocol.decode(payload))
 
     def work(self) -> bool:
@@ -119,7 +119,7 @@ class Gateway:
         """The report, or None for a bad one, which is counted and answered here."""
         try:
             return read_report(node, payload)
-        except BadReport as bad:
+        except BadReportError as bad:
             self.roster.note_bad(node, str(bad))
             if bad.boot is not None and bad.seq is not None:
                 self._answer(node, bad.boot, bad.seq, refuse("bad_report", f"It cannot be read: {bad}"))

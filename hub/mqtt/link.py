@@ -14,7 +14,7 @@ from typing import Any, Protocol
 from paho.mqtt.client import Client
 from paho.mqtt.reasoncodes import ReasonCode
 
-from hub.gateway.express import ExpressClient
+from hub.mqtt.express import ExpressClient
 from props.broker import KEEPALIVE_S, BrokerAddress, new_client, new_client_of
 from props.protocol import QOS
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from typing import Any
 
-from hub.gateway.link import Link
+from hub.mqtt.link import Link
 from hub.referee.live import Referee
 from hub.referee.timeline import Revision
 from hub.rules.game import Game
@@ -12,7 +12,7 @@ from props import protocol
 from props.signals import light_show
 
 
-class Lamps:
+class NodeStates:
     def __init__(self, referee: Referee, link: Link, topics: protocol.Topics) -> None:
         self._referee = referee
         self._link = link

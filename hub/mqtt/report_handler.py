@@ -3,13 +3,13 @@
 import logging
 from collections.abc import Sequence
 
-from hub.gateway.boots import Boots
-from hub.gateway.reports import Report
-from hub.journal.store import Unstored
+from hub.mqtt.clock_sync import Boots
+from hub.mqtt.reports import Report
 from hub.notices import Notices
 from hub.referee.live import Arrival, Referee
 from hub.rules.telling import tell
 from hub.rules.verdict import Input, Verdict, refuse
+from hub.storage.store import StorageError
 from props.errors import quoted
 
 log = logging.getLogger("pfahler")
@@ -37,7 +37,7 @@ class Desk:
                     if report.shown_yes and not verdict.ok:
                         self._tell_of_false_green(report, verdict)
                 return answers
-        except Unstored:
+        except StorageError:
             return []
 
     def _answer(self, reports: Sequence[tuple[Report, float]]) -> list[Answer]:
@@ -84,7 +84,7 @@ class Desk:
         shifts = self.boots.unstored({(report.node, report.boot) for report, _ in arrivals})
         try:
             entries = self._referee.decide([arrival for _, arrival in arrivals], shifts=shifts)
-        except Unstored:
+        except StorageError:
             raise
         except Exception:
             if len(arrivals) > 1:

@@ -9,17 +9,17 @@ from typing import Literal
 
 from reportlab.pdfgen.canvas import Canvas
 
+from hub.games.psychostalker.model import Chase
+from hub.games.psychostalker.paper import ChaseCards
+from hub.games.ship.model import Voyage
+from hub.games.ship.paper import ShipCards
+from hub.printing.pen import Pen
+from hub.printing.press import Links
+from hub.printing.sheets import PAPERS, Card, draw_page, lay_out
 from props.address import pages_url
 from props.briefings import safety_lines
-from props.errors import Unreadable, quoted, suggestion
+from props.errors import InvalidInputError, quoted, suggestion
 from props.gamefile import GameFile
-from props.gamefile.psychostalker import Chase
-from props.gamefile.ship import Voyage
-from props.printing.pen import Pen
-from props.printing.press import Links
-from props.printing.psychostalker import ChaseCards
-from props.printing.sheets import PAPERS, Card, draw_page, lay_out
-from props.printing.ship import ShipCards
 
 __all__ = ["PAPERS", "Printout", "print_game"]
 
@@ -45,7 +45,7 @@ def print_game(
 ) -> Printout:
     """Every card, or `only` those of some kinds and ids. `secrets` gives the codes and sign-in tokens."""
     if paper not in PAPERS:
-        raise Unreadable(f"There is no paper {quoted(paper)}. {suggestion(paper, PAPERS)}")
+        raise InvalidInputError(f"There is no paper {quoted(paper)}. {suggestion(paper, PAPERS)}")
     links = Links(pages_url(url))
     cards = _chosen(list(DECKS[type(game)](game, links)), only)
     links.codes = secrets("codes", [f"{card.section}/{card.id}" for card in cards])
@@ -71,7 +71,7 @@ def print_game(
 
 def _chosen(cards: list[Card], only: Iterable[str]) -> list[Card]:
     if not cards:
-        raise Unreadable("This game has nothing to print. Add its players first.")
+        raise InvalidInputError("This game has nothing to print. Add its players first.")
     known = dict.fromkeys([*(card.kind for card in cards), *(card.id for card in cards)])
     typed = [word.strip().lower() for words in only for word in words.split(",") if word.strip()]
     wanted = {
@@ -79,7 +79,7 @@ def _chosen(cards: list[Card], only: Iterable[str]) -> list[Card]:
         for word in typed
     }
     if unknown := sorted(wanted - known.keys()):
-        raise Unreadable(
+        raise InvalidInputError(
             *(f"There is no card for {quoted(word)}. {suggestion(word, known)}" for word in unknown[:20])
         )
     return [card for card in cards if not wanted or wanted & {card.kind, card.id}]

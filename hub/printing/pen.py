@@ -42,7 +42,7 @@ class Box:
 @cache
 def _letters(font: str) -> frozenset[int]:
     """Load a font, and say which characters it has."""
-    face = TTFont(font, BytesIO((files("props.printing") / "fonts" / f"{font}.ttf").read_bytes()))
+    face = TTFont(font, BytesIO((files("hub.printing") / "fonts" / f"{font}.ttf").read_bytes()))
     registerFont(face)
     return frozenset(face.face.charToGlyph)
 

@@ -3,9 +3,9 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
+from hub.printing.pen import BOLD, GREY, Box, Pen
 from props.briefings import safety_lines
 from props.gamefile.base import Safety
-from props.printing.pen import BOLD, GREY, Box, Pen
 
 
 @dataclass

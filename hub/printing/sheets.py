@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from reportlab.lib.pagesizes import A4, LETTER
 
-from props.printing.pen import GREY, Box, Pen
+from hub.printing.pen import GREY, Box, Pen
 
 PAPERS = {"letter": LETTER, "a4": A4}
 # What both papers can hold, inside the margins that a printer cannot reach.

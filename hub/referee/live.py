@@ -6,14 +6,14 @@ from operator import attrgetter
 from random import SystemRandom
 from typing import Any, NamedTuple
 
-from hub.journal import history
-from hub.journal.entry import Entry
-from hub.journal.store import Held, Journal, Shifts, Unstored
 from hub.referee.clock import Clock
 from hub.referee.timeline import TICK, Revision, Timeline
 from hub.rules.game import Game
 from hub.rules.verdict import Input
-from props.errors import Unreadable
+from hub.storage import history
+from hub.storage.entry import Entry
+from hub.storage.store import Held, Journal, Shifts, StorageError
+from props.errors import InvalidInputError
 
 
 class Arrival(NamedTuple):
@@ -70,7 +70,7 @@ class Referee:
             self._timeline.read(given)
 
     def submit(self, given: Input, sender: str = "gm", key: str | None = None, **also: Any) -> Entry:
-        """Decide an input that happens now. Raises Unreadable or Unstored."""
+        """Decide an input that happens now. Raises InvalidInputError or StorageError."""
         with self.lock:
             if key and (repeat := self.journal.find(key)):
                 return repeat
@@ -120,7 +120,7 @@ class Referee:
         with self.lock:
             report = next((report for report in self.held.values() if report.id == held_id), None)
             if report is None:
-                raise Unreadable(f"There is no held report {held_id}.")
+                raise InvalidInputError(f"There is no held report {held_id}.")
             if report.ruling is None:
                 report = report._replace(ruling="counted" if count else "discarded")
                 if count:
@@ -168,7 +168,7 @@ class Referee:
     def _write(self, *entries: Sequence[Entry], **also: Any) -> None:
         try:
             self.journal.write(*entries, **also)
-        except Unstored as error:
+        except StorageError as error:
             self.fault = str(error)
             raise
         self.fault = None

@@ -6,12 +6,12 @@ from operator import attrgetter
 from random import Random
 from typing import Any
 
-from hub.journal.entry import Entry
 from hub.referee.inputs import parse_input
 from hub.referee.timeline import Timeline
 from hub.rules import new_game
 from hub.rules.verdict import Input
-from props.errors import Unreadable, quoted
+from hub.storage.entry import Entry
+from props.errors import InvalidInputError, quoted
 from props.gamefile import GameFile
 
 MAX_BYTES = 128 * 2**20
@@ -41,7 +41,7 @@ class Replay:
     def play(self, text: str, name: str) -> None:
         """Decide JSON lines. The first that cannot be read stops it."""
         if text.count("\n") > MAX_LINES:
-            raise Unreadable(
+            raise InvalidInputError(
                 f"{name}: it has over {MAX_LINES:,} lines, which is the limit. Split it by round."
             )
         batch: list[Entry] = []
@@ -53,8 +53,10 @@ class Replay:
                     batch = []
                 self._timeline.read(entry.input)
                 batch.append(entry._replace(together=False))
-            except Unreadable as error:
-                raise Unreadable(*(f"{name}: line {line}: {problem}" for problem in error.problems)) from None
+            except InvalidInputError as error:
+                raise InvalidInputError(
+                    *(f"{name}: line {line}: {problem}" for problem in error.problems)
+                ) from None
         if batch:
             self._decide(batch)
 
@@ -64,14 +66,16 @@ class Replay:
 
     def _parse(self, line: int, written: str) -> Entry:
         if self._budget < 0:
-            raise Unreadable("too many lines before this one are far out of order. Sort the file by t.")
+            raise InvalidInputError(
+                "too many lines before this one are far out of order. Sort the file by t."
+            )
         given = parse_input(written)
         if "t" not in given:
-            raise Unreadable('it needs "t", its time in seconds, as in {"t": 0, "do": "start"}.')
+            raise InvalidInputError('it needs "t", its time in seconds, as in {"t": 0, "do": "start"}.')
         t = given.pop("t")
         earliest = -MAX_T if self.game.epoch else 0
         if type(t) not in (int, float) or not (earliest <= t <= MAX_T and isfinite(t)):
-            raise Unreadable(
+            raise InvalidInputError(
                 f"t: {quoted(t)} is no time. Write a number of seconds from 0 on, with no quotes."
             )
         return Entry(line, float(t), given, together=given.pop("together", False) is True)

@@ -4,13 +4,13 @@ import hashlib
 import json
 from typing import Any, Literal
 
-from hub.journal import history
-from hub.journal.backups import Backups
-from hub.journal.rounds import Rounds
-from hub.journal.store import Journal
 from hub.referee.clock import Clock
 from hub.referee.live import Referee
-from props.errors import Trouble, Unreadable
+from hub.storage import history
+from hub.storage.backups import Backups
+from hub.storage.rounds import Rounds
+from hub.storage.store import Journal
+from props.errors import InvalidInputError, PfahlerError
 from props.gamefile import Source
 from props.gamefile.edits import describe, diff, merge
 
@@ -63,26 +63,26 @@ def _changes_in(
         return patch
     afresh = "To start afresh, add --fresh; the stored round is kept as a past one."
     if "rules" in patch:
-        raise Trouble(
+        raise PfahlerError(
             f"{source.name} has other rules than the game stored in {rounds.data}. "
             f"Give it its own --data. {afresh}"
         )
     if on_change == "stop":
         changes = describe(current, patch)
         rest = [f"and {len(changes) - MOST_SHOWN} more"] if len(changes) > MOST_SHOWN else []
-        raise Trouble(
+        raise PfahlerError(
             f"{source.name} differs from the game stored in {rounds.data}:",
             *(f"  {change}" for change in changes[:MOST_SHOWN] + rest),
             f"To apply that to the stored game, add --apply. {afresh}",
         )
     try:
         game.edited(patch)
-    except Unreadable as error:
-        raise Trouble(
+    except InvalidInputError as error:
+        raise PfahlerError(
             f"The changes to {source.name} do not fit the game stored in {rounds.data}:",
             *(f"  {problem}" for problem in error.problems),
             f"Mend that in the file. {afresh}",
         ) from None
     if not (verdict := game.would({"do": "edit", "patch": patch})).ok:
-        raise Trouble(f"The changes to {source.name} cannot be applied. {verdict.message} {afresh}")
+        raise PfahlerError(f"The changes to {source.name} cannot be applied. {verdict.message} {afresh}")
     return patch

@@ -8,15 +8,15 @@ from operator import attrgetter
 from random import Random
 from typing import Any
 
-from hub.journal import history
-from hub.journal.entry import UNDECIDED, Entry
-from hub.journal.store import Journal
 from hub.rules import enrolment
 from hub.rules.game import Game
 from hub.rules.rows import Alert
 from hub.rules.tables import Change
 from hub.rules.verdict import Input, Verdict, refuse
-from props.errors import Unreadable
+from hub.storage import history
+from hub.storage.entry import UNDECIDED, Entry
+from hub.storage.store import Journal
+from props.errors import InvalidInputError
 
 IN_MEMORY = 1000
 """How many entries are kept at hand when a journal has the rest."""
@@ -65,14 +65,16 @@ class Timeline:
             self._reach(journal.order_from_end(IN_MEMORY) or history.BEGINNING)
 
     def read(self, given: Input) -> None:
-        """Raise Unreadable unless the input can be added."""
+        """Raise InvalidInputError unless the input can be added."""
         self.game.read(given)
         if given["do"] == "undo":
             target = self.entry(given["line"])
             if target is None:
-                raise Unreadable(f"line: there is no earlier input on line {given['line']} to undo.")
+                raise InvalidInputError(f"line: there is no earlier input on line {given['line']} to undo.")
             if target.input["do"] == "undo":
-                raise Unreadable(f"line: line {target.line} is an undo, which stays. Send the input again.")
+                raise InvalidInputError(
+                    f"line: line {target.line} is an undo, which stays. Send the input again."
+                )
 
     def entry(self, line: int) -> Entry | None:
         return self._by_line.get(line) or (self._journal.entry(line) if self._journal else None)

@@ -2,17 +2,17 @@
 
 from dataclasses import dataclass
 
-from props.errors import Unreadable, quoted, suggestion
+from hub.games.psychostalker.model import Chase, ChasePlayer
+from hub.games.ship.model import Passenger
+from hub.roster.casting import cast, equip
+from hub.roster.columns import Entry, Reading, header_worth, read_entries
+from hub.roster.sheet import read_sheet
+from hub.roster.tags import UID_FORMATS
+from props.errors import InvalidInputError, quoted, suggestion
 from props.gamefile import GameFile, validate
 from props.gamefile.edits import diff, merge
 from props.gamefile.fields import Document
 from props.gamefile.limits import MOST_PROBLEMS
-from props.gamefile.psychostalker import Chase, ChasePlayer
-from props.gamefile.ship import Passenger
-from props.roster.casting import cast, equip
-from props.roster.columns import Entry, Reading, header_worth, read_entries
-from props.roster.sheet import read_sheet
-from props.roster.tags import UID_FORMATS
 from props.text import decode_text, is_guessed, refuse_over
 
 __all__ = ["LARGEST_ROSTER", "UID_FORMATS", "Roster", "equip", "read_roster", "roster_of"]
@@ -30,7 +30,7 @@ class Roster:
 
 def read_roster(data: bytes, name: str, game: GameFile, uid_format: str = "auto") -> Roster:
     if uid_format not in UID_FORMATS:
-        raise Unreadable(
+        raise InvalidInputError(
             f"There is no UID format {quoted(uid_format)}. {suggestion(uid_format, UID_FORMATS)}"
         )
     refuse_over(LARGEST_ROSTER, len(data), name)
@@ -38,7 +38,7 @@ def read_roster(data: bytes, name: str, game: GameFile, uid_format: str = "auto"
     known = (ChasePlayer if isinstance(game, Chase) else Passenger).model_fields
     reading = read_entries(read_sheet(text, name, header_worth), known, uid_format)
     if not reading.entries and not reading.problems:
-        raise Unreadable(f"{name}: there is nobody under the headings. Add a row for each player.")
+        raise InvalidInputError(f"{name}: there is nobody under the headings. Add a row for each player.")
     if is_guessed(data):
         reading.notes.append(
             'The file was read as Western European. If an accent is wrong, save it as "CSV UTF-8".'
@@ -60,10 +60,10 @@ def _enlist(game: GameFile, reading: Reading, name: str) -> Roster:
         changed = validate(after, name)
         if isinstance(changed, Chase):
             validate(after := merge(after, equip(changed)), name)
-    except Unreadable as error:
+    except InvalidInputError as error:
         problems += error.problems
     if len(problems) > MOST_PROBLEMS:
         problems[MOST_PROBLEMS:] = [f"{name}: there are more faults than these. Mend these first."]
     if problems:
-        raise Unreadable(*problems)
+        raise InvalidInputError(*problems)
     return Roster(diff(before, after), reading.notes)

@@ -3,11 +3,11 @@
 import re
 import unicodedata
 
+from hub.games.psychostalker.model import Chase
+from hub.roster.columns import Entry, Reading
 from props.errors import quoted
 from props.gamefile.base import GameFile
 from props.gamefile.fields import Document, free_id, id_from, numbered
-from props.gamefile.psychostalker import Chase
-from props.roster.columns import Entry, Reading
 
 _SAMPLE = re.compile(r"sample-[0-9]+")
 

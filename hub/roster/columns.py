@@ -6,11 +6,11 @@ from collections.abc import Collection
 from dataclasses import dataclass, field
 from difflib import get_close_matches
 
-from props.errors import Unreadable, quoted, suggestion
+from hub.roster.sheet import Sheet
+from hub.roster.tags import read_tags, shows_hex
+from props.errors import InvalidInputError, quoted, suggestion
 from props.gamefile.fields import Document
 from props.gamefile.limits import MOST_PROBLEMS
-from props.roster.sheet import Sheet
-from props.roster.tags import read_tags, shows_hex
 
 # Where two columns could give the same thing, the earlier heading here wins.
 HEADINGS = {
@@ -137,7 +137,7 @@ def _read_row(line: int, cells: dict[str, list[str]], uid_format: str, reading: 
             if cell.lower() not in _NO_VALUE:
                 try:
                     value = _value(key, cell, uid_format)
-                except Unreadable as error:
+                except InvalidInputError as error:
                     reading.problems.append(f"line {line}: {key}: {error}")
                 else:
                     entry.facts[key] = entry.facts[key] + value if key in entry.facts else value
@@ -154,11 +154,13 @@ def _value(key: str, cell: str, uid_format: str) -> object:
     if key == "role":
         role = unicodedata.normalize("NFKC", cell).lower().rstrip(".")
         if role not in ROLES:
-            raise Unreadable(f"{quoted(cell)} is not a role. {suggestion(cell, ROLES)}")
+            raise InvalidInputError(f"{quoted(cell)} is not a role. {suggestion(cell, ROLES)}")
         return role
     if key in STATS:
         number = unicodedata.normalize("NFKC", cell).lower().replace("−", "-").replace(",", ".")
         if not _NUMBER.fullmatch(number) or not float(number).is_integer():
-            raise Unreadable(f"{quoted(cell)} is not a whole number. Write one such as 3, or leave it empty.")
+            raise InvalidInputError(
+                f"{quoted(cell)} is not a whole number. Write one such as 3, or leave it empty."
+            )
         return int(float(number))
     return " ".join(cell.split())

@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from itertools import islice
 
-from props.errors import Unreadable, quoted
+from props.errors import InvalidInputError, quoted
 
 SEPARATORS = ",;\t|"
 LINES_ABOVE_HEADER = 50
@@ -41,13 +41,17 @@ def read_sheet(text: str, name: str, worth: Callable[[list[str]], int]) -> Sheet
     if not best:
         first = next((line for line in top.split("\n") if line.strip(f" {SEPARATORS}")), None)
         fault = f'no column is headed "name": it begins {quoted(first)}' if first else "it is empty"
-        raise Unreadable(f"{name}: {fault}. Put a row of headings above the players, such as: name,tag")
+        raise InvalidInputError(
+            f"{name}: {fault}. Put a row of headings above the players, such as: name,tag"
+        )
     if len(headings) > MOST_COLUMNS:
-        raise Unreadable(f"{name}: it has over {MOST_COLUMNS} columns, which is the limit. Delete some.")
+        raise InvalidInputError(
+            f"{name}: it has over {MOST_COLUMNS} columns, which is the limit. Delete some."
+        )
     below = (row for row in _strictly(text, separator, name, header_line) if row[0] > header_line)
     rows = list(islice(below, MOST_ROWS + 1))
     if len(rows) > MOST_ROWS:
-        raise Unreadable(f"{name}: it has over {MOST_ROWS:,} rows, which is the limit. Take some out.")
+        raise InvalidInputError(f"{name}: it has over {MOST_ROWS:,} rows, which is the limit. Take some out.")
     return Sheet(headings, rows)
 
 
@@ -68,7 +72,7 @@ def _strictly(text: str, separator: str, name: str, header_line: int) -> Iterato
             last = row[0]
             yield row
     except csv.Error:
-        raise Unreadable(
+        raise InvalidInputError(
             f"{name}: after line {last}: a quotation mark is unclosed, text follows one, or a cell is huge. "
             "Mend the marks, or save the file from a spreadsheet."
         ) from None

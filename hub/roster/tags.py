@@ -5,7 +5,7 @@ from functools import reduce
 from operator import xor
 
 from props import uid
-from props.errors import Unreadable, quoted
+from props.errors import InvalidInputError, quoted
 
 UID_FORMATS = {
     "auto": "Hex; a column of bare digits is refused, since it could be any of these",
@@ -26,7 +26,7 @@ def shows_hex(cell: str) -> bool:
 
 def read_tags(cell: str, uid_format: str) -> list[str]:
     if _ROUNDED.fullmatch(cell):
-        raise Unreadable(
+        raise InvalidInputError(
             f"the spreadsheet has rounded a tag's number to {quoted(cell)}. "
             "Format the column as text, and enter the tags again."
         )
@@ -34,14 +34,16 @@ def read_tags(cell: str, uid_format: str) -> list[str]:
         tag for part in re.split(r"[;|/\n]", cell) if part.strip() for tag in _tags(part.strip(), uid_format)
     ]
     for tag in filter(uid.is_random, tags):
-        raise Unreadable(f"{tag} is a phone's UID, which changes with each tap. Use a card or a sticker.")
+        raise InvalidInputError(
+            f"{tag} is a phone's UID, which changes with each tap. Use a card or a sticker."
+        )
     return tags
 
 
 def _tags(text: str, uid_format: str) -> list[str]:
     try:
         return [_tag(text, uid_format)]
-    except Unreadable:
+    except InvalidInputError:
         # Commas and spaces stand between bytes too, so they part tags only when the whole is no tag.
         words = text.split(",") if "," in text else text.split()
         if len(words) < 2 or min(len(word.strip()) for word in words) < 6:
@@ -56,17 +58,17 @@ def _tag(text: str, uid_format: str) -> str:
         if is_number:
             return _from_usb(int(digits)) if uid_format == "usb" else _from_simple(int(digits))
         if not re.search("[:-]", text):
-            raise Unreadable(
+            raise InvalidInputError(
                 f'{quoted(text)} is not a decimal number, as the UID format "{uid_format}" needs. '
                 "Name another format, or write hex with colons."
             )
     elif is_number and uid_format == "auto":
-        raise Unreadable(
+        raise InvalidInputError(
             f"{quoted(text)} is bare digits, which each reader means differently. "
             "Name the UID format (--uid-format): hex, usb or simplemfrc522."
         )
     elif is_number and len(text) not in (8, 14, 20):
-        raise Unreadable(
+        raise InvalidInputError(
             f"{quoted(text)} is not 8, 14 or 20 hex digits. If the spreadsheet dropped leading zeros, format "
             "the column as text. If it is decimal, name the UID format (--uid-format): usb or simplemfrc522."
         )
@@ -75,7 +77,7 @@ def _tag(text: str, uid_format: str) -> str:
 
 def _from_usb(number: int) -> str:
     if number >= 1 << 32:
-        raise Unreadable(
+        raise InvalidInputError(
             f'{number} is too large for a USB reader\'s four bytes. Is the format "simplemfrc522"?'
         )
     return uid.from_bytes(number.to_bytes(4, "little"))
@@ -84,11 +86,11 @@ def _from_usb(number: int) -> str:
 def _from_simple(number: int) -> str:
     """SimpleMFRC522 gives four bytes and then their check byte, as one number."""
     if number >= 1 << 40 or reduce(xor, number.to_bytes(5)):
-        raise Unreadable(
+        raise InvalidInputError(
             f'{number} is not from SimpleMFRC522: its check byte is wrong. Check the digits, or try "usb".'
         )
     if number >> 32 == CASCADE_TAG:
-        raise Unreadable(
+        raise InvalidInputError(
             f"{number} is only the start of a longer UID, which SimpleMFRC522 cuts off. "
             "Empty the cell, and enrol the tag by tapping it."
         )

@@ -9,7 +9,7 @@ from props.gamefile import GameFile
 
 def blank_game(file: GameFile) -> Game[Any]:
     """A game with empty tables, for the journal to fill."""
-    game: Game[Any] = import_module(f"{__name__}.{file.rules}").GAME(file)
+    game: Game[Any] = import_module(f"hub.games.{file.rules}.rules").GAME(file)
     return game
 
 

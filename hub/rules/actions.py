@@ -25,7 +25,7 @@ from typing_extensions import TypedDict
 
 from hub.rules.verdict import Input, Verdict
 from props import uid
-from props.errors import Unreadable, quoted, suggestion
+from props.errors import InvalidInputError, quoted, suggestion
 
 Rule = TypeVar("Rule", bound=Callable[..., Verdict])
 MOST_PROBLEMS = 5
@@ -46,7 +46,7 @@ def names(noun: str, known: Callable[[Any], Collection[str]]) -> AfterValidator:
 def _uid(given: str) -> str:
     try:
         return uid.parse(given)
-    except Unreadable as error:
+    except InvalidInputError as error:
         raise ValueError(str(error)) from None
 
 
@@ -81,7 +81,7 @@ class Action:
             fields = self._reader.validate_python(given, context=game)
         except ValidationError as error:
             problems = error.errors(include_url=False)[:MOST_PROBLEMS]
-            raise Unreadable(*(self._explain(problem) for problem in problems)) from None
+            raise InvalidInputError(*(self._explain(problem) for problem in problems)) from None
         del fields["do"]
         return fields
 
@@ -108,7 +108,7 @@ class Actions(dict[str, Action]):
     def add_checked(self, readable: Callable[..., object] | None) -> Callable[[Rule], Rule]:
         """Add a rule with a check on its fields as a whole.
 
-        `readable(game, **fields)` raises Unreadable. It runs once, as the input arrives.
+        `readable(game, **fields)` raises InvalidInputError. It runs once, as the input arrives.
         """
 
         def add(rule: Rule) -> Rule:
@@ -121,9 +121,9 @@ class Actions(dict[str, Action]):
     def named_by(self, given: Mapping[str, Any]) -> Action:
         do = given.get("do")
         if not isinstance(do, str):
-            raise Unreadable('An input needs "do", the name of an action, as in {"do": "pause"}.')
+            raise InvalidInputError('An input needs "do", the name of an action, as in {"do": "pause"}.')
         if do not in self:
-            raise Unreadable(f"do: there is no action {quoted(do)}. {suggestion(do, self)}")
+            raise InvalidInputError(f"do: there is no action {quoted(do)}. {suggestion(do, self)}")
         return self[do]
 
 
@@ -132,6 +132,8 @@ def one_of(*fields: str) -> Callable[..., None]:
 
     def check(_game: Any, **given: Any) -> None:
         if sum(given.get(field) is not None for field in fields) != 1:
-            raise Unreadable("Give exactly one of " + " and ".join(f'"{field}"' for field in fields) + ".")
+            raise InvalidInputError(
+                "Give exactly one of " + " and ".join(f'"{field}"' for field in fields) + "."
+            )
 
     return check

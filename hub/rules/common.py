@@ -9,7 +9,7 @@ from hub.rules.actions import Actions, PlayerId, Text, Word
 from hub.rules.game import ONLY, PHASES, Game
 from hub.rules.rows import Hint, Moment
 from hub.rules.verdict import Verdict, accept, refuse
-from props.errors import Unreadable, quoted
+from props.errors import InvalidInputError, quoted
 
 actions = Actions(enrolment.actions)
 
@@ -94,7 +94,9 @@ def hint(game: Game[Any], text: Text, player: PlayerId | None = None) -> Verdict
 
 def _is_raised(game: Game[Any], alert: str) -> None:
     if alert not in game.alerts:
-        raise Unreadable(f'alert: there is no alert {quoted(alert)}. Use an "id" from the state\'s alerts.')
+        raise InvalidInputError(
+            f'alert: there is no alert {quoted(alert)}. Use an "id" from the state\'s alerts.'
+        )
 
 
 @actions.add_checked(_is_raised)

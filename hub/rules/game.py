@@ -14,7 +14,7 @@ from hub.rules.rows import Alert, Edit, Enrolling, Hint, Moment, Phase
 from hub.rules.tables import Change, Row, Table
 from hub.rules.verdict import Input, Verdict, refuse
 from hub.rules.viewer import Viewer
-from props.errors import Unreadable
+from props.errors import InvalidInputError
 from props.gamefile import GameFile, validate
 from props.gamefile.edits import merge
 
@@ -85,7 +85,7 @@ class Game(ABC, Generic[Setup]):
 
     @abstractmethod
     def permit(self, viewer: Viewer, given: Input, scanned: frozenset[str]) -> Input:
-        """The input to decide for someone who is not the game master, or else raise Forbidden.
+        """The input to decide for someone who is not the game master, or else raise ForbiddenError.
 
         `scanned` names the things whose printed codes came with it, such as `props/key-gold`.
         """
@@ -212,9 +212,9 @@ class Game(ABC, Generic[Setup]):
         return self.input_ids[-1]
 
     def edited(self, patch: dict[str, Any]) -> Setup:
-        """The set-up as a merge patch would leave it. Raises Unreadable if that is no game."""
+        """The set-up as a merge patch would leave it. Raises InvalidInputError if that is no game."""
         if patch.get("rules", self.file.rules) != self.file.rules:
-            raise Unreadable("rules: a game cannot change its rules. Start afresh instead.")
+            raise InvalidInputError("rules: a game cannot change its rules. Start afresh instead.")
         return cast(Setup, validate(merge(self.setup.document(), patch), "the game"))
 
     def edit(self, patch: dict[str, Any]) -> None:
@@ -230,7 +230,7 @@ class Game(ABC, Generic[Setup]):
         self.follow_setup(None)
 
     def read(self, given: Input) -> None:
-        """Raise Unreadable unless this is an input of this game as it stands."""
+        """Raise InvalidInputError unless this is an input of this game as it stands."""
         action = self.actions.named_by(given)
         fields = action.fields(self, given)
         if action.readable:
@@ -246,7 +246,7 @@ class Game(ABC, Generic[Setup]):
         mark = len(self.trail)
         try:
             verdict = action.rule(self, **action.fields(self, given))
-        except Unreadable as error:
+        except InvalidInputError as error:
             # It could be read when it came, but an undo or its own lateness has taken away what it names.
             self.rewind(self.trail[mark:])
             del self.trail[mark:]

@@ -2,6 +2,8 @@
 
 from typing import Literal, NamedTuple
 
+from props.errors import PfahlerError
+
 
 class Viewer(NamedTuple):
     role: Literal["gm", "host", "screen", "player"]
@@ -16,5 +18,9 @@ HOST = Viewer("host")
 SCREEN = Viewer("screen")
 
 
-class Forbidden(Exception):
+class ForbiddenError(PfahlerError):
     """The viewer's role may not do this. The message goes to them, so it holds no secret."""
+
+
+# The name of format 1.
+Forbidden = ForbiddenError

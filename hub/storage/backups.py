@@ -7,9 +7,9 @@ from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
-from hub.journal.rounds import Rounds
-from hub.journal.store import Damaged, Journal
-from props.errors import Trouble
+from hub.storage.rounds import Rounds
+from hub.storage.store import DamagedJournalError, Journal
+from props.errors import PfahlerError
 
 KEPT = 5
 
@@ -48,13 +48,13 @@ class Backups:
     def check_no_round_is_lost(self) -> None:
         newest = self.newest()
         if newest and newest.round > self._rounds.current():
-            raise Damaged(self._rounds.path(newest.round), "the file is missing")
+            raise DamagedJournalError(self._rounds.path(newest.round), "the file is missing")
 
     def check_no_line_is_lost(self, current: Journal) -> None:
         """SQLite opens a journal whose log is cut off without a word. A backup may know better."""
         newest, lines = self.newest(), current.last_line()
         if newest and newest.round == self._rounds.current() and lines < newest.lines:
-            raise Damaged(current.path, f"it has {lines} lines, and a backup has {newest.lines}")
+            raise DamagedJournalError(current.path, f"it has {lines} lines, and a backup has {newest.lines}")
 
     def restore(self, name: str | None = None) -> tuple[Backup, Path]:
         """Put back the named backup, or the newest sound one. Returns it, and where the old files went."""
@@ -82,9 +82,9 @@ class Backups:
                 backup for backup in backups if Path(name).name in (backup.path.name, backup.path.stem)
             ]
         for backup in backups:
-            with suppress(Damaged), Journal(backup.path):
+            with suppress(DamagedJournalError), Journal(backup.path):
                 return backup
-        raise Trouble(
+        raise PfahlerError(
             f"{self._folder} has no sound backup of the current round{f' named {name}' if name else ''}. "
             "`pfahler restore --list` shows what there is; `pfahler hub GAME --fresh` starts a new round."
         )

@@ -7,10 +7,10 @@ from typing import Any
 
 from pydantic_core import from_json
 
-from hub.journal.entry import Entry, read_changes
-from hub.journal.store import Journal
 from hub.rules import blank_game
 from hub.rules.game import Game
+from hub.storage.entry import Entry, read_changes
+from hub.storage.store import Journal
 from props.gamefile import parse_game
 
 BEGINNING = (-inf, 0)

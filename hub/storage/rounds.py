@@ -10,10 +10,10 @@ from typing import Any
 
 from filelock import FileLock, Timeout
 
-from hub.journal.entry import write_changes
-from hub.journal.store import Journal
 from hub.rules import new_game
-from props.errors import Trouble
+from hub.storage.entry import write_changes
+from hub.storage.store import Journal
+from props.errors import PfahlerError
 from props.gamefile import Source
 
 
@@ -31,7 +31,7 @@ class Rounds:
         try:
             lock.acquire()
         except Timeout:
-            raise Trouble(
+            raise PfahlerError(
                 f"Another hub is already running on {self.data}. Stop it, or give this one its own --data."
             ) from None
         try:
@@ -53,9 +53,9 @@ class Rounds:
         """A round's journal, or the current one's, to read while a hub may be writing it."""
         numbers = self.numbers()
         if not numbers:
-            raise Trouble(f"{self.data} holds no game. Give the --data that `pfahler hub` was run with.")
+            raise PfahlerError(f"{self.data} holds no game. Give the --data that `pfahler hub` was run with.")
         if number is not None and number not in numbers:
-            raise Trouble(f"{self.data} has no round {number}. It has: {', '.join(map(str, numbers))}.")
+            raise PfahlerError(f"{self.data} has no round {number}. It has: {', '.join(map(str, numbers))}.")
         return Journal(self.path(number or numbers[-1]))
 
     def begin(self, source: Source, from_disk: Any = None, after: int = 0) -> Journal:

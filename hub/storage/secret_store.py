@@ -13,8 +13,8 @@ from typing import Literal
 
 from filelock import FileLock
 
-from hub.disk import write_whole
-from props.errors import Trouble
+from hub.storage.atomic_files import write_whole
+from props.errors import PfahlerError
 
 Kind = Literal["staff", "players", "nodes", "codes"]
 Ring = dict[str, dict[str, str]]
@@ -36,7 +36,7 @@ def _code() -> str:
 _MAKERS: dict[Kind, Callable[[], str]] = {"staff": _token, "players": _token, "nodes": _token, "codes": _code}
 
 
-class Keyring:
+class SecretStore:
     """Secrets by kind and name.
 
     `staff` holds the tokens of `gm`, `host` and `screen`, and the broker's own passwords.
@@ -101,12 +101,12 @@ class Keyring:
         try:
             stored = json.loads(self._path.read_bytes())
             if stored.get("format", FORMAT) > FORMAT:
-                raise Trouble(f"{self._path} was written by a newer Pfahler. Upgrade Pfahler.")
+                raise PfahlerError(f"{self._path} was written by a newer Pfahler. Upgrade Pfahler.")
             return {
                 kind: {name: "" + text for name, text in stored.get(kind, {}).items()} for kind in _MAKERS
             }
         except (ValueError, AttributeError, TypeError, RecursionError):
-            raise Trouble(
+            raise PfahlerError(
                 f"{self._path} is damaged. Put back a copy of it. Or move it away, and then print the cards "
                 "and provision the nodes again, because every code and password will be new."
             ) from None

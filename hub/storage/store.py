@@ -9,12 +9,12 @@ from typing import Any, NamedTuple, Self
 
 from pydantic_core import from_json, to_json
 
-from hub.disk import move
-from hub.journal.entry import COLUMNS, Entry, from_row, to_row
-from hub.journal.keys import Keys
 from hub.rules.game import Game
 from hub.rules.verdict import Input
-from props.errors import Trouble
+from hub.storage.atomic_files import move
+from hub.storage.entry import COLUMNS, Entry, from_row, to_row
+from hub.storage.keys import Keys
+from props.errors import PfahlerError
 
 FORMAT = 1
 APPLICATION_ID = int.from_bytes(b"PFAH")
@@ -29,7 +29,7 @@ HOLD = "REPLACE INTO held (id, key, node, input, heard, ruling) VALUES (?,?,?,?,
 Shifts = Mapping[tuple[str, str], float]
 
 
-class Damaged(Trouble):
+class DamagedJournalError(PfahlerError):
     def __init__(self, path: Path, cause: object) -> None:
         super().__init__(
             f"{path} is damaged or cut off ({cause}), and has been left as it is. "
@@ -37,7 +37,7 @@ class Damaged(Trouble):
         )
 
 
-class Unstored(Trouble):
+class StorageError(PfahlerError):
     """The disk refused a write. Nothing of it was kept, and nobody may be told that it was."""
 
 
@@ -60,7 +60,7 @@ class Journal:
         try:
             with self.reading():
                 self._examine()
-        except Trouble:
+        except PfahlerError:
             self._db.close()
             raise
 
@@ -98,7 +98,7 @@ class Journal:
         try:
             yield
         except (sqlite3.Error, ValueError, LookupError, TypeError) as error:
-            raise Damaged(self.path, str(error).partition("\n")[0]) from error
+            raise DamagedJournalError(self.path, str(error).partition("\n")[0]) from error
 
     def fact(self, name: str) -> Any:
         row = self._db.execute("SELECT value FROM facts WHERE name = ?", (name,)).fetchone()
@@ -203,22 +203,24 @@ class Journal:
                 isolation_level=None,
             )
         except sqlite3.Error as error:
-            raise Trouble(f"{self.path} cannot be opened ({error}). Check the path and its rights.") from None
+            raise PfahlerError(
+                f"{self.path} cannot be opened ({error}). Check the path and its rights."
+            ) from None
 
     def _examine(self) -> None:
         if self._db.execute("PRAGMA application_id").fetchone()[0] != APPLICATION_ID:
-            raise Damaged(self.path, "it is no journal")
+            raise DamagedJournalError(self.path, "it is no journal")
         if (version := self._db.execute("PRAGMA user_version").fetchone()[0]) > FORMAT:
-            raise Trouble(
+            raise PfahlerError(
                 f"{self.path} has format {version}, and this Pfahler reads up to {FORMAT}. Upgrade Pfahler."
             )
         size = self._db.execute("PRAGMA page_size").fetchone()[0]
         # A full disk can stop a checkpoint half way through a page. The log then still has that page.
         log = self.path.with_name(f"{self.path.name}-wal")
         if self.path.stat().st_size % size and not (log.exists() and log.stat().st_size):
-            raise Damaged(self.path, "it ends in the middle of a page")
+            raise DamagedJournalError(self.path, "it ends in the middle of a page")
         if (finding := self._db.execute("PRAGMA quick_check(1)").fetchone()[0]) != "ok":
-            raise Damaged(self.path, finding.splitlines()[-1])
+            raise DamagedJournalError(self.path, finding.splitlines()[-1])
 
     def _select(self, where: str, *values: object, game: Game[Any] | None = None) -> Iterator[Entry]:
         with self.reading():
@@ -232,8 +234,10 @@ def _put_facts(db: sqlite3.Connection, facts: Mapping[str, Any]) -> None:
     )
 
 
-def _unstored(path: Path, error: Exception) -> Unstored:
-    return Unstored(f"{path} cannot be written ({error}). Free some space on its disk, or check its rights.")
+def _unstored(path: Path, error: Exception) -> StorageError:
+    return StorageError(
+        f"{path} cannot be written ({error}). Free some space on its disk, or check its rights."
+    )
 
 
 @contextmanager

@@ -6,11 +6,11 @@ from importlib import import_module
 from importlib.util import find_spec
 from typing import Any, NamedTuple
 
-from hub.journal import history
-from hub.journal.rounds import Rounds
-from hub.journal.store import Journal
 from hub.rules.game import ONLY, Game
 from hub.rules.viewer import Viewer
+from hub.storage import history
+from hub.storage.rounds import Rounds
+from hub.storage.store import Journal
 
 MOST_STORIES = 3
 
@@ -40,10 +40,10 @@ def began(journal: Journal) -> datetime:
 
 def is_told(game: Game[Any]) -> bool:
     """A game has a story if there is a package here that is named as its rules, with a function `tell`."""
-    return find_spec(f"{__package__}.{game.file.rules}") is not None
+    return find_spec(f"hub.games.{game.file.rules}.story") is not None
 
 
-class Shelf:
+class Archive:
     """Everyone opens the story at the same moment, so each round is read once, by whoever asks first."""
 
     def __init__(self, rounds: Rounds) -> None:
@@ -53,7 +53,7 @@ class Shelf:
         self._stories: dict[tuple[int, int], tuple[Round, Any]] = {}
 
     def round(self, number: int, in_play: Game[Any] | None = None) -> Round:
-        """A snapshot of the game in play saves reading that. Raises Trouble for a damaged journal."""
+        """A snapshot of the game in play saves reading that. Raises PfahlerError for a damaged journal."""
         with self._lock:
             is_past = number < max(self._forget_deleted())
             found = self._read.get(number)
@@ -75,7 +75,7 @@ class Shelf:
                 if len(self._stories) == MOST_STORIES:
                     del self._stories[next(iter(self._stories))]
                 game = history.reopen(journal)
-                story = import_module(f"{__package__}.{game.file.rules}").tell(journal)
+                story = import_module(f"hub.games.{game.file.rules}.story").tell(journal)
                 self._stories[key] = (Round(number, began(journal), game, False), story)
             found, story = self._stories[key]
             return found._replace(is_past=number < max(numbers)), story

@@ -8,12 +8,12 @@ from collections.abc import Iterator
 from datetime import datetime, timedelta
 from typing import Any
 
-from hub.journal import history
-from hub.journal.entry import Entry
-from hub.journal.store import Journal
 from hub.rules.game import Game
 from hub.rules.telling import tell
-from hub.story.shelf import began
+from hub.storage import history
+from hub.storage.entry import Entry
+from hub.storage.store import Journal
+from hub.story.archive import began
 
 HEADINGS = ("line", "t", "played", "time", "sender", "action", "what", "ok", "code", "message")
 ROWS_A_PIECE = 200

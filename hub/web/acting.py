@@ -6,15 +6,15 @@ from typing import Any
 from flask import request
 
 from hub import notices
-from hub.journal.entry import Entry
-from hub.journal.store import Unstored
 from hub.referee.inputs import parse_input
 from hub.rules.game import Game
 from hub.rules.verdict import Input, accept
-from hub.rules.viewer import Forbidden, Viewer
+from hub.rules.viewer import ForbiddenError, Viewer
+from hub.storage.entry import Entry
+from hub.storage.store import StorageError
 from hub.web.context import site
 from hub.web.retries import mark_as_repeat, retry_key
-from props.errors import Unreadable, quoted
+from props.errors import InvalidInputError, quoted
 
 ACTIONS_A_MINUTE = 600
 MOST_CODES = 4
@@ -24,20 +24,20 @@ def body() -> Input:
     """The request's JSON object."""
     try:
         return parse_input(request.get_data().removeprefix(BOM_UTF8))
-    except Unreadable as error:
-        raise Unreadable(f"The request cannot be read: {error}") from None
+    except InvalidInputError as error:
+        raise InvalidInputError(f"The request cannot be read: {error}") from None
 
 
 def act(viewer: Viewer, given: Input) -> dict[str, Any]:
     """The verdict as the viewer may read it, with its line. A request's `Idempotency-Key` acts once."""
     hub = site().hub
     if viewer.role == "screen":
-        raise Forbidden("The public screen only shows the game.")
+        raise ForbiddenError("The public screen only shows the game.")
     if viewer.role == "player" and given.get("do") not in ("help", "safe"):
         site().actions.check(str(viewer))
         site().actions.count(str(viewer))
     if "t" in given:
-        raise Unreadable('Leave out "t": the hub gives each input its time.')
+        raise InvalidInputError('Leave out "t": the hub gives each input its time.')
     if _dismisses_notice(viewer, given):
         hub.notices.dismiss(given["alert"])
         return {**accept("dismissed", "An alert is dismissed.").as_json(), "line": None}
@@ -48,7 +48,7 @@ def act(viewer: Viewer, given: Input) -> dict[str, Any]:
             mark_as_repeat()
         try:
             entry = entry or _submit(viewer, given, scanned, key)
-        except Unstored:
+        except StorageError:
             _pass_on_a_call(given)
             raise
         verdict = entry.receipt
@@ -69,11 +69,11 @@ def _submit(viewer: Viewer, given: Input, scanned: frozenset[str], key: str | No
         if given["do"] == "undo":
             _check_undo(game, viewer, given["line"])
         return referee.submit(given, str(viewer), key)
-    except Unreadable as error:
+    except InvalidInputError as error:
         if viewer.role == "host":
             raise
         # What follows the first sentence suggests other ids, which are not all theirs to know.
-        raise Unreadable(
+        raise InvalidInputError(
             *(problem.partition(". ")[0].rstrip(".") + "." for problem in error.problems)
         ) from None
 
@@ -91,7 +91,7 @@ def _check_undo(game: Game[Any], viewer: Viewer, line: int) -> None:
     if (code := game.undoes_only(viewer)) is not None:
         last = site().hub.referee.journal.latest(1, code=code)
         if not last or last[0].line != line:
-            raise Forbidden(f"You may undo only the last input whose verdict is {quoted(code)}.")
+            raise ForbiddenError(f"You may undo only the last input whose verdict is {quoted(code)}.")
 
 
 def _dismisses_notice(viewer: Viewer, given: Input) -> bool:
@@ -110,5 +110,7 @@ def _take_codes(viewer: Viewer, given: Input) -> frozenset[str]:
     codes = given.pop("code", [])
     codes = [codes] if isinstance(codes, str) else codes
     if not (isinstance(codes, list) and len(codes) <= MOST_CODES and all(isinstance(c, str) for c in codes)):
-        raise Unreadable(f"code: give the printed code as a string, or up to {MOST_CODES} of them in a list.")
-    return frozenset(thing for code in codes if (thing := site().doorman.scanned(viewer, code)))
+        raise InvalidInputError(
+            f"code: give the printed code as a string, or up to {MOST_CODES} of them in a list."
+        )
+    return frozenset(thing for code in codes if (thing := site().auth.scanned(viewer, code)))

@@ -4,11 +4,11 @@ from typing import Any
 
 from flask import Blueprint, Response, request
 
-from hub.rules.viewer import Forbidden, Viewer
+from hub.rules.viewer import ForbiddenError, Viewer
 from hub.web.acting import act, body
 from hub.web.context import signed_in, site, the_hub
 from hub.web.views import view_of
-from props.errors import Unreadable, quoted
+from props.errors import InvalidInputError, quoted
 
 PAGE = 1000
 # The browser's clock may move the game's on by this much at most.
@@ -42,7 +42,7 @@ def journal() -> dict[str, Any]:
     signed_in("gm")
     after = request.args.get("after", "0")
     if not (after.isascii() and after.isdecimal() and len(after) < 16):
-        raise Unreadable(f"after: {quoted(after)} is no line number. Give a whole number, 0 or more.")
+        raise InvalidInputError(f"after: {quoted(after)} is no line number. Give a whole number, 0 or more.")
     referee = the_hub().referee
     with referee.lock:
         entries = list(referee.journal.entries(int(after), PAGE))
@@ -64,7 +64,7 @@ def preview_undo(line: int) -> dict[str, Any]:
 def links() -> dict[str, Any]:
     signed_in("gm")
     hub = the_hub()
-    tokens = hub.keyring.secrets("players", hub.referee.snapshot().setup.players)
+    tokens = hub.secret_store.secrets("players", hub.referee.snapshot().setup.players)
     return {
         player: {"token": token, "url": hub.link(Viewer("player", player))}
         for player, token in tokens.items()
@@ -78,7 +78,9 @@ def rule_on_held(report: int) -> dict[str, Any]:
     if viewer.role != "host" or not referee.snapshot().sees_all(viewer):
         signed_in("gm")
     if not isinstance(ruling.get("count"), bool):
-        raise Unreadable('Send {"count": true} to count the report, or {"count": false} to discard it.')
+        raise InvalidInputError(
+            'Send {"count": true} to count the report, or {"count": false} to discard it.'
+        )
     t = None if ruling.get("t") is None else _number(ruling, "t")
     entry = referee.rule_on(report, ruling["count"], t)
     if entry is None:
@@ -94,14 +96,14 @@ def set_clock() -> dict[str, Any]:
     with referee.lock:
         # A host plays too, and could otherwise run out the others' timers.
         if viewer.role == "host" and referee.clock.sure:
-            raise Forbidden("The hub knows the time, so there is nothing to set.")
+            raise ForbiddenError("The hub knows the time, so there is nothing to set.")
         epoch = referee.game.epoch
         t = unix_s - (epoch.timestamp() if epoch else referee.journal.fact("created"))
         jump_s = t - referee.clock.now()
         if jump_s > LONGEST_DOWNTIME_S:
-            raise Unreadable("unix_ms: that is over a year on. Check the clock of this device.")
+            raise InvalidInputError("unix_ms: that is over a year on. Check the clock of this device.")
         if jump_s > LONGEST_BREAK_S and not epoch and referee.game.phase == "running":
-            raise Unreadable(
+            raise InvalidInputError(
                 f"That would add {jump_s // 3600:.0f} hours of play, so the hub had the wrong date when this "
                 "round began. Dismiss the alert and play on: the clock has only stood still."
             )
@@ -111,9 +113,9 @@ def set_clock() -> dict[str, Any]:
 
 @blueprint.get("/api/stream")
 def stream() -> Response:
-    viewer, doorman, streams = signed_in(), site().doorman, site().streams
-    pass_ = doorman.pass_of(viewer)
-    opened = streams.open(viewer, lambda: doorman.pass_of(viewer) == pass_)
+    viewer, auth, streams = signed_in(), site().auth, site().streams
+    pass_ = auth.pass_of(viewer)
+    opened = streams.open(viewer, lambda: auth.pass_of(viewer) == pass_)
     has_left = request.environ.get("waitress.client_disconnected", lambda: False)
     response = Response(streams.events(opened, has_left), mimetype="text/event-stream")
     response.call_on_close(lambda: streams.close(opened))
@@ -122,5 +124,5 @@ def stream() -> Response:
 
 def _number(given: dict[str, Any], name: str) -> float:
     if type(given.get(name)) not in (int, float) or not abs(given[name]) < 1e15:
-        raise Unreadable(f"{name}: give a number.")
+        raise InvalidInputError(f"{name}: give a number.")
     return float(given[name])

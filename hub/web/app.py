@@ -2,11 +2,11 @@
 
 from flask import Flask, request
 
-from hub.parts import Hub
+from hub.context import Hub
 from hub.web import api, evening, feed, health, home, people, preparing, signin
 from hub.web.acting import ACTIONS_A_MINUTE
+from hub.web.auth import Auth
 from hub.web.context import Site, signed_in
-from hub.web.doorman import Doorman
 from hub.web.errors import handle_errors
 from hub.web.guards import LARGEST_REQUEST, Limit, add_headers, check_request
 from hub.web.markup import teach_templates
@@ -19,7 +19,7 @@ SHARED = (home.PLUGIN, feed.PLUGIN, health.PLUGIN, people.PLUGIN, preparing.PLUG
 def create_app(hub: Hub, streams: Streams) -> Flask:
     app = Flask(__package__)
     app.config["MAX_CONTENT_LENGTH"] = LARGEST_REQUEST
-    app.extensions["pfahler"] = Site(hub, Doorman(hub), streams, Limit(ACTIONS_A_MINUTE, "Too many actions."))
+    app.extensions["pfahler"] = Site(hub, Auth(hub), streams, Limit(ACTIONS_A_MINUTE, "Too many actions."))
     app.before_request(check_request)
     app.before_request(_guard_api)
     app.after_request(add_headers)

@@ -5,7 +5,7 @@ import hmac
 from flask import Response, request
 from werkzeug.exceptions import Unauthorized
 
-from hub.parts import Hub
+from hub.context import Hub
 from hub.rules.viewer import GAME_MASTER, HOST, SCREEN, Viewer
 from hub.web.guards import Limit
 
@@ -16,14 +16,14 @@ WRONG_CODES = 10
 STAFF = {str(viewer): viewer for viewer in (GAME_MASTER, HOST, SCREEN)}
 
 
-class Doorman:
+class Auth:
     def __init__(self, hub: Hub) -> None:
         self._hub = hub
         self._wrong_tokens = Limit(WRONG_TOKENS, "Too many wrong sign-ins.")
         self._wrong_codes = Limit(WRONG_CODES, "Too many wrong codes.")
         self._masters_addresses: set[str] = set()
         # A cookie is signed with a secret of the hub's, so it cannot be used to guess at a weak token.
-        self._signing_key = hub.keyring.secret("staff", "cookies").encode()
+        self._signing_key = hub.secret_store.secret("staff", "cookies").encode()
 
     def viewer(self) -> Viewer | None:
         scheme, _, token = request.headers.get("Authorization", "").partition(" ")
@@ -53,7 +53,7 @@ class Doorman:
     def pass_of(self, viewer: Viewer) -> str | None:
         """What a viewer's cookie holds. It changes when their token is revoked."""
         if viewer.role == "player":
-            token = self._hub.keyring.known("players").get(str(viewer.player))
+            token = self._hub.secret_store.known("players").get(str(viewer.player))
             if token is None or not self._is_listed(viewer):
                 return None
         else:
@@ -74,7 +74,7 @@ class Doorman:
     def scanned(self, viewer: Viewer, code: str) -> str | None:
         """The thing that bears this printed code, such as `props/key-gold`. Guessing is limited."""
         self._wrong_codes.check(str(viewer))
-        thing = self._hub.keyring.owner("codes", "".join(filter(str.isalnum, code)).upper())
+        thing = self._hub.secret_store.owner("codes", "".join(filter(str.isalnum, code)).upper())
         if thing is None:
             self._wrong_codes.count(str(viewer))
         return thing
@@ -83,7 +83,7 @@ class Doorman:
         for viewer in STAFF.values():
             if _same(self._hub.token(viewer), token):
                 return viewer
-        viewer = Viewer("player", self._hub.keyring.owner("players", token))
+        viewer = Viewer("player", self._hub.secret_store.owner("players", token))
         return viewer if self._is_listed(viewer) else None
 
     def _is_listed(self, viewer: Viewer) -> bool:

@@ -5,16 +5,16 @@ from typing import NamedTuple
 from flask import current_app, g
 from werkzeug.exceptions import Unauthorized
 
-from hub.parts import Hub
-from hub.rules.viewer import Forbidden, Viewer
-from hub.web.doorman import Doorman
+from hub.context import Hub
+from hub.rules.viewer import ForbiddenError, Viewer
+from hub.web.auth import Auth
 from hub.web.guards import Limit
 from hub.web.streams import Streams
 
 
 class Site(NamedTuple):
     hub: Hub
-    doorman: Doorman
+    auth: Auth
     streams: Streams
     actions: Limit
 
@@ -31,10 +31,10 @@ def the_hub() -> Hub:
 def signed_in(*roles: str) -> Viewer:
     """The viewer, who must be signed in and, if any are given, have one of these roles."""
     if "viewer" not in g:
-        g.viewer = site().doorman.viewer()
+        g.viewer = site().auth.viewer()
     viewer: Viewer | None = g.viewer
     if viewer is None:
         raise Unauthorized("Sign in first: open your link, or send Authorization: Bearer TOKEN.")
     if roles and viewer.role not in roles:
-        raise Forbidden("That is not for your role.")
+        raise ForbiddenError("That is not for your role.")
     return viewer

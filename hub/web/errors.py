@@ -6,18 +6,18 @@ from flask import Flask, Response, g, jsonify, make_response, render_template, r
 from werkzeug.exceptions import HTTPException
 from werkzeug.http import HTTP_STATUS_CODES
 
-from hub.rules.viewer import Forbidden
+from hub.rules.viewer import ForbiddenError
 from hub.web.context import signed_in
 from hub.web.page import render
 from hub.web.signin import sign_in_page
-from props.errors import Trouble, Unreadable
+from props.errors import InvalidInputError, PfahlerError
 
 
 def handle_errors(app: Flask) -> None:
     app.register_error_handler(HTTPException, _from_http)
-    app.register_error_handler(Forbidden, lambda error: _answer(403, "forbidden", str(error)))
-    app.register_error_handler(Unreadable, lambda error: _answer(400, "unreadable", str(error)))
-    app.register_error_handler(Trouble, lambda error: _answer(503, "unavailable", str(error)))
+    app.register_error_handler(ForbiddenError, lambda error: _answer(403, "forbidden", str(error)))
+    app.register_error_handler(InvalidInputError, lambda error: _answer(400, "unreadable", str(error)))
+    app.register_error_handler(PfahlerError, lambda error: _answer(503, "unavailable", str(error)))
 
 
 def _from_http(error: HTTPException) -> Response:

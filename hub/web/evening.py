@@ -5,7 +5,7 @@ from typing import Any
 
 from flask import Blueprint
 
-from hub.evening import new_round
+from hub.rounds import new_round
 from hub.rules.verdict import Input, accept, refuse
 from hub.web.acting import body
 from hub.web.context import signed_in

@@ -5,10 +5,10 @@ from typing import NamedTuple
 from flask import Blueprint, request
 from werkzeug.exceptions import NotFound
 
-from hub.journal.entry import Entry
 from hub.rules.game import Game
 from hub.rules.telling import tell
 from hub.rules.verdict import Verdict
+from hub.storage.entry import Entry
 from hub.web.page import Page, backstage, render
 from hub.web.plugins import STAFF, Panel, Plugin, Tab
 from props.gamefile import GameFile

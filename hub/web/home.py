@@ -27,7 +27,7 @@ def typed() -> ResponseReturnValue:
 @blueprint.get("/c/<code>")
 def scan(code: str) -> ResponseReturnValue:
     page, code = the_page(*STAFF, "player"), _plain(code)
-    if (thing := site().doorman.scanned(page.viewer, code)) is None:
+    if (thing := site().auth.scanned(page.viewer, code)) is None:
         return unknown_code(code)
     return game_plugin().scan(page, thing, code)
 

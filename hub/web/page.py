@@ -9,9 +9,9 @@ from typing import Any
 from flask import current_app, g, render_template, request, url_for
 from markupsafe import Markup
 
-from hub.parts import Hub
+from hub.context import Hub
 from hub.rules.game import Game
-from hub.rules.viewer import Forbidden, Viewer
+from hub.rules.viewer import ForbiddenError, Viewer
 from hub.web.context import signed_in, the_hub
 from hub.web.plugins import STAFF, GamePlugin, Plugin, Tab
 from hub.web.views import view_of
@@ -53,7 +53,7 @@ def the_page(*roles: str) -> Page:
 def backstage() -> Page:
     page = the_page(*STAFF)
     if not page.backstage:
-        raise Forbidden("That would give the game away. Pause it, and choose “Look at everything”.")
+        raise ForbiddenError("That would give the game away. Pause it, and choose “Look at everything”.")
     return page
 
 

@@ -5,14 +5,14 @@ from typing import Any
 from flask import Blueprint, request
 from werkzeug.exceptions import NotFound
 
+from hub.roster import UID_FORMATS, read_roster
 from hub.rules.verdict import accept
-from hub.rules.viewer import HOST, SCREEN, Forbidden, Viewer
+from hub.rules.viewer import HOST, SCREEN, ForbiddenError, Viewer
 from hub.web.acting import act
 from hub.web.markup import counted
 from hub.web.page import Page, backstage, render, the_page
 from hub.web.plugins import STAFF, Plugin, Tab
-from props.errors import Unreadable, quoted
-from props.roster import UID_FORMATS, read_roster
+from props.errors import InvalidInputError, quoted
 
 WELCOME_S = 600
 MOST_LATECOMERS = 20
@@ -54,8 +54,8 @@ def revoke(who: str) -> dict[str, Any]:
     _check_may_have(who)
     viewer = _guest(page, who)
     if viewer == page.viewer:
-        raise Forbidden("That would sign you out for good. Revoke it from the game master's pages.")
-    page.hub.keyring.revoke("players" if viewer.player else "staff", [viewer.player or viewer.role])
+        raise ForbiddenError("That would sign you out for good. Revoke it from the game master's pages.")
+    page.hub.secret_store.revoke("players" if viewer.player else "staff", [viewer.player or viewer.role])
     return accept("revoked", f"The old link for {_name(page, viewer)} is dead. Show the new one.").as_json()
 
 
@@ -94,7 +94,7 @@ def _name(page: Page, viewer: Viewer) -> str:
 def roster() -> dict[str, Any]:
     page, sheet = backstage(), request.files.get("roster")
     if sheet is None:
-        raise Unreadable("Choose a CSV file.")
+        raise InvalidInputError("Choose a CSV file.")
     uid_format = request.form.get("uid_format", "auto")
     read = read_roster(sheet.read(), sheet.filename or "The roster", page.game.setup, uid_format)
     if not read.patch:

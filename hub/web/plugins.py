@@ -7,7 +7,6 @@ import pkgutil
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from importlib import import_module
-from importlib.util import find_spec
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
 
@@ -79,7 +78,8 @@ class GamePlugin(Plugin):
 
 def blueprint_for(package: str) -> Blueprint:
     """For the package `hub.web.NAME`, with `templates/NAME/` and `static/` inside it."""
-    name = package.split(".")[2]
+    parts = package.split(".")
+    name = parts[2] if parts[0] == "hub" else parts[0]
     return Blueprint(
         name, package, template_folder="templates", static_folder="static", static_url_path=f"/static/{name}"
     )
@@ -87,5 +87,6 @@ def blueprint_for(package: str) -> Blueprint:
 
 def find_plugins(rules: str) -> Iterator[Plugin]:
     for module in pkgutil.iter_modules([str(Path(__file__).parent)]):
-        if module.ispkg and (module.name == rules or find_spec(f"hub.rules.{module.name}") is None):
+        if module.ispkg:
             yield import_module(f"{__package__}.{module.name}").PLUGIN
+    yield import_module(f"hub.games.{rules}.web").PLUGIN

@@ -6,14 +6,14 @@ from typing import Any
 
 from flask import Blueprint, Response, request, send_file
 
-from hub.disk import write_whole
 from hub.referee.source import seen
 from hub.rules import enrolment
 from hub.rules.game import ONLY
 from hub.rules.verdict import accept
+from hub.storage.atomic_files import write_whole
 from hub.web.page import Page, backstage, render, the_page
 from hub.web.plugins import STAFF, Plugin, Tab
-from props.errors import Trouble
+from props.errors import PfahlerError
 from props.gamefile import Source, parse_game, read_game
 from props.gamefile.edits import describe, diff, merge, rewrite
 from props.gamefile.fields import Document
@@ -46,11 +46,11 @@ def setup() -> str:
 def paper_props() -> Response:
     page = backstage()
     # A hub that never prints does without reportlab's memory.
-    from props.printing import print_game
+    from hub.printing import print_game
 
     hub, asked = page.hub, request.args
     url, paper = asked.get("url") or hub.url, asked.get("paper", "letter")
-    printout = print_game(page.game.on_paper(), hub.keyring.secrets, url, paper, asked.getlist("only"))
+    printout = print_game(page.game.on_paper(), hub.secret_store.secrets, url, paper, asked.getlist("only"))
     for notice in hub.notices.standing():
         if notice["code"] == "printing":
             hub.notices.dismiss(notice["id"])
@@ -97,7 +97,9 @@ def save() -> dict[str, Any]:
     try:
         write_whole(path, text.encode(), stat.S_IMODE(path.stat().st_mode))
     except OSError as error:
-        raise Trouble(f"{path} cannot be written ({error.strerror}). Download the file instead.") from None
+        raise PfahlerError(
+            f"{path} cannot be written ({error.strerror}). Download the file instead."
+        ) from None
     known = seen(source_of(page))
     with hub.referee.lock:
         # So the next start does not take the hub's own writing for a change of the organiser's.

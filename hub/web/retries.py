@@ -2,7 +2,7 @@
 
 from flask import Response, after_this_request, request
 
-from props.errors import Unreadable
+from props.errors import InvalidInputError
 
 LONGEST_KEY = 200
 
@@ -10,7 +10,7 @@ LONGEST_KEY = 200
 def retry_key() -> str | None:
     key = request.headers.get("Idempotency-Key")
     if key and len(key) > LONGEST_KEY:
-        raise Unreadable(f"The Idempotency-Key is over {LONGEST_KEY} characters long. Use a UUID.")
+        raise InvalidInputError(f"The Idempotency-Key is over {LONGEST_KEY} characters long. Use a UUID.")
     return key or None
 
 

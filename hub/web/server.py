@@ -14,7 +14,7 @@ from waitress.server import create_server
 
 from hub.web.guards import LARGEST_REQUEST
 from hub.web.streams import MOST_STREAMS
-from props.errors import Trouble
+from props.errors import PfahlerError
 
 # Each stream holds a thread. These are left for the speakers' long polls, and all else, such as help.
 SPARE_THREADS = 20
@@ -29,10 +29,10 @@ def listen(host: str, port: int) -> socket.socket:
         return socket.create_server((host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET)
     except OSError as error:
         if error.errno == errno.EADDRINUSE:
-            raise Trouble(
+            raise PfahlerError(
                 f"Port {port} is in use. Stop what holds it, or choose another with --port."
             ) from None
-        raise Trouble(
+        raise PfahlerError(
             f"The hub cannot listen on {host}, port {port} ({error.strerror or error}). "
             "Give --host 0.0.0.0 or one of this machine's addresses, and a --port over 1023."
         ) from None

@@ -5,8 +5,8 @@ from urllib.parse import unquote
 
 from flask import Blueprint, Response, make_response, redirect, render_template, request
 
+from hub.web.auth import COOKIE
 from hub.web.context import site
-from hub.web.doorman import COOKIE
 
 # Only a scan is worth going back to, and nothing else can then lead off the hub.
 _SCAN = re.compile(r"/c/[A-Za-z0-9]{1,20}")
@@ -46,9 +46,9 @@ def out() -> Response:
 
 
 def _admit(token: str, then: str) -> Response:
-    doorman = site().doorman
+    auth = site().auth
     response = make_response(redirect(then, 303))
-    doorman.sign_in(doorman.admit(token), response)
+    auth.sign_in(auth.admit(token), response)
     return response
 
 

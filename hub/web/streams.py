@@ -10,7 +10,7 @@ from typing import Any
 from pydantic_core import to_json
 from werkzeug.exceptions import ServiceUnavailable
 
-from hub.parts import Hub
+from hub.context import Hub
 from hub.rules.viewer import Viewer
 from hub.web.views import view_of
 from props.protocol import HEARTBEAT_S

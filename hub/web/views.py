@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from hub.parts import Hub
+from hub.context import Hub
 from hub.rules.game import Game
 from hub.rules.lights import light
 from hub.rules.telling import tell

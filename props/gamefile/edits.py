@@ -4,7 +4,7 @@ import json
 from collections.abc import Iterator, Mapping
 from typing import Any
 
-from props.errors import Unreadable
+from props.errors import InvalidInputError
 from props.gamefile.faults import dotted
 from props.gamefile.fields import Document
 from props.gamefile.limits import DEEPEST, TOO_DEEP
@@ -15,7 +15,7 @@ LONGEST_VALUE = 120
 def merge(document: Mapping[str, Any], patch: Mapping[str, Any], depth: int = 0) -> Document:
     """The patched document. Neither argument changes, and the result shares what the patch leaves alone."""
     if depth > DEEPEST:
-        raise Unreadable(f"The change: {TOO_DEEP}")
+        raise InvalidInputError(f"The change: {TOO_DEEP}")
     merged = dict(document)
     for key, value in patch.items():
         if value is None:

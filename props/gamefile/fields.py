@@ -18,7 +18,7 @@ from pydantic import (
 from pydantic_core import PydanticCustomError
 
 from props import uid
-from props.errors import Unreadable, quoted
+from props.errors import InvalidInputError, quoted
 
 Document = dict[str, Any]
 Declared = Mapping[str, Collection[str]]
@@ -98,7 +98,7 @@ def _uid(value: object) -> str:
         raise ValueError('a UID is hex in quotes, such as "04:A2:3B:1A".')
     try:
         return uid.parse(value)
-    except Unreadable as error:
+    except InvalidInputError as error:
         raise ValueError(str(error)) from None
 
 

@@ -4,7 +4,7 @@ import re
 from collections.abc import Mapping
 from typing import Any
 
-from props.errors import Unreadable
+from props.errors import InvalidInputError
 
 LARGEST_FILE = 1_000_000
 MOST_THINGS = 2000
@@ -32,24 +32,24 @@ def refuse_excess_text(text: str, name: str) -> None:
     """A megabyte of dotted keys, empty tables or digits would cost the parser hundreds of megabytes."""
     bare = _STRING_OR_COMMENT.sub("s", text)
     if _LONG_KEY.search(bare):
-        raise Unreadable(f"{name}: {TOO_DEEP}")
+        raise InvalidInputError(f"{name}: {TOO_DEEP}")
     if sum(map(bare.count, ".[{")) > MOST_TABLES or max(map(bare.count, "=,")) > MOST_VALUES:
-        raise Unreadable(f"{name}: {_TOO_MUCH}")
+        raise InvalidInputError(f"{name}: {_TOO_MUCH}")
     if _LONG_WORD.search(bare):
-        raise Unreadable(f"{name}: a number or a key in it is over 1,000 characters long. Shorten it.")
+        raise InvalidInputError(f"{name}: a number or a key in it is over 1,000 characters long. Shorten it.")
 
 
 def refuse_excess(document: Mapping[str, Any], name: str) -> None:
     sections = [table for key, table in document.items() if key not in ("house", "safety")]
     things = sum(len(table) for table in sections if isinstance(table, dict))
     if things > MOST_THINGS:
-        raise Unreadable(
+        raise InvalidInputError(
             f"{name}: it has {things:,} things, and the limit is {MOST_THINGS:,}. Take some out."
         )
     level, values = list(document.values()), 0
     for _ in range(DEEPEST):
         if (values := values + len(level)) > MOST_VALUES:
-            raise Unreadable(f"{name}: {_TOO_MUCH}")
+            raise InvalidInputError(f"{name}: {_TOO_MUCH}")
         nested = [
             value.values() if isinstance(value, dict) else value
             for value in level
@@ -57,4 +57,4 @@ def refuse_excess(document: Mapping[str, Any], name: str) -> None:
         ]
         level = [value for inner in nested for value in inner]
     if level:
-        raise Unreadable(f"{name}: {TOO_DEEP}")
+        raise InvalidInputError(f"{name}: {TOO_DEEP}")

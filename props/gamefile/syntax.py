@@ -3,7 +3,7 @@
 import re
 import tomllib
 
-from props.errors import Unreadable, quoted
+from props.errors import InvalidInputError, quoted
 from props.gamefile.fields import Document
 from props.gamefile.limits import TOO_DEEP, refuse_excess_text
 
@@ -42,11 +42,11 @@ def parse_toml(text: str, name: str) -> Document:
                 break
             lines[number - 1] = ""
         except RecursionError:
-            raise Unreadable(f"{name}: {TOO_DEEP}") from None
+            raise InvalidInputError(f"{name}: {TOO_DEEP}") from None
         else:
             break
     if slips:
-        raise Unreadable(*slips)
+        raise InvalidInputError(*slips)
     return document
 
 

@@ -9,13 +9,13 @@ from typing import Any
 from pydantic import ValidationError
 from pydantic_core import ErrorDetails
 
-from props.errors import Unreadable, suggestion
+from hub.games.psychostalker.model import Chase
+from hub.games.ship.model import Voyage
+from props.errors import InvalidInputError, suggestion
 from props.gamefile.base import FORMAT, GameFile
 from props.gamefile.faults import dotted, explain, meant_key, shown
 from props.gamefile.fields import Declared, Document, Problem
 from props.gamefile.limits import MOST_PROBLEMS, refuse_excess
-from props.gamefile.psychostalker import Chase
-from props.gamefile.ship import Voyage
 
 MODELS: dict[str, type[GameFile]] = {"psychostalker": Chase, "ship": Voyage}
 
@@ -40,7 +40,7 @@ def validate(document: Mapping[str, Any], name: str) -> GameFile:
     lines = [f"{name}: {dotted(keys)}: {fault}" for keys, fault in problems[:MOST_PROBLEMS]]
     if len(problems) > MOST_PROBLEMS:
         lines.append(f"{name}: there are more faults than these {MOST_PROBLEMS}. Mend these first.")
-    raise Unreadable(*lines)
+    raise InvalidInputError(*lines)
 
 
 def _heading_problems(document: Mapping[str, Any], name: str) -> Iterator[Problem]:
@@ -48,9 +48,11 @@ def _heading_problems(document: Mapping[str, Any], name: str) -> Iterator[Proble
     if version is None and not any(
         key.lower() in Chase.model_fields | Voyage.model_fields for key in document
     ):
-        raise Unreadable(f'{name}: this is not a game: it has no "format = 1". To make one: pfahler new DIR')
+        raise InvalidInputError(
+            f'{name}: this is not a game: it has no "format = 1". To make one: pfahler new DIR'
+        )
     if type(version) is int and version > FORMAT:
-        raise Unreadable(
+        raise InvalidInputError(
             f"{name}: format: this is {shown(version)}, and this Pfahler reads format {FORMAT}. "
             f"Upgrade Pfahler, or write format = {FORMAT}."
         )

@@ -7,5 +7,5 @@ from props.gamefile import Source, parse_game
 
 def sample(name: str) -> Source:
     """`pfahler` or `ship`."""
-    file = f"{name}.toml"
-    return parse_game(files(__name__).joinpath(file).read_text(encoding="utf-8"), file)
+    folder = files("hub.games") / {"pfahler": "psychostalker"}.get(name, name)
+    return parse_game(folder.joinpath("sample.toml").read_text(encoding="utf-8"), f"{name}.toml")

@@ -2,7 +2,7 @@
 
 import time
 
-from hub.rehearsal.rehearse import rehearse
+from hub.games.psychostalker.rehearsal.rehearse import rehearse
 from props.games import sample
 from tests.bench.figures import Figure
 

@@ -10,11 +10,11 @@ from contextlib import contextmanager
 
 import pytest
 
-from hub.keyring import Keyring
+from hub.storage.secret_store import SecretStore
 from nodes import config
 from props.gamefile import read_game
 from tests.deploy.pi import BOOT_SETTINGS, Pi
-from tests.hub.provision.organiser import Organiser, contents, edit
+from tests.hub.app.provision.organiser import Organiser, contents, edit
 from tests.mosquitto import Mosquitto
 from tests.parts import ROOT, free_port, need
 
@@ -115,7 +115,7 @@ def test_a_hub_is_installed_twice_and_provisions_from_its_installed_files(organi
     assert "disable mosquitto.service" in said
     assert pi.read("etc/pfahler/game/game.toml") == organiser.game.read_text()
     assert pi.read(f"etc/pfahler/game/my sounds/{sound.name}") == "ID3 sample"
-    assert Keyring(data).known("nodes") == organiser.keyring.known("nodes")
+    assert SecretStore(data).known("nodes") == organiser.secret_store.known("nodes")
     assert pi.verifies("pfahler-hub.service") == (0, [])
 
     first = contents(pi.root)

@@ -9,7 +9,7 @@ import pytest
 from click.testing import CliRunner
 
 import nodes.cli
-from hub.commands import main
+from hub.app.commands import main
 from tests.docs.follow import commands
 from tests.docs.pages import PAGES, blocks, text_of
 from tests.hubs import SMALL, TOKEN, DeskHub

@@ -10,7 +10,7 @@ import click
 from tests.drills import faults
 from tests.drills.disk import enter_own_namespace
 from tests.drills.fuzz import fuzz
-from tests.drills.night import Failed, Night
+from tests.drills.night import DrillError, Night
 
 FAULTS = {fault.__name__: fault for fault in faults.OTHERS}
 
@@ -32,7 +32,7 @@ def drill(seeds, plan, without, limit_s):
         try:
             with Night(folder, seed, without) as night:
                 play(night, list(plan), waits)
-        except Failed as failure:
+        except DrillError as failure:
             sys.exit(f"Game {seed} FAILED: {failure}. Its logs are in {folder}.")
         shutil.rmtree(folder)
         taps += sum(len(door.taps) for door in night.doors)

@@ -9,7 +9,7 @@ import time
 from contextlib import contextmanager
 
 from tests.drills.disk import filled
-from tests.drills.night import Failed
+from tests.drills.night import DrillError
 from tests.hubs import TOKEN
 from tests.parts import ROOT, until
 
@@ -104,7 +104,7 @@ def fill_disk(night):
 def second_hub(night):
     second = subprocess.run(night.hub.command, capture_output=True, text=True, timeout=60, cwd=ROOT)
     if second.returncode != 2 or "Another hub" not in second.stderr:
-        raise Failed(f"a second hub was not turned away: {second.stderr}")
+        raise DrillError(f"a second hub was not turned away: {second.stderr}")
 
 
 def flood(night):

@@ -7,14 +7,14 @@ import signal
 from contextlib import suppress
 from random import Random
 
-from hub.gateway.reports import read_report
+from hub.mqtt.reports import read_report
 from hub.referee.replay import Replay
+from hub.roster import UID_FORMATS, read_roster
 from hub.rules import new_game
-from props.errors import Unreadable
+from props.errors import InvalidInputError
 from props.gamefile import parse_game, read_game, validate
 from props.gamefile.edits import merge
 from props.games import sample
-from props.roster import UID_FORMATS, read_roster
 from props.text import decode_text
 from tests.cases import read_cases
 from tests.hubs import EXTENDED, GAMES, SHIP
@@ -137,7 +137,7 @@ def fuzz(seed, tries):
             content = mangle(content, dice)
             signal.setitimer(signal.ITIMER_PROF, MOST_CPU_S)
             try:
-                with suppress(Unreadable):
+                with suppress(InvalidInputError):
                     read(content)
                     accepted += 1
             except Exception as error:

@@ -28,7 +28,7 @@ TAPS_A_SECOND = 15
 PATIENCE_S = 20
 
 
-class Failed(Exception):
+class DrillError(Exception):
     """The product broke a promise."""
 
 
@@ -94,7 +94,7 @@ class Night:
             began = time.monotonic()
             while faults := [*self._wrong_taps(), *self._wrong_lights()]:
                 if time.monotonic() - began > PATIENCE_S or any("twice" in fault for fault in faults):
-                    raise Failed("; ".join(faults))
+                    raise DrillError("; ".join(faults))
                 time.sleep(0.03)
             return time.monotonic() - began
 
@@ -105,19 +105,19 @@ class Night:
         self.settle()
         journal, state = self.hub.journal(), self.hub.state()
         if [entry["line"] for entry in journal if entry["sender"] == "gm"] != sorted(self.sent):
-            raise Failed("the game master's inputs are not each in the journal once")
+            raise DrillError("the game master's inputs are not each in the journal once")
         (self.folder / "game.toml").write_bytes(_pfahler("export", "--data", self.hub.data, "--game"))
         export = _pfahler("export", "--data", self.hub.data)
         replay = json.loads(_pfahler("replay", self.folder / "game.toml", "-", "--json", given=export))
         if [(v["code"], v["message"]) for v in replay["verdicts"]] != [
             (e["code"], e["message"]) for e in journal
         ]:
-            raise Failed("a replay of the export gives other verdicts")
+            raise DrillError("a replay of the export gives other verdicts")
         state["alerts"] = [alert for alert in state["alerts"] if not alert["id"].startswith("hub:")]
         if differing := [key for key, value in replay["state"].items() if state[key] != value]:
-            raise Failed(f"a replay of the export differs in {differing}")
+            raise DrillError(f"a replay of the export differs in {differing}")
         if logs := [log.name for log in self.folder.glob("*.log") if "Traceback" in log.read_text()]:
-            raise Failed(f"there is a traceback in {logs}")
+            raise DrillError(f"there is a traceback in {logs}")
 
     def _wrong_taps(self):
         for held in self.hub.state()["held"]:

@@ -8,8 +8,8 @@ import sys
 
 
 def hub_without_deduplication():
-    from hub.commands import main
-    from hub.gateway.reports import Report
+    from hub.app.commands import main
+    from hub.mqtt.reports import Report
 
     Report.key = property(lambda _: secrets.token_hex())
     main()

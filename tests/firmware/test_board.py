@@ -4,7 +4,7 @@ from gpiozero import OutputDevice
 from firmware import pi
 from firmware.senses import Contact, Press, Tap
 from firmware.wiring import DEFAULT_PINS, HEADER, Wiring
-from props.errors import Trouble
+from props.errors import PfahlerError
 from props.signals import FLASHES, LIGHTS, Show
 from tests.firmware.rig import Rig
 
@@ -89,7 +89,7 @@ def test_a_pin_that_is_held_is_named():
     rig = Rig()
     with (
         OutputDevice(18, pin_factory=rig.pins),
-        pytest.raises(Trouble, match=r"GPIO 18 \(header pin 12\)"),
+        pytest.raises(PfahlerError, match=r"GPIO 18 \(header pin 12\)"),
         rig,
     ):
         pass

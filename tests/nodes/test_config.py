@@ -4,7 +4,7 @@ import pytest
 
 from nodes.config import load
 from props.broker import BrokerAddress
-from props.errors import Unreadable
+from props.errors import InvalidInputError
 
 FULL = """\
 node_format = 1
@@ -80,7 +80,7 @@ def test_each_node_has_a_folder_of_its_own_unless_systemd_names_one(monkeypatch)
 
 
 def test_all_faults_come_at_once_with_their_places(read):
-    with pytest.raises(Unreadable) as raised:
+    with pytest.raises(InvalidInputError) as raised:
         read(
             'id = "door/101"\nbrokr = "x"\npassword = 1234\nreaders = 2\n'
             '[hardware]\ngain_db = 40\nreaders = true\nbutton = "yes"\n[pins]\nred = 14\n'
@@ -112,5 +112,5 @@ def test_all_faults_come_at_once_with_their_places(read):
     ids=lambda value: value[:20],
 )
 def test_a_bad_file_is_refused(read, content, words):
-    with pytest.raises(Unreadable, match=words):
+    with pytest.raises(InvalidInputError, match=words):
         read(content)

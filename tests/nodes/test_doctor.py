@@ -9,7 +9,7 @@ from click.testing import CliRunner
 from nodes import config
 from nodes.cli import main
 from nodes.doctor import Doctor
-from props.errors import Trouble
+from props.errors import PfahlerError
 from tests.firmware.rig import Rig
 from tests.parts import free_port, until
 
@@ -137,7 +137,7 @@ def test_weak_wifi_and_a_sagging_supply_are_faults(rig):
 
 def test_the_command_goes_on_past_a_fault_and_exits_with_1(monkeypatch):
     def no_spi(side):
-        raise Trouble("SPI is off.")
+        raise PfahlerError("SPI is off.")
 
     monkeypatch.setattr("firmware.pi.open_spi", no_spi)
     result = CliRunner().invoke(main, ["doctor", "--broker", f"127.0.0.1:{free_port()}"])

@@ -5,7 +5,7 @@ from contextlib import closing, contextmanager
 import pytest
 
 from nodes.outbox import Outbox
-from props.errors import Trouble
+from props.errors import PfahlerError
 from tests.parts import ROOT
 
 STORED = (ROOT / "tests/stored/format-1/outbox.jsonl").read_bytes()
@@ -53,7 +53,7 @@ def test_an_outbox_of_format_1_is_read(tmp_path):
 def test_a_newer_outbox_is_left_alone(tmp_path):
     newer = STORED.replace(b'"outbox":1', b'"outbox":2')
     (tmp_path / "outbox.jsonl").write_bytes(newer)
-    with pytest.raises(Trouble, match="newer Pfahler"):
+    with pytest.raises(PfahlerError, match="newer Pfahler"):
         opened(tmp_path)
     assert (tmp_path / "outbox.jsonl").read_bytes() == newer
 

@@ -2,7 +2,7 @@
 
 import pytest
 
-from props.errors import Unreadable
+from props.errors import InvalidInputError
 from props.gamefile import parse_game, read_game
 from tests.parts import ROOT
 
@@ -20,6 +20,6 @@ def retyped(source, *changes):
 
 
 def faults(text):
-    with pytest.raises(Unreadable) as raised:
+    with pytest.raises(InvalidInputError) as raised:
         parse_game(text, "night.toml")
     return list(raised.value.problems)

@@ -1,7 +1,7 @@
 import pytest
 
 from props.address import pages_url
-from props.errors import Unreadable
+from props.errors import InvalidInputError
 
 
 @pytest.mark.parametrize(
@@ -22,5 +22,5 @@ def test_an_address_is_read_as_people_type_it(typed, url):
     ["", "ftp://hub", "hub/?a b", "hub:80:80", "hub:0", "hub:80800", 'hub" --host "x', "hub/$HOME", "a" * 74],
 )
 def test_one_that_no_card_could_carry_is_refused(typed):
-    with pytest.raises(Unreadable, match="cannot be the hub's address"):
+    with pytest.raises(InvalidInputError, match="cannot be the hub's address"):
         pages_url(typed)

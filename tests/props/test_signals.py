@@ -2,7 +2,7 @@ from itertools import combinations
 
 import pytest
 
-from props.errors import Unreadable
+from props.errors import InvalidInputError
 from props.signals import (
     FLASHES,
     LIGHTS,
@@ -70,7 +70,7 @@ def test_the_answers_differ_plainly_with_no_colour_and_no_pitch(one, other):
     ],
 )
 def test_a_show_out_of_bounds_is_refused(fault):
-    with pytest.raises(Unreadable):
+    with pytest.raises(InvalidInputError):
         Show.parse(flash_show("yes") | fault)
 
 
@@ -85,5 +85,5 @@ def test_a_cue_lasts_about_as_long_as_asked(pattern, seconds):
     [(("gren", "blink", 1), '"green"'), (("red", "strob", 1), '"strobe"'), (("red", "blink", 0), "seconds")],
 )
 def test_a_cue_with_a_slip_gets_a_suggestion(cue, words):
-    with pytest.raises(Unreadable, match=words):
+    with pytest.raises(InvalidInputError, match=words):
         cue_show(*cue)

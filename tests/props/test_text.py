@@ -2,7 +2,7 @@ import codecs
 
 import pytest
 
-from props.errors import Unreadable
+from props.errors import InvalidInputError
 from props.text import decode_text, read_text
 
 TEXT = "name,role\nZoë,victim\nΣοφία,victim\n"
@@ -32,7 +32,7 @@ def test_excels_western_code_page_is_read(name):
     ],
 )
 def test_other_code_pages_are_refused_and_never_garbled(line):
-    with pytest.raises(Unreadable, match=r"f: line 2: this is not UTF-8.*Save it again"):
+    with pytest.raises(InvalidInputError, match=r"f: line 2: this is not UTF-8.*Save it again"):
         decode_text(b"name\n" + line, "f")
 
 
@@ -46,17 +46,17 @@ def test_other_code_pages_are_refused_and_never_garbled(line):
     ],
 )
 def test_what_is_not_text_is_named(data, cause):
-    with pytest.raises(Unreadable, match=cause):
+    with pytest.raises(InvalidInputError, match=cause):
         decode_text(data, "f")
 
 
 def test_a_file_is_read_up_to_its_limit(tmp_path):
     path = tmp_path / "f"
-    with pytest.raises(Unreadable, match="no such file"):
+    with pytest.raises(InvalidInputError, match="no such file"):
         read_text(path, 4)
-    with pytest.raises(Unreadable, match="folder"):
+    with pytest.raises(InvalidInputError, match="folder"):
         read_text(tmp_path, 4)
     path.write_text("four")
     assert read_text(path, 4) == "four"
-    with pytest.raises(Unreadable, match="over the limit"):
+    with pytest.raises(InvalidInputError, match="over the limit"):
         read_text(path, 3)

@@ -3,7 +3,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from props import uid
-from props.errors import Unreadable
+from props.errors import InvalidInputError
 
 uids = st.sampled_from(uid.LENGTHS).flatmap(lambda size: st.binary(min_size=size, max_size=size))
 
@@ -41,7 +41,7 @@ def test_zeros_are_kept_wherever_they_stand():
     ],
 )
 def test_what_is_not_a_uid_is_told_why(text, cause):
-    with pytest.raises(Unreadable, match=cause):
+    with pytest.raises(InvalidInputError, match=cause):
         uid.parse(text)
 
 

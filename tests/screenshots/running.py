@@ -66,7 +66,7 @@ def take(folder):
         hub.referee.submit({"do": "take", "player": "ana", "prop": "key-gold"})
         expect(phone.locator("#holds")).to_be_visible()
         save(phone, "running-victim")
-        phone.goto(f"/c/{hub.keyring.secret('codes', 'doors/exit-east')}")
+        phone.goto(f"/c/{hub.secret_store.secret('codes', 'doors/exit-east')}")
         save(phone, "running-scan")
         hub.referee.submit({"do": "hit", "player": "dev"})
         save(browser.open(hub.link(viewer("host")), phone=True), "running-host")

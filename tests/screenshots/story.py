@@ -1,7 +1,7 @@
 """The story of a night that the simulated players played, and the cue board."""
 
+from hub.games.psychostalker.rehearsal.run_through import RunThrough
 from hub.referee.live import Arrival
-from hub.rehearsal.run_through import RunThrough
 from tests.browser import chromium
 from tests.hubs import live_hub, viewer
 from tests.parts import ROOT

@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 from click.testing import CliRunner
 
-from hub.commands import main
+from hub.app.commands import main
 from hub.cues.spent import Spent
 from nodes import config
 from tests.hubs import DeskHub

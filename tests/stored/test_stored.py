@@ -6,8 +6,8 @@ from pathlib import Path
 
 import pytest
 
-from hub.journal import history
 from hub.rules.game import Game
+from hub.storage import history
 from tests.hubs import DeskHub
 
 STORED = [

@@ -9,7 +9,7 @@ import click
 import pytest
 
 import nodes.cli
-from hub.commands import main
+from hub.app.commands import main
 from props.gamefile.codes import codes
 from tests.hubs import SHIP, SMALL, DeskHub
 

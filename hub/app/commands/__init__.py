@@ -9,7 +9,7 @@ from typing import Any
 
 import click
 
-from props.errors import Trouble, quoted, suggestion
+from props.errors import PfahlerError, quoted, suggestion
 
 UNREADABLE = 2
 
@@ -38,7 +38,7 @@ class Commands(click.Group):
         _print_any_name()
         try:
             return super().invoke(ctx)
-        except Trouble as trouble:
+        except PfahlerError as trouble:
             click.echo(trouble, err=True)
         except BrokenPipeError:
             # The reader, such as `head`, has had enough. Python would complain again as it exits.

@@ -4,12 +4,12 @@ from pathlib import Path
 
 import click
 
-from hub.commands import UNREADABLE
-from hub.commands._options import game_argument, json_option
+from hub.app.commands import UNREADABLE
+from hub.app.commands._options import game_argument, json_option
 from hub.cues.sound_files import unplayable
 from hub.rules import new_game
 from hub.rules.game import Findings, Problem
-from props.errors import Unreadable
+from props.errors import InvalidInputError
 from props.gamefile import read_game
 
 ERRORS_FOUND = 1
@@ -22,7 +22,7 @@ def command(game: Path, as_json: bool) -> None:
     """Read a game file, and check that its set-up can be played."""
     try:
         source = read_game(game)
-    except Unreadable as error:
+    except InvalidInputError as error:
         if not as_json:
             raise
         faults = [{"code": "unreadable", "message": problem} for problem in error.problems]

@@ -5,9 +5,9 @@ import webbrowser
 
 import click
 
-from hub.rehearsal.demo.running import running_demo
+from hub.app.demo import running_demo
+from hub.app.running import run_until, take_over_process
 from hub.rules.viewer import GAME_MASTER, SCREEN
-from hub.running import run_until, take_over_process
 from hub.settings import HTTP_PORT
 
 

@@ -4,8 +4,8 @@ from pathlib import Path
 
 import click
 
-from hub.commands._options import data_option
-from hub.journal.rounds import Rounds
+from hub.app.commands._options import data_option
+from hub.storage.rounds import Rounds
 
 
 @click.command("export")

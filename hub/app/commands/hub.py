@@ -3,10 +3,10 @@ from pathlib import Path
 
 import click
 
-from hub.commands._options import data_option, game_argument, prefix_option
-from hub.parts import Hub
+from hub.app.commands._options import data_option, game_argument, prefix_option
+from hub.app.running import run_until, running_hub, take_over_process
+from hub.context import Hub
 from hub.rules.viewer import GAME_MASTER, HOST, SCREEN
-from hub.running import run_until, running_hub, take_over_process
 from hub.settings import HTTP_PORT, LOOPBACK, Settings
 from props.address import pages_url
 from props.broker import PORTS, BrokerAddress

@@ -6,15 +6,16 @@ from pathlib import Path
 import click
 from click.core import ParameterSource
 
-from hub.commands.roster import uid_format_option
-from props.errors import Trouble, Unreadable
+from hub.app.commands.roster import uid_format_option
+from hub.games.psychostalker import starter as psychostalker
+from hub.games.psychostalker.starter_building import build, listed
+from hub.games.ship import starter as ship
+from hub.roster import LARGEST_ROSTER, Roster, read_roster, roster_of
+from props.errors import InvalidInputError, PfahlerError
 from props.gamefile import GameFile, parse_game
 from props.gamefile.edits import merge, rewrite
 from props.gamefile.fields import Document
-from props.gamefile.starter import psychostalker, ship
-from props.gamefile.starter.building import build, listed
 from props.gamefile.validation import MODELS
-from props.roster import LARGEST_ROSTER, Roster, read_roster, roster_of
 from props.text import read_bytes
 
 NAME = "The new game"
@@ -72,7 +73,7 @@ def command(
     """Write DIR/game.toml, a commented game to start from."""
     _refuse_other_games_options(rules)
     if players and roster:
-        raise Unreadable("--players and --roster both say who plays. Give one of them.")
+        raise InvalidInputError("--players and --roster both say who plays. Give one of them.")
     samples, names = _players(players or "5")
 
     def starter(number: int) -> str:
@@ -95,7 +96,7 @@ def command(
         # Begin again with as many samples as there are players, so that the weapons are spread for them all.
         playing = _playing(merge(source.game.document(), cast(source.game).patch))
         if playing < 2:
-            raise Unreadable(
+            raise InvalidInputError(
                 f"{roster}: a game takes a stalker and a victim, or two passengers. Add what is missing."
             )
         source = parse_game(starter(playing), NAME)
@@ -116,7 +117,7 @@ def _refuse_other_games_options(rules: str) -> None:
     for other, options in OWN_OPTIONS.items():
         for option in options:
             if other != rules and context.get_parameter_source(option) is not ParameterSource.DEFAULT:
-                raise Unreadable(f"--{option} is for --rules {other}. Leave it out.")
+                raise InvalidInputError(f"--{option} is for --rules {other}. Leave it out.")
 
 
 def _players(text: str) -> tuple[int, list[str]]:
@@ -125,7 +126,9 @@ def _players(text: str) -> tuple[int, list[str]]:
     is_count = len(names) == 1 and re.fullmatch("[0-9]{1,9}", names[0])
     number = int(names[0]) if is_count else len(names)
     if not 2 <= number <= MOST_PLAYERS:
-        raise Unreadable(f"--players: give a number from 2 to {MOST_PLAYERS}, or names such as Sam,Ana,Ben.")
+        raise InvalidInputError(
+            f"--players: give a number from 2 to {MOST_PLAYERS}, or names such as Sam,Ana,Ben."
+        )
     return number, [] if is_count else names
 
 
@@ -140,6 +143,6 @@ def _write_new(path: Path, text: str) -> None:
         with path.open("x", encoding="utf-8") as file:
             file.write(text)
     except FileExistsError:
-        raise Trouble(
+        raise PfahlerError(
             f"{path} is already there, and was left as it is. Name another folder, or move it."
         ) from None

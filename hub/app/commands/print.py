@@ -3,19 +3,19 @@ from pathlib import Path
 
 import click
 
-from hub.commands._options import data_option, game_argument
-from hub.disk import write_whole
-from hub.journal.history import reopen
-from hub.journal.rounds import Rounds
-from hub.keyring import Keyring
-from hub.rules.ship.cards import made_in_play
-from hub.rules.ship.game import Ship
+from hub.app.commands._options import data_option, game_argument
+from hub.games.ship.model import Voyage
+from hub.games.ship.rules.cards import made_in_play
+from hub.games.ship.rules.game import Ship
 from hub.settings import HTTP_PORT
+from hub.storage.atomic_files import write_whole
+from hub.storage.history import reopen
+from hub.storage.rounds import Rounds
+from hub.storage.secret_store import SecretStore
 from props.discovery import lan_address
-from props.errors import Trouble
+from props.errors import PfahlerError
 from props.gamefile import GameFile, Source, read_game, validate
 from props.gamefile.edits import diff, merge
-from props.gamefile.ship import Voyage
 
 
 @click.command()
@@ -43,12 +43,12 @@ from props.gamefile.ship import Voyage
 def command(game: Path, output: Path, data: Path, url: str | None, paper: str, only: tuple[str, ...]) -> None:
     """Make the paper props: cards, labels, badges and briefings, each with its QR code."""
     # `pfahler --help` loads every command, and has no need of reportlab.
-    from props.printing import print_game
+    from hub.printing import print_game
 
     source = read_game(game)
     _refuse_to_spoil(output)
     address = url or f"http://{lan_address() or 'localhost'}:{HTTP_PORT}"
-    printout = print_game(_as_played(source, data), Keyring(data).secrets, address, paper, only)
+    printout = print_game(_as_played(source, data), SecretStore(data).secrets, address, paper, only)
     write_whole(output, printout.pdf)
     for warning in printout.warnings:
         click.echo(f"Warning: {warning}", err=True)
@@ -68,7 +68,7 @@ def _as_played(source: Source, data: Path) -> GameFile:
             played, last_read = reopen(journal), journal.fact("source") or {}
         stored, written = played.setup.document(), source.game.document()
         game = validate(merge(stored, diff(last_read.get("document", stored), written)), source.name)
-    except Trouble:
+    except PfahlerError:
         click.echo(
             f"Warning: the game stored in {data} does not go with this file, and is left out.", err=True
         )
@@ -84,12 +84,12 @@ def _as_played(source: Source, data: Path) -> GameFile:
 
 def _refuse_to_spoil(output: Path) -> None:
     if not output.parent.is_dir():
-        raise Trouble(f"{output}: there is no folder {output.parent}. Make it, or name another.")
+        raise PfahlerError(f"{output}: there is no folder {output.parent}. Make it, or name another.")
     if output.is_file():
         with output.open("rb") as file:
             if file.read(4) in (b"%PDF", b""):
                 return
     if output.exists():
-        raise Trouble(
+        raise PfahlerError(
             f"{output} is not a PDF, so it was left as it is. Name another file, such as props.pdf."
         )

@@ -7,15 +7,15 @@ from pathlib import Path
 
 import click
 
-from hub.commands._options import data_option, game_argument, prefix_option
+from hub.app.commands._options import data_option, game_argument, prefix_option
+from hub.app.provision import bundles, folder
+from hub.app.provision.site import Site, Wifi, is_loopback, read_authority
 from hub.cues.sound_files import unplayable
-from hub.keyring import Keyring
-from hub.provision import bundles, folder
-from hub.provision.site import Site, Wifi, is_loopback, read_authority
 from hub.settings import BUNDLES, HTTP_PORT
+from hub.storage.secret_store import SecretStore
 from props.address import pages_url
 from props.broker import PORTS, BrokerAddress
-from props.errors import Unreadable, quoted, suggestion
+from props.errors import InvalidInputError, quoted, suggestion
 from props.gamefile import Source, read_game
 from props.protocol import NODE_ID, Topics
 
@@ -76,8 +76,8 @@ def command(
 
     There is one for each node of GAME, with its id and its own password, and one for a hub on a Pi.
     """
-    source, keyring, out = read_game(game), Keyring(data), out or data / BUNDLES
-    nodes = _nodes(source, keyring, spare, renew)
+    source, secret_store, out = read_game(game), SecretStore(data), out or data / BUNDLES
+    nodes = _nodes(source, secret_store, spare, renew)
     site = Site(
         Topics(prefix),
         http_port=port,
@@ -95,19 +95,21 @@ def command(
     wirings = {node: folder.earlier_wiring(place) for node, place in places.items()}
 
     if renew:
-        keyring.revoke("nodes", [node.lower() for node in renew])
-    for node, password in keyring.secrets("nodes", nodes).items():
+        secret_store.revoke("nodes", [node.lower() for node in renew])
+    for node, password in secret_store.secrets("nodes", nodes).items():
         folder.write_bundle(places[node], bundles.node_bundle(node, password, site, wirings[node]))
-    folder.write_bundle(out / "hub", bundles.hub_bundle(source, game.parent, keyring, site))
+    folder.write_bundle(out / "hub", bundles.hub_bundle(source, game.parent, secret_store, site))
     if site.outside_broker:
-        folder.write_files(out / "outside-broker", bundles.outside_broker_files(keyring, site))
+        folder.write_files(out / "outside-broker", bundles.outside_broker_files(secret_store, site))
     _say_what_is_next(game, data, out, list(places.values()), site)
     for fault in unplayable(source.game, game.parent):
         click.echo(f"Warning: {game}: {fault}", err=True)
 
 
-def _nodes(source: Source, keyring: Keyring, spare: Collection[str], renew: Collection[str]) -> list[str]:
-    known = [*source.game.nodes, *keyring.known("nodes")]
+def _nodes(
+    source: Source, secret_store: SecretStore, spare: Collection[str], renew: Collection[str]
+) -> list[str]:
+    known = [*source.game.nodes, *secret_store.known("nodes")]
     problems = [
         f"--spare: {quoted(node)} cannot be a node's id. Use up to 64 letters, digits and hyphens."
         for node in spare
@@ -118,7 +120,7 @@ def _nodes(source: Source, keyring: Keyring, spare: Collection[str], renew: Coll
         if node.lower() not in known
     ]
     if problems:
-        raise Unreadable(*problems)
+        raise InvalidInputError(*problems)
     return list(dict.fromkeys(node.lower() for node in (*source.game.nodes, *spare, *renew)))
 
 
@@ -129,7 +131,7 @@ def _wifi_password(network: str) -> str:
     try:
         return str(click.prompt(f"Password of {quoted(network)}", hide_input=True, err=True))
     except click.Abort:
-        raise Unreadable("--wifi needs a password. Type it, or set PFAHLER_WIFI_PASSWORD.") from None
+        raise InvalidInputError("--wifi needs a password. Type it, or set PFAHLER_WIFI_PASSWORD.") from None
 
 
 def _say_what_is_next(game: Path, data: Path, out: Path, nodes: list[Path], site: Site) -> None:

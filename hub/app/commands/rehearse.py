@@ -6,12 +6,12 @@ from pathlib import Path
 import click
 from tqdm import tqdm
 
-from hub.commands._options import game_argument, json_option
-from hub.commands.check import ERRORS_FOUND
-from hub.rehearsal import wording
-from hub.rehearsal.chase_file import chase_in
-from hub.rehearsal.rehearse import outcomes
-from hub.rehearsal.report import report
+from hub.app.commands._options import game_argument, json_option
+from hub.app.commands.check import ERRORS_FOUND
+from hub.games.psychostalker.rehearsal import wording
+from hub.games.psychostalker.rehearsal.chase_file import chase_in
+from hub.games.psychostalker.rehearsal.rehearse import outcomes
+from hub.games.psychostalker.rehearsal.report import report
 from hub.rules import new_game
 from props.gamefile import read_game
 

@@ -7,11 +7,11 @@ from random import Random
 
 import click
 
-from hub.commands._options import game_argument, json_option
+from hub.app.commands._options import game_argument, json_option
 from hub.referee.replay import MAX_BYTES, Replay
 from hub.rules.shared import alerts
 from hub.rules.telling import clock, tell
-from props.errors import Unreadable
+from props.errors import InvalidInputError
 from props.gamefile import read_game
 from props.text import decode_text, read_text
 
@@ -33,7 +33,7 @@ def command(game: Path, inputs: Path, as_json: bool) -> None:
 def _standard_input() -> tuple[str, str]:
     name, content = "standard input", sys.stdin.buffer.read(MAX_BYTES + 1)
     if len(content) > MAX_BYTES:
-        raise Unreadable(
+        raise InvalidInputError(
             f"{name}: it is over {MAX_BYTES // 2**20} MB, which is the limit. Split it by round."
         )
     return name, decode_text(content, name)

@@ -3,10 +3,10 @@ from pathlib import Path
 
 import click
 
-from hub.commands._options import data_option
-from hub.journal.backups import Backup, Backups
-from hub.journal.rounds import Rounds
-from props.errors import Trouble
+from hub.app.commands._options import data_option
+from hub.storage.backups import Backup, Backups
+from hub.storage.rounds import Rounds
+from props.errors import PfahlerError
 
 
 @click.command("restore")
@@ -18,7 +18,7 @@ def command(backup: str | None, data: Path, only_list: bool) -> None:
     rounds = Rounds(data)
     backups = Backups(rounds)
     if not backups.newest():
-        raise Trouble(f"{data} holds no backups. Give the --data that `pfahler hub` was run with.")
+        raise PfahlerError(f"{data} holds no backups. Give the --data that `pfahler hub` was run with.")
     if only_list:
         for each in backups.newest_first():
             click.echo(f"{each.path.stem}: {_describe(each)}")

@@ -3,11 +3,11 @@ from pathlib import Path
 
 import click
 
-from hub.commands._options import game_argument
-from hub.disk import write_whole
+from hub.app.commands._options import game_argument
+from hub.roster import LARGEST_ROSTER, UID_FORMATS, read_roster
+from hub.storage.atomic_files import write_whole
 from props.gamefile import parse_game, read_game
 from props.gamefile.edits import describe, rewrite
-from props.roster import LARGEST_ROSTER, UID_FORMATS, read_roster
 from props.text import read_bytes
 
 uid_format_option = click.option(

@@ -11,13 +11,13 @@ from string import Template
 
 import tomlkit
 
-from hub.broker import rights
+from hub.app.provision import wheel
+from hub.app.provision.carry import CARRIED, GAME_FILE, SECRETS_FILE
+from hub.app.provision.site import Site, Wifi
 from hub.cues.sound_files import LARGEST_MB, sound_files
-from hub.keyring import Keyring
-from hub.provision import wheel
-from hub.provision.carry import CARRIED, GAME_FILE, SECRETS_FILE
-from hub.provision.site import Site, Wifi
-from props.errors import Unreadable
+from hub.mqtt.broker import rights
+from hub.storage.secret_store import SecretStore
+from props.errors import InvalidInputError
 from props.gamefile import Source
 from props.text import read_bytes
 
@@ -43,7 +43,7 @@ def node_bundle(node_id: str, password: str, site: Site, wiring: str | None) -> 
     }
 
 
-def hub_bundle(source: Source, beside: Path, keyring: Keyring, site: Site) -> Files:
+def hub_bundle(source: Source, beside: Path, secret_store: SecretStore, site: Site) -> Files:
     needs = [line for name, line in wheel.requirements().items() if name not in HUB_DOES_WITHOUT]
     return {
         **_installer("hub", site),
@@ -51,13 +51,13 @@ def hub_bundle(source: Source, beside: Path, keyring: Keyring, site: Site) -> Fi
         GAME_FILE: source.text.encode(),
         **_sounds(source, beside),
         "hub.env": _hub_settings(site),
-        SECRETS_FILE: _every_secret(source, keyring),
+        SECRETS_FILE: _every_secret(source, secret_store),
     }
 
 
-def outside_broker_files(keyring: Keyring, site: Site) -> Files:
+def outside_broker_files(secret_store: SecretStore, site: Site) -> Files:
     """The logins that someone else's broker has to be given, and the same as Mosquitto's files."""
-    logins = rights.logins(keyring)
+    logins = rights.logins(secret_store)
     # The hub logs in as its --broker says, with a login that is the broker's owner's to make.
     del logins[rights.HUB_USER]
     hub = site.outside_broker.user if site.outside_broker else None
@@ -128,20 +128,22 @@ def _sounds(source: Source, beside: Path) -> Files:
     """One that cannot be read is left out. It costs the game a cue, and the command says so."""
     sounds = {}
     for name in sound_files(source.game):
-        with suppress(Unreadable):
+        with suppress(InvalidInputError):
             sounds[f"game/{name}"] = read_bytes(beside / name, LARGEST_MB * 1_000_000)
     return sounds
 
 
-def _every_secret(source: Source, keyring: Keyring) -> bytes:
+def _every_secret(source: Source, secret_store: SecretStore) -> bytes:
     """All are made now, so that cards printed later, on this machine or on the Pi, fit the hub."""
     document = source.game.document()
-    keyring.secrets("staff", STAFF)
-    rights.guest_password(keyring)
-    keyring.secrets("players", source.game.players)
+    secret_store.secrets("staff", STAFF)
+    rights.guest_password(secret_store)
+    secret_store.secrets("players", source.game.players)
     codes = [f"{section}/{thing}" for section in PRINTED_WITH_A_CODE for thing in document.get(section, ())]
-    keyring.secrets("codes", codes)
-    return json.dumps({"format": 1, **{kind: keyring.known(kind) for kind in CARRIED}}, indent=1).encode()
+    secret_store.secrets("codes", codes)
+    return json.dumps(
+        {"format": 1, **{kind: secret_store.known(kind) for kind in CARRIED}}, indent=1
+    ).encode()
 
 
 def _wifi_profile(wifi: Wifi) -> bytes:

@@ -3,10 +3,10 @@
 import sys
 from pathlib import Path
 
-from hub.journal.rounds import Rounds
-from hub.keyring import Keyring, Kind
 from hub.referee.source import OnChange, open_round
-from props.errors import Trouble
+from hub.storage.rounds import Rounds
+from hub.storage.secret_store import Kind, SecretStore
+from props.errors import PfahlerError
 from props.gamefile import read_game
 
 GAME_FILE = "game/game.toml"
@@ -14,7 +14,7 @@ SECRETS_FILE = "secrets.json"
 CARRIED: tuple[Kind, ...] = ("staff", "players", "nodes", "codes")
 
 
-def carry_secrets(bundle: Keyring, hub: Keyring) -> list[str]:
+def carry_secrets(bundle: SecretStore, hub: SecretStore) -> list[str]:
     """Returns the names whose printed code or sign-in on the hub is not the bundle's.
 
     A node's password is the bundle's, since the node's own bundle holds it. For the rest the hub's word
@@ -43,8 +43,8 @@ def main() -> None:
     bundle, data = Path(sys.argv[1]), Path(sys.argv[2])
     try:
         carry_game(bundle / GAME_FILE, data, "fresh" if sys.argv[3] == "fresh" else "apply")
-        differing = carry_secrets(Keyring(bundle), Keyring(data))
-    except Trouble as trouble:
+        differing = carry_secrets(SecretStore(bundle), SecretStore(data))
+    except PfahlerError as trouble:
         sys.exit(str(trouble))
     if differing:
         print(

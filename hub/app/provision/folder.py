@@ -3,10 +3,10 @@
 import hashlib
 from pathlib import Path
 
-from hub.disk import write_whole
-from hub.provision.bundles import Files, wiring_in
-from hub.provision.carry import GAME_FILE
-from props.errors import Trouble
+from hub.app.provision.bundles import Files, wiring_in
+from hub.app.provision.carry import GAME_FILE
+from hub.storage.atomic_files import write_whole
+from props.errors import PfahlerError
 from props.text import read_text
 
 CHECKSUMS = "SHA256SUMS"
@@ -40,7 +40,7 @@ def write_bundle(folder: Path, bundle: Files) -> None:
 
 def refuse_unless_ours(folder: Path) -> None:
     if folder.is_dir() and any(folder.iterdir()) and not (folder / CHECKSUMS).exists():
-        raise Trouble(
+        raise PfahlerError(
             f"{folder} holds files, and is no bundle. Move it away, or name another place with --out."
         )
 

@@ -11,7 +11,7 @@ from urllib.parse import quote
 
 from hub.settings import HTTP_PORT
 from props.broker import PORTS, BrokerAddress
-from props.errors import Unreadable, quoted
+from props.errors import InvalidInputError, quoted
 from props.protocol import Topics
 
 LONGEST_CA_FILE = 1 << 20
@@ -26,12 +26,14 @@ class Wifi:
 
     def __post_init__(self) -> None:
         if not 1 <= len(self.ssid_bytes) <= 32:
-            raise Unreadable(
+            raise InvalidInputError(
                 f"--wifi: {quoted(self.ssid)} cannot be a network's name, which has 1 to 32 bytes. "
                 "Write it as a phone shows it."
             )
         if not 8 <= len(self._password_bytes) <= 63:
-            raise Unreadable("A Wi-Fi password has 8 to 63 characters. Give the router's WPA2 password.")
+            raise InvalidInputError(
+                "A Wi-Fi password has 8 to 63 characters. Give the router's WPA2 password."
+            )
 
     @property
     def ssid_bytes(self) -> bytes:
@@ -61,7 +63,7 @@ class Site:
 
     def __post_init__(self) -> None:
         if problems := self._problems():
-            raise Unreadable(*problems)
+            raise InvalidInputError(*problems)
 
     @property
     def broker_for_nodes(self) -> BrokerAddress | None:
@@ -114,7 +116,7 @@ def read_authority(path: Path) -> bytes:
         if len(content) <= LONGEST_CA_FILE:
             ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT).load_verify_locations(cadata=pem)
             return pem.encode()
-    raise Unreadable(
+    raise InvalidInputError(
         f"{path}: this is no certificate that can be read. Name the PEM file, of 1 MiB at most, "
         "of the authority that signed the broker's certificate."
     )

@@ -6,7 +6,7 @@ from random import Random
 from reportlab.lib.colors import Color, black, white
 from reportlab.pdfgen.canvas import Canvas
 
-from props.printing.shapes import placed, shape
+from hub.printing.shapes import placed, shape
 
 BLOOD = Color(0.52, 0.02, 0.04)
 

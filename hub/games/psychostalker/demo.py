@@ -2,12 +2,12 @@
 
 from typing import cast
 
-from hub.rehearsal.chase_file import chase_in
-from hub.rehearsal.demo.stage import Show, Stage
-from hub.rehearsal.plan import make_plan
-from hub.rehearsal.players.company import Company
-from hub.rehearsal.run_through import RunThrough
-from hub.rules.psychostalker.night import Night
+from hub.demo.stage import Show, Stage
+from hub.games.psychostalker.plan import make_plan
+from hub.games.psychostalker.players.company import Company
+from hub.games.psychostalker.rehearsal.chase_file import chase_in
+from hub.games.psychostalker.rehearsal.run_through import RunThrough
+from hub.games.psychostalker.rules.night import Night
 from hub.rules.verdict import Input
 from props.gamefile.edits import rewrite
 from props.games import sample

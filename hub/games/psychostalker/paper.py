@@ -7,13 +7,13 @@ from random import Random
 
 from reportlab.lib.colors import Color, black, white
 
+from hub.games.psychostalker import artwork as gore
+from hub.games.psychostalker.artwork import BLOOD
+from hub.games.psychostalker.model import Chase
+from hub.printing.pen import BOLD, BOOK, DRIPPING, GREY, Box, Pen
+from hub.printing.press import Links, bullets, heading, safety_strip
+from hub.printing.sheets import FULL, HALF, Card
 from props.briefings import CHASE_SAFETY, CONTACT, briefing, safety_lines
-from props.gamefile.psychostalker import Chase
-from props.printing import gore
-from props.printing.gore import BLOOD
-from props.printing.pen import BOLD, BOOK, DRIPPING, GREY, Box, Pen
-from props.printing.press import Links, bullets, heading, safety_strip
-from props.printing.sheets import FULL, HALF, Card
 
 SMALL, SHEET = 180, 360
 STICKER = "RFID sticker here"

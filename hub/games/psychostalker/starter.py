@@ -2,10 +2,10 @@
 
 from itertools import cycle
 
-from props.errors import Unreadable
+from hub.games.psychostalker.starter_building import OUTSIDE, Building
+from props.errors import InvalidInputError
 from props.gamefile.fields import Document
 from props.gamefile.starter import SAFETY, lines_of, sample_players
-from props.gamefile.starter.building import OUTSIDE, Building
 from props.gamefile.writing import written
 
 ROOM_MAKES = ("bronze", "silver")
@@ -79,7 +79,7 @@ def _nodes(building: Building, props: Document, extended: bool, number: int | No
     needed = ({"wand": "wand"} if extended else {}) | dict.fromkeys(locked, "door")
     roles = needed | {"glove": "glove"} | dict.fromkeys(building.doors, "door")
     if number is not None and number > len(roles):
-        raise Unreadable(
+        raise InvalidInputError(
             f"--nodes: there is work for {len(roles)} nodes. Ask for that many, and add stations by hand."
         )
     chosen = list(roles)[: len(needed) if number is None else number]

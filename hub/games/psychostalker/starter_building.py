@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass
 from itertools import pairwise
 
-from props.errors import Unreadable, quoted
+from props.errors import InvalidInputError, quoted
 from props.gamefile.fields import Document, id_from
 
 MOST_ROOMS = 900
@@ -47,7 +47,7 @@ def build(floors: int | None, rooms: str, stairs: str, exits: str) -> Building:
     # Many buildings go from the basement straight to the first floor.
     levels = [floor for floor in range(min(used), max(used) + 1) if floor or floor in used]
     if floors and max(levels) > floors:
-        raise Unreadable(
+        raise InvalidInputError(
             f"--rooms: some are on floor {max(levels)}, and --floors is {floors}. Change one of them."
         )
     halls = {floor: f"hall-{_level(floor)}" for floor in levels}
@@ -104,12 +104,12 @@ def _ways(text: str, option: str, word: str) -> dict[str, str | None]:
             return {word: None}
         names = [*_COMPASS[: max(number, 0)]] if number <= 4 else [str(n + 1) for n in range(min(number, 99))]
     if not 1 <= len(names) <= MOST_WAYS:
-        raise Unreadable(f"{option}: give a number from 1 to {MOST_WAYS}, or names such as east,west.")
+        raise InvalidInputError(f"{option}: give a number from 1 to {MOST_WAYS}, or names such as east,west.")
     ways: dict[str, str | None] = {}
     for position, name in enumerate(names, 1):
         label = id_from(name).removeprefix(f"{word}-").removesuffix(f"-{word}") or str(position)
         if f"{word}-{label}" in ways:
-            raise Unreadable(f"{option}: {quoted(name)} is there twice. Give each its own name.")
+            raise InvalidInputError(f"{option}: {quoted(name)} is there twice. Give each its own name.")
         ways[f"{word}-{label}"] = None if name.isascii() else name
     return ways
 
@@ -119,9 +119,9 @@ def _rooms(text: str) -> list[Room]:
     for part in listed(text):
         for room in _range(part, len(rooms)):
             if rooms.setdefault(room.label, room) is not room:
-                raise Unreadable(f"--rooms: room {room.label} is there twice. Give each room once.")
+                raise InvalidInputError(f"--rooms: room {room.label} is there twice. Give each room once.")
         if len(rooms) > MOST_ROOMS:
-            raise Unreadable(
+            raise InvalidInputError(
                 f"--rooms: that is over {MOST_ROOMS} rooms, which is the limit. Check the ranges."
             )
     return list(rooms.values())
@@ -135,14 +135,16 @@ def _range(part: str, before: int) -> list[Room]:
     if not numbers and not re.match(r"\W*[a-z]?\d", words.lower()):
         return [Room(id_from(words) or f"x{before + 1}", 1 if floor is None else floor, words)]
     if not numbers or (numbers[5] and (numbers[3] or numbers[4] not in ("", numbers[1]))):
-        raise Unreadable(
+        raise InvalidInputError(
             f"--rooms: {quoted(part)} is not a room or a range. Write them like 101-106,110,2:Lab."
         )
     letter, first, suffix, _, last = numbers.groups()
     if int(last or first) < int(first):
-        raise Unreadable(f"--rooms: {quoted(part)} runs backwards. Write both numbers whole, like 201-212.")
+        raise InvalidInputError(
+            f"--rooms: {quoted(part)} runs backwards. Write both numbers whole, like 201-212."
+        )
     if floor is None and len(first) >= 3 and int(last or first) // 100 != int(first) // 100:
-        raise Unreadable(
+        raise InvalidInputError(
             f"--rooms: {quoted(part)} spans floors. Give a range for each, like 101-106,201-212."
         )
     if floor is None:

@@ -3,7 +3,7 @@
 from reportlab.lib.colors import Color, white
 from reportlab.pdfgen.canvas import Canvas
 
-from props.printing.shapes import placed, shape
+from hub.printing.shapes import placed, shape
 
 NAVY = Color(0.05, 0.12, 0.27)
 

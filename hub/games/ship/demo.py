@@ -7,11 +7,11 @@ from random import Random
 from typing import cast
 from zoneinfo import ZoneInfo, available_timezones
 
-from hub.rehearsal.demo.stage import Show, Stage
-from hub.rehearsal.ship_passenger import Passenger
+from hub.demo.stage import Show, Stage
+from hub.games.ship.passenger import Passenger
+from hub.games.ship.rules.game import Ship
+from hub.games.ship.rules.views import requests
 from hub.rules.shared import alerts
-from hub.rules.ship.game import Ship
-from hub.rules.ship.views import requests
 from hub.rules.verdict import Input
 from hub.rules.viewer import Viewer
 from props.gamefile.edits import rewrite

@@ -6,13 +6,13 @@ from functools import partial
 
 from reportlab.lib.colors import Color, black, white
 
+from hub.games.ship import artwork as engravings
+from hub.games.ship.artwork import NAVY
+from hub.games.ship.model import Item, Voyage
+from hub.printing.pen import BOLD, GREY, Box, Pen
+from hub.printing.press import Links, bullets, heading, safety_strip
+from hub.printing.sheets import FULL, HALF, Card
 from props.briefings import briefing
-from props.gamefile.ship import Item, Voyage
-from props.printing import engravings
-from props.printing.engravings import NAVY
-from props.printing.pen import BOLD, GREY, Box, Pen
-from props.printing.press import Links, bullets, heading, safety_strip
-from props.printing.sheets import FULL, HALF, Card
 
 SMALL, LABEL, STRIP, PASS = 180, 90, 60, 240
 DOT_RADIUS = 18  # Half an inch across, as stationers sell them.

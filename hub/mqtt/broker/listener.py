@@ -7,7 +7,7 @@ import time
 from dataclasses import dataclass, replace
 from ipaddress import IPv4Address, IPv6Address, ip_address
 
-from props.errors import Trouble, quoted
+from props.errors import PfahlerError, quoted
 
 # The broker of a hub that was just killed needs a moment to go.
 PORT_PATIENCE_S = 1.0
@@ -23,7 +23,7 @@ class Listener:
         try:
             found = socket.getaddrinfo(host, None, type=socket.SOCK_STREAM)
         except (OSError, ValueError):
-            raise Trouble(_not_ours(host)) from None
+            raise PfahlerError(_not_ours(host)) from None
         addresses = (ip_address(entry[4][0]) for entry in found)
         return cls(min(addresses, key=lambda address: address.version), port)
 
@@ -40,7 +40,7 @@ class Listener:
                 return replace(self, port=self._try_port())
             except OSError as error:
                 if error.errno != errno.EADDRINUSE or time.monotonic() > deadline:
-                    raise Trouble(self._explain(error)) from None
+                    raise PfahlerError(self._explain(error)) from None
             time.sleep(0.02)
 
     def _try_port(self) -> int:

@@ -6,13 +6,13 @@ from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import Self
 
-from hub.broker import rights
-from hub.broker.child import Child
-from hub.broker.listener import Listener
-from hub.broker.programs import Program, choose_programs
-from hub.keyring import Keyring
+from hub.mqtt.broker import rights
+from hub.mqtt.broker.child import Child
+from hub.mqtt.broker.listener import Listener
+from hub.mqtt.broker.programs import Program, choose_programs
+from hub.storage.secret_store import SecretStore
 from props.broker import BrokerAddress
-from props.errors import Trouble
+from props.errors import PfahlerError
 from props.protocol import Topics
 
 log = logging.getLogger(__name__)
@@ -30,13 +30,13 @@ class OwnBroker:
         programs: Sequence[Program],
         folder: Path,
         listener: Listener,
-        keyring: Keyring,
+        secret_store: SecretStore,
         nodes: Iterable[str],
     ) -> None:
         self._program, *self._stand_ins = programs
         self._folder = folder
         self._listener = listener
-        self._keyring = keyring
+        self._keyring = secret_store
         self._first_nodes = list(nodes)
         self._child: Child | None = None
         self._admitted: dict[str, str] = {}
@@ -95,7 +95,7 @@ class OwnBroker:
         self._listener = self._listener.with_free_port()
         try:
             self._start()
-        except Trouble as trouble:
+        except PfahlerError as trouble:
             if not self._stand_ins:
                 raise
             self._program = self._stand_ins.pop(0)
@@ -106,7 +106,7 @@ class OwnBroker:
         child = Child(self._program.command(self._listener.port, self._admitted), self._folder)
         try:
             if not child.says(" running", START_PATIENCE_S):
-                raise Trouble(self._why_not(child.last_words))
+                raise PfahlerError(self._why_not(child.last_words))
         except BaseException:
             child.stop()
             raise
@@ -151,15 +151,15 @@ class OwnBroker:
                     self._revive()
                     self._follow_keyring()
                 complaint = None
-            except (Trouble, OSError) as error:
+            except (PfahlerError, OSError) as error:
                 if str(error) != complaint:
                     log.error("%s", error)
                 complaint = str(error)
 
 
 def own_broker(
-    data: Path, host: str, port: int, topics: Topics, keyring: Keyring, nodes: Iterable[str]
+    data: Path, host: str, port: int, topics: Topics, secret_store: SecretStore, nodes: Iterable[str]
 ) -> OwnBroker:
     """The best broker that this machine has for `host`. It starts nothing until it is entered."""
     listener, folder = Listener.at(host, port), data / "broker"
-    return OwnBroker(choose_programs(listener.ip, folder, topics), folder, listener, keyring, nodes)
+    return OwnBroker(choose_programs(listener.ip, folder, topics), folder, listener, secret_store, nodes)

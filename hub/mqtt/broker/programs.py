@@ -11,10 +11,10 @@ from pathlib import Path
 from string import Template
 from typing import Protocol
 
-from hub.broker import rights
-from hub.broker.child import Child
-from hub.disk import write_whole
-from props.errors import Trouble
+from hub.mqtt.broker import rights
+from hub.mqtt.broker.child import Child
+from hub.storage.atomic_files import write_whole
+from props.errors import PfahlerError
 from props.protocol import Topics
 
 # Debian and Homebrew put it where an ordinary user's PATH does not look.
@@ -101,9 +101,9 @@ def choose_programs(ip: IPv4Address | IPv6Address, folder: Path, topics: Topics)
     if ip.is_loopback and find_spec("amqtt"):
         programs.append(Amqtt(ip))
     if not programs and ip.is_loopback:
-        raise Trouble(f"The hub has no broker on this machine. {INSTALL} Or name one with --broker.")
+        raise PfahlerError(f"The hub has no broker on this machine. {INSTALL} Or name one with --broker.")
     if not programs:
-        raise Trouble(
+        raise PfahlerError(
             "To serve a network the hub needs Mosquitto, because its built-in broker cannot keep "
             f"strangers out. {INSTALL} Or name another broker with --broker."
         )

@@ -4,7 +4,7 @@ import hashlib
 from base64 import b64encode
 from collections.abc import Iterable, Mapping
 
-from hub.keyring import Keyring
+from hub.storage.secret_store import SecretStore
 from props.protocol import NODE_ID, NODE_READS, NODE_WRITES, Topics
 
 # A node logs in under its id, and no id holds an underscore.
@@ -16,19 +16,21 @@ ROUNDS = 101
 SALT_BYTES = 12
 
 
-def hub_password(keyring: Keyring) -> str:
-    return keyring.secret("staff", "broker")
+def hub_password(secret_store: SecretStore) -> str:
+    return secret_store.secret("staff", "broker")
 
 
-def guest_password(keyring: Keyring) -> str:
+def guest_password(secret_store: SecretStore) -> str:
     """For Home Assistant, and for the lamps and flows that follow cues."""
-    return keyring.secret("staff", "broker-guest")
+    return secret_store.secret("staff", "broker-guest")
 
 
-def logins(keyring: Keyring) -> dict[str, str]:
+def logins(secret_store: SecretStore) -> dict[str, str]:
     """Every node that has a password is let in, so that one the game does not list can be adopted."""
-    nodes = {name: password for name, password in keyring.known("nodes").items() if NODE_ID.fullmatch(name)}
-    return {HUB_USER: hub_password(keyring), GUEST_USER: guest_password(keyring), **nodes}
+    nodes = {
+        name: password for name, password in secret_store.known("nodes").items() if NODE_ID.fullmatch(name)
+    }
+    return {HUB_USER: hub_password(secret_store), GUEST_USER: guest_password(secret_store), **nodes}
 
 
 def password_file(passwords: Mapping[str, str]) -> str:

@@ -4,13 +4,13 @@ import json
 from collections import deque
 from contextlib import suppress
 
+from hub.context import Hub
 from hub.cues.events import is_fresh, node_of
-from hub.home_assistant.devices import BIRTH, SENSORS, Devices, config_topic
-from hub.journal.entry import Entry
-from hub.parts import Hub
+from hub.mqtt.home_assistant.devices import BIRTH, SENSORS, Devices, config_topic
 from hub.referee.timeline import Revision
+from hub.storage.entry import Entry
 from props import protocol
-from props.errors import Unreadable
+from props.errors import InvalidInputError
 from props.gamefile import GameFile
 
 # This runs on the gateway's thread, after the taps, and keeps each turn short.
@@ -48,7 +48,7 @@ class Bridge:
             self._tell_all_again()
         elif retained and topic.count("/") == 3 and topic == config_topic(device := topic.split("/")[2]):
             # The broker remembers the nodes that left the game while no hub ran.
-            with suppress(Unreadable):
+            with suppress(InvalidInputError):
                 if node := self._devices.node_in(device, protocol.decode(payload, LARGEST_CONFIG)):
                     self._nodes.add(node)
                     self._setup, self._versions = None, (-1, -1)

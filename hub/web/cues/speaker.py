@@ -23,9 +23,9 @@ blueprint = Blueprint("speaker", __name__)
 
 @blueprint.get("/speaker/in/<path:token>")
 def sign_in(token: str) -> Response:
-    doorman = site().doorman
+    auth = site().auth
     response = make_response(redirect(url_for(".page"), 303))
-    doorman.sign_in(doorman.admit(token), response)
+    auth.sign_in(auth.admit(token), response)
     return response
 
 

@@ -1,19 +1,12 @@
-"""The rehearsal's page, and the demo's panel on the dashboard."""
+"""The demo's panel on the dashboard."""
 
-from hub.web.plugins import STAFF, Panel, Plugin, Tab, blueprint_for
-from hub.web.rehearsal import demo, figures
+from hub.web.demo import routes
+from hub.web.plugins import Panel, Plugin, blueprint_for
 
 blueprint = blueprint_for(__name__)
-blueprint.add_url_rule("/rehearsal", view_func=figures.show)
-blueprint.add_url_rule("/rehearsal", view_func=figures.begin, methods=["POST"])
-blueprint.add_url_rule("/rehearsal/stop", view_func=figures.stop, methods=["POST"])
-blueprint.add_url_rule("/demo/lights", view_func=demo.lights)
-blueprint.add_url_rule("/demo/tap", view_func=demo.tap, methods=["POST"])
-blueprint.add_url_rule("/demo/take-over", view_func=demo.take_over, methods=["POST"])
-blueprint.add_url_rule("/demo/again", view_func=demo.again, methods=["POST"])
+blueprint.add_url_rule("/demo/lights", view_func=routes.lights)
+blueprint.add_url_rule("/demo/tap", view_func=routes.tap, methods=["POST"])
+blueprint.add_url_rule("/demo/take-over", view_func=routes.take_over, methods=["POST"])
+blueprint.add_url_rule("/demo/again", view_func=routes.again, methods=["POST"])
 
-PLUGIN = Plugin(
-    blueprint=blueprint,
-    tabs=[Tab("Rehearsal", "rehearsal.show", STAFF, order=80, when=figures.is_offered)],
-    panels=[Panel("top", "rehearsal/demo.html", demo.panel, order=0)],
-)
+PLUGIN = Plugin(blueprint=blueprint, panels=[Panel("top", "demo/panel.html", routes.panel, order=0)])

@@ -10,10 +10,10 @@ from hub.web.acting import body
 from hub.web.context import signed_in, the_hub
 from hub.web.page import Page
 from hub.web.retries import mark_as_repeat, retry_key
-from props.errors import Unreadable
+from props.errors import InvalidInputError
 
 if TYPE_CHECKING:
-    from hub.rehearsal.demo.director import Director
+    from hub.demo.director import Director
 
 
 def panel(page: Page) -> dict[str, Any] | None:
@@ -36,7 +36,7 @@ def tap() -> dict[str, Any]:
     director, given = _director(), body()
     node, thing = given.get("node"), given.get("tag")
     if not isinstance(node, str) or not isinstance(thing, str | None):
-        raise Unreadable(
+        raise InvalidInputError(
             'Give the id of a "node" and of a "tag". With no tag, the node\'s button is pressed.'
         )
     side = "far" if given.get("far") is True else "near"
@@ -48,7 +48,7 @@ def tap() -> dict[str, Any]:
 def take_over() -> dict[str, Any]:
     director, on = _director(), body().get("on")
     if not isinstance(on, bool):
-        raise Unreadable("on: give true to take over, or false to hand back.")
+        raise InvalidInputError("on: give true to take over, or false to hand back.")
     director.taken_over = on
     return accept("noted", "The players stand still for you." if on else "The players go on.").as_json()
 
@@ -56,7 +56,9 @@ def take_over() -> dict[str, Any]:
 def again() -> dict[str, Any]:
     director, after = _director(), body().get("round")
     if not isinstance(after, str):
-        raise Unreadable('round: give the state\'s "round", so that a second press starts no second one.')
+        raise InvalidInputError(
+            'round: give the state\'s "round", so that a second press starts no second one.'
+        )
     director.another_round(after)
     return accept("noted", "Another round begins.").as_json()
 

@@ -11,7 +11,7 @@ from flask import render_template
 from markupsafe import Markup
 
 WEB = Path(__file__).parent.parent
-STYLES = ("static/style.css", "psychostalker/static/map.css", "story/static/story.css")
+STYLES = ("static/style.css", "../games/psychostalker/web/static/map.css", "story/static/story.css")
 # In the order in which they import each other.
 SCRIPTS = ("story/static/scene.js", "story/static/story.js")
 

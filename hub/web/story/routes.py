@@ -7,15 +7,15 @@ from flask import Response, make_response, redirect, url_for
 from flask.typing import ResponseReturnValue
 from werkzeug.exceptions import NotFound
 
+from hub.games.psychostalker.web.plan import plan_of
 from hub.rules.game import ONLY
-from hub.rules.viewer import Forbidden
-from hub.story.shelf import Round, Shelf, is_told
+from hub.rules.viewer import ForbiddenError
+from hub.story.archive import Archive, Round, is_told
 from hub.story.spreadsheet import journal_csv
 from hub.web.page import Page, render, the_page
 from hub.web.plugins import STAFF, blueprint_for
-from hub.web.psychostalker.plan import plan_of
-from hub.web.story.keepsake import keepsake
-from props.errors import Trouble
+from hub.web.story.html_export import keepsake
+from props.errors import PfahlerError
 from props.gamefile.fields import id_from
 
 ROUND = "/rounds/<int(min=1, max=999999999):number>"
@@ -44,7 +44,7 @@ def invitation(page: Page) -> dict[str, Any] | None:
 def latest() -> ResponseReturnValue:
     page = the_page()
     if not has_story(page):
-        raise Forbidden(NOT_YET if is_told(page.game) else "This game has no story.")
+        raise ForbiddenError(NOT_YET if is_told(page.game) else "This game has no story.")
     return redirect(url_for(".story", number=page.hub.rounds.current()))
 
 
@@ -56,7 +56,7 @@ def rounds() -> str:
     for number in reversed(page.hub.rounds.numbers()):
         try:
             found = _shelf(page).round(number, page.game)
-        except Trouble as trouble:
+        except PfahlerError as trouble:
             damaged += trouble.problems if page.viewer.role == "gm" else ()
         else:
             shelf += [found] if found.is_open_to(page.viewer) else []
@@ -90,10 +90,10 @@ def spreadsheet(number: int) -> Response:
 
 def _story(page: Page, number: int) -> dict[str, Any]:
     if not _can_tell(page, glimpse := _check_open(page, number)):
-        raise Forbidden(NOT_YET if is_told(glimpse.game) else "This game has no story.")
+        raise ForbiddenError(NOT_YET if is_told(glimpse.game) else "This game has no story.")
     found, told = _shelf(page).story(number)
     if not _can_tell(page, found):
-        raise Forbidden(NOT_YET)
+        raise ForbiddenError(NOT_YET)
     return {"round": found, "story": told, "setup": found.game.setup, "plan": plan_of(found.game.setup)}
 
 
@@ -106,7 +106,7 @@ def _check_open(page: Page, number: int) -> Round:
 
 def _opened(page: Page, found: Round) -> Round:
     if not found.is_open_to(page.viewer):
-        raise Forbidden(NOT_YET if is_told(found.game) else "Only the game master may read this round.")
+        raise ForbiddenError(NOT_YET if is_told(found.game) else "Only the game master may read this round.")
     return found
 
 
@@ -114,8 +114,8 @@ def _can_tell(page: Page, found: Round) -> bool:
     return found.has_story_for(page.viewer) and found.game.file.rules == page.game.file.rules
 
 
-def _shelf(page: Page) -> Shelf:
-    shelf: Shelf = page.hub.extras.setdefault("shelf", Shelf(page.hub.rounds))
+def _shelf(page: Page) -> Archive:
+    shelf: Archive = page.hub.extras.setdefault("shelf", Archive(page.hub.rounds))
     return shelf
 
 

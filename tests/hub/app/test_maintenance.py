@@ -1,6 +1,6 @@
-from hub.evening import new_round
-from hub.journal.backups import Backups
-from hub.journal.rounds import Rounds
+from hub.rounds import new_round
+from hub.storage.backups import Backups
+from hub.storage.rounds import Rounds
 from props.gamefile import read_game
 from tests.hubs import SMALL, Api, DeskHub, live_hub
 

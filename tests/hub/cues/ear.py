@@ -2,7 +2,7 @@
 
 import secrets
 
-from tests.hub.broker.peer import Peer
+from tests.hub.mqtt.broker.peer import Peer
 from tests.parts import until
 
 

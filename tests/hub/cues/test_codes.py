@@ -4,7 +4,7 @@ import ast
 
 import pytest
 
-from hub.gateway.roster import FAULTS
+from hub.mqtt.presence import FAULTS
 from props.gamefile.codes import codes
 from props.gamefile.validation import MODELS
 from tests.parts import ROOT

@@ -1,7 +1,7 @@
 import pytest
 
 from hub.cues.sound_files import LARGEST_MB, unplayable
-from props.errors import Unreadable
+from props.errors import InvalidInputError
 from props.gamefile import parse_game, validate
 from tests.hubs import SHIP, SMALL
 
@@ -53,7 +53,7 @@ def game_with(cue, game=SMALL):
     ids=lambda value: value[:50],
 )
 def test_a_slip_is_one_error_with_its_place_and_its_fix(cue, key, advice):
-    with pytest.raises(Unreadable) as raised:
+    with pytest.raises(InvalidInputError) as raised:
         game_with(cue)
     [problem] = raised.value.problems
     assert problem.startswith(f"night.toml: cues.c.{key}: ")
@@ -61,19 +61,19 @@ def test_a_slip_is_one_error_with_its_place_and_its_fix(cue, key, advice):
 
 
 def test_a_cue_must_do_something():
-    with pytest.raises(Unreadable, match=r"cues\.c: this cue does nothing"):
+    with pytest.raises(InvalidInputError, match=r"cues\.c: this cue does nothing"):
         game_with('verdict = "killed"')
 
 
 def test_all_the_slips_in_a_cue_come_at_once():
-    with pytest.raises(Unreadable) as raised:
+    with pytest.raises(InvalidInputError) as raised:
         game_with('verdict = "kiled", sound = "screem"')
     assert len(raised.value.problems) == 2
 
 
 def test_each_game_has_its_own_verdicts():
     assert game_with('verdict = "Fought", sound = "Bell"', SHIP).cues["c"].verdict == ("fought",)
-    with pytest.raises(Unreadable, match="there is no door"):
+    with pytest.raises(InvalidInputError, match="there is no door"):
         game_with('verdict = "fought", door = "door-101", sound = "bell"', SHIP)
 
 

@@ -4,7 +4,7 @@ import pytest
 
 from hub.cues.shows import MOST_A_TURN
 from hub.cues.stage import BURST, BURST_S
-from hub.evening import new_round
+from hub.rounds import new_round
 from props.signals import cue_show
 from tests.hubs import SHIP
 

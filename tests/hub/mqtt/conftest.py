@@ -1,6 +1,6 @@
 import pytest
 
-from tests.hub.gateway.wire import Wire
+from tests.hub.mqtt.wire import Wire
 from tests.hubs import SMALL
 
 

@@ -5,10 +5,10 @@ from dataclasses import replace
 
 import pytest
 
-from hub.gateway import express
-from hub.gateway.link import Link
+from hub.mqtt import express
+from hub.mqtt.link import Link
 from props.broker import BrokerAddress
-from tests.hub.broker.peer import Peer
+from tests.hub.mqtt.broker.peer import Peer
 from tests.mosquitto import Mosquitto
 from tests.nodes.test_link import tls_broker
 from tests.parts import until
@@ -34,7 +34,7 @@ class Ear:
 @pytest.fixture(autouse=True)
 def no_pings(monkeypatch):
     """A ping would push out whatever the link had left unsent, and hide that."""
-    monkeypatch.setattr("hub.gateway.link.KEEPALIVE_S", 600)
+    monkeypatch.setattr("hub.mqtt.link.KEEPALIVE_S", 600)
 
 
 @contextmanager

@@ -1,4 +1,4 @@
-from hub.gateway.roster import MOST_STRANGERS
+from hub.mqtt.presence import MOST_STRANGERS
 
 
 def online(wire):

@@ -1,9 +1,9 @@
 import pytest
 
-from hub.evening import new_round
-from hub.gateway import turns
+from hub.mqtt import fair_queue as turns
+from hub.rounds import new_round
 from props.gamefile import read_game
-from tests.hub.gateway.wire import ANA, BRONZE, GOLD, Wire
+from tests.hub.mqtt.wire import ANA, BRONZE, GOLD, Wire
 from tests.hubs import SMALL
 
 

@@ -1,6 +1,6 @@
 import pytest
 
-from tests.hub.gateway.wire import ANA, BEN, BRONZE, Wire
+from tests.hub.mqtt.wire import ANA, BEN, BRONZE, Wire
 from tests.hubs import SMALL, Kernel
 
 

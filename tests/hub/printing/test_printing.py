@@ -3,30 +3,30 @@ from collections import Counter
 import pypdfium2
 import pytest
 
-from hub.keyring import Keyring
+from hub.printing import print_game
+from hub.storage.secret_store import SecretStore
 from props.address import LONGEST_URL
 from props.briefings import briefing
-from props.errors import Unreadable
+from props.errors import InvalidInputError
 from props.gamefile import validate
 from props.gamefile.edits import merge
-from props.printing import print_game
+from tests.hub.printing.paper import scans, texts
 from tests.props.games import EXTENDED, SHIP
-from tests.props.printing.paper import scans, texts
 
 URL = "http://192.168.100.200:8080"
 SAFETY = {"stop_word": "Lights on", "meeting_point": "The front steps", "phone": "555 0100"}
 
 
 @pytest.fixture
-def keyring(tmp_path):
-    return Keyring(tmp_path)
+def secret_store(tmp_path):
+    return SecretStore(tmp_path)
 
 
 @pytest.fixture
-def printed(keyring):
+def printed(secret_store):
     def printed(source=EXTENDED, patch=None, url=URL, **options):
         game = validate(merge(source.game.document(), {"safety": SAFETY, **(patch or {})}), "night.toml")
-        return print_game(game, keyring.secrets, url, **options)
+        return print_game(game, secret_store.secrets, url, **options)
 
     return printed
 
@@ -36,13 +36,15 @@ def printed(keyring):
     [(EXTENDED, "letter", ["props", "doors", "players"]), (SHIP, "a4", ["items", "players"])],
     ids=["psychostalker", "ship"],
 )
-def test_every_code_scans_once_and_sign_ins_have_their_own_pages(printed, keyring, source, paper, sections):
+def test_every_code_scans_once_and_sign_ins_have_their_own_pages(
+    printed, secret_store, source, paper, sections
+):
     printout, game = printed(source, paper=paper), source.game
     names = [f"{section}/{thing}" for section in sections for thing in getattr(game, section)]
     names += [f"places/{it}" for it, place in getattr(game, "places", {}).items() if place.kind != "room"]
-    codes = [keyring.known("codes")[name] for name in names]
+    codes = [secret_store.known("codes")[name] for name in names]
     links = [f"{URL}/c/{code}" for code in codes]
-    links += [f"{URL}/in/{keyring.known('players')[player]}" for player in game.players]
+    links += [f"{URL}/in/{secret_store.known('players')[player]}" for player in game.players]
     pages = scans(printout.pdf)
     assert Counter(link for page in pages for link in page) == Counter(links)
     assert all(len({"/in/" in link for link in page}) <= 1 for page in pages)
@@ -52,10 +54,10 @@ def test_every_code_scans_once_and_sign_ins_have_their_own_pages(printed, keyrin
 
 
 @pytest.mark.parametrize("source", [EXTENDED, SHIP], ids=["psychostalker", "ship"])
-def test_a_badge_scans_with_the_longest_address_and_holds_no_sign_in(printed, keyring, source):
+def test_a_badge_scans_with_the_longest_address_and_holds_no_sign_in(printed, secret_store, source):
     url = "https://" + "a" * (LONGEST_URL - 8)
     pdf = printed(source, url=url, only=["badges"]).pdf
-    codes = [keyring.known("codes")[f"players/{player}"] for player in source.game.players]
+    codes = [secret_store.known("codes")[f"players/{player}"] for player in source.game.players]
     assert sorted(scans(pdf)[0]) == sorted(f"{url}/c/{code}" for code in codes)
     assert all(line in texts(pdf)[0] for line in SAFETY.values())
 
@@ -139,5 +141,5 @@ def test_what_would_spoil_the_night_is_warned_of(printed):
     ],
 )
 def test_bad_options_are_named(printed, options, told):
-    with pytest.raises(Unreadable, match=told):
+    with pytest.raises(InvalidInputError, match=told):
         printed(**options)

@@ -2,12 +2,12 @@ import json
 
 import pytest
 
-from hub.journal import history, keys
-from hub.journal.store import Unstored
 from hub.referee import timeline
 from hub.referee.live import Arrival
 from hub.referee.replay import Replay
-from props.errors import Unreadable
+from hub.storage import history, keys
+from hub.storage.store import StorageError
+from props.errors import InvalidInputError
 from props.gamefile import read_game
 from tests.hubs import EXTENDED, SHIP, DeskHub
 
@@ -122,7 +122,7 @@ def test_a_failed_commit_leaves_no_trace_and_the_next_one_works(night):
     before = night.referee.game.state()
     free_the_disk = night.fill_the_disk()
 
-    with pytest.raises(Unstored):
+    with pytest.raises(StorageError):
         night.referee.decide([tap(1, "door-101", "key-bronze", "n/b/1")])
     assert night.referee.game.state() == before
     assert "cannot be written" in night.referee.fault
@@ -148,7 +148,7 @@ def test_undoing_a_join_refuses_what_the_newcomer_did(night):
 def test_an_undo_must_name_an_earlier_input_that_is_no_undo(night, line, problem):
     night.do("tick")
     night.do("undo", line=2)
-    with pytest.raises(Unreadable, match=problem):
+    with pytest.raises(InvalidInputError, match=problem):
         night.do("undo", line=line)
 
 

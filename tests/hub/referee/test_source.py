@@ -1,7 +1,7 @@
 import pytest
 
-from hub.evening import new_round
-from props.errors import Trouble
+from hub.rounds import new_round
+from props.errors import PfahlerError
 from props.gamefile import read_game
 from tests.hubs import SHIP, SMALL, DeskHub, Kernel
 
@@ -32,7 +32,7 @@ def test_comments_and_spelling_are_no_change(game):
 
 def test_a_changed_file_says_what_differs_and_both_ways_on(game):
     change(game, 'name = "Ben"', 'name = "Benedikt"')
-    with pytest.raises(Trouble, match=r"(?s)differs.*players\.ben\.name.*Benedikt.*--apply.*--fresh"):
+    with pytest.raises(PfahlerError, match=r"(?s)differs.*players\.ben\.name.*Benedikt.*--apply.*--fresh"):
         reopen(game)
 
 
@@ -48,13 +48,13 @@ def test_applying_keeps_the_game_and_what_was_enrolled_meanwhile(game):
 
 def test_a_change_that_clashes_with_the_stored_game_is_explained(game):
     change(game, "A0:00:00:02", "A0:00:00:99")
-    with pytest.raises(Trouble, match=r"(?s)do not fit.*A0000099.*--fresh"):
+    with pytest.raises(PfahlerError, match=r"(?s)do not fit.*A0000099.*--fresh"):
         reopen(game, "apply")
 
 
 def test_a_file_with_other_rules_is_not_offered_for_applying(game):
     game.write_text(SHIP.read_text())
-    with pytest.raises(Trouble, match=r"other rules.*--data.*--fresh"):
+    with pytest.raises(PfahlerError, match=r"other rules.*--data.*--fresh"):
         reopen(game)
 
 
@@ -64,7 +64,7 @@ def test_a_change_that_the_rules_refuse_is_not_silently_dropped(tmp_path):
     with reopen(game) as ship:
         ship.do("end")
     change(game, 'name = "Bo"', 'name = "Boris"')
-    with pytest.raises(Trouble, match=r"cannot be applied.*--fresh"):
+    with pytest.raises(PfahlerError, match=r"cannot be applied.*--fresh"):
         reopen(game, "apply")
 
 
@@ -85,7 +85,7 @@ def test_forgetting_the_players_leaves_their_names_nowhere_and_the_hub_still_res
     with reopen(game) as night:
         night.client("ana")
         new_round(night.hub, read_game(anonymous), forget=True)
-        assert night.hub.keyring.known("players") == {}
+        assert night.hub.secret_store.known("players") == {}
     assert not [
         path for path in game.parent.glob("data/**/*") if path.is_file() and b"Ana" in path.read_bytes()
     ]

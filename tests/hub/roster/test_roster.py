@@ -4,10 +4,10 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from props.errors import Unreadable
+from hub.roster import UID_FORMATS, read_roster
+from props.errors import InvalidInputError
 from props.gamefile import validate
 from props.gamefile.edits import merge
-from props.roster import UID_FORMATS, read_roster
 from tests.props.games import SHIP, SMALL
 
 CLEAN = "name,role,tag\nZoë Ng,victim,C0000001\nDee,out,\n"
@@ -135,12 +135,12 @@ def test_tags_are_read_in_the_format_that_is_named(uid_format, cell, tags):
     ids=lambda value: value[:30],
 )
 def test_what_cannot_be_read_is_named(uid_format, text, told):
-    with pytest.raises(Unreadable, match=told):
+    with pytest.raises(InvalidInputError, match=told):
         read(text, uid_format=uid_format)
 
 
 def test_all_faults_come_at_once():
-    with pytest.raises(Unreadable) as raised:
+    with pytest.raises(InvalidInputError) as raised:
         read("name,attack,hp\nA,2.5,3\nB,many,3\nC,1,0\n", SHIP.game)
     assert [problem.split(": ")[1] for problem in raised.value.problems] == [
         "line 2",
@@ -175,6 +175,6 @@ tables = st.lists(st.lists(cells, max_size=4).map(",".join), max_size=5).map("\n
 @given(tables, st.binary(max_size=4), st.sampled_from([SMALL, SHIP]), st.sampled_from(list(UID_FORMATS)))
 def test_any_bytes_give_a_patch_that_fits_or_a_message(table, noise, source, uid_format):
     patch = {}
-    with suppress(Unreadable):
+    with suppress(InvalidInputError):
         patch = read(f"name,id,role\n{table}".encode() + noise, source.game, uid_format).patch
     assert validate(merge(source.game.document(), patch), "after").players

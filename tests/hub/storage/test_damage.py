@@ -4,11 +4,11 @@ from contextlib import closing
 import pytest
 from click.testing import CliRunner
 
-from hub.commands import main
-from hub.journal.backups import KEPT, Backups
-from hub.journal.rounds import Rounds
-from hub.journal.store import Damaged
-from props.errors import Trouble
+from hub.app.commands import main
+from hub.storage.backups import KEPT, Backups
+from hub.storage.rounds import Rounds
+from hub.storage.store import DamagedJournalError
+from props.errors import PfahlerError
 from tests.hubs import SMALL, DeskHub
 
 
@@ -43,7 +43,7 @@ def test_a_damaged_journal_is_named_left_alone_and_restored(rounds, harm):
     damaged = HARMS[harm](rounds.path(1).read_bytes())
     rounds.path(1).write_bytes(damaged)
 
-    with pytest.raises(Damaged, match=r"1\.sqlite is damaged or cut off.*pfahler restore"):
+    with pytest.raises(DamagedJournalError, match=r"1\.sqlite is damaged or cut off.*pfahler restore"):
         DeskHub(SMALL, rounds.data)
     assert rounds.path(1).read_bytes() == damaged
 
@@ -55,7 +55,7 @@ def test_a_damaged_journal_is_named_left_alone_and_restored(rounds, harm):
 
 def test_a_missing_journal_is_not_silently_begun_again(rounds):
     rounds.delete(1)
-    with pytest.raises(Damaged, match="the file is missing"):
+    with pytest.raises(DamagedJournalError, match="the file is missing"):
         DeskHub(SMALL, rounds.data)
     with DeskHub(SMALL, rounds.data, on_change="fresh"):
         assert rounds.numbers() == [2]
@@ -64,14 +64,14 @@ def test_a_missing_journal_is_not_silently_begun_again(rounds):
 def test_a_journal_that_lost_its_end_is_found_out_by_a_backup(rounds):
     with closing(sqlite3.connect(rounds.path(1))) as database, database:
         database.execute("DELETE FROM entries WHERE line > 150")
-    with pytest.raises(Damaged, match="it has 150 lines, and a backup has 200"):
+    with pytest.raises(DamagedJournalError, match="it has 150 lines, and a backup has 200"):
         DeskHub(SMALL, rounds.data)
 
 
 def test_a_journal_of_a_later_format_asks_for_an_upgrade(rounds):
     with closing(sqlite3.connect(rounds.path(1))) as database:
         database.execute("PRAGMA user_version = 99")
-    with pytest.raises(Trouble, match=r"format 99.*Upgrade"):
+    with pytest.raises(PfahlerError, match=r"format 99.*Upgrade"):
         DeskHub(SMALL, rounds.data)
 
 

@@ -1,6 +1,6 @@
 from click.testing import CliRunner
 
-from hub.commands import main
+from hub.app.commands import main
 from tests.hubs import SMALL, DeskHub
 
 

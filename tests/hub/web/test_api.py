@@ -2,9 +2,9 @@ import json
 
 import pytest
 
-from hub.journal.store import Unstored
+from hub.storage.store import StorageError
 from hub.web.api import PAGE
-from hub.web.doorman import WRONG_CODES, WRONG_TOKENS
+from hub.web.auth import WRONG_CODES, WRONG_TOKENS
 from hub.web.streams import MOST_EACH
 from tests.hubs import SMALL, TOKEN, Api, DeskHub, live_hub, viewer
 
@@ -36,7 +36,7 @@ def test_some_routes_are_the_game_masters_alone(night, who, path):
 
 
 def test_the_brokers_passwords_sign_nobody_in(night):
-    password = night.hub.keyring.secret("staff", "broker")
+    password = night.hub.secret_store.secret("staff", "broker")
     assert night.app.test_client().get(f"/in/{password}").status_code == 401
 
 
@@ -79,7 +79,7 @@ def test_a_retry_acts_once_and_keys_are_each_senders_own(night):
 
 
 def test_a_take_needs_the_printed_code_which_is_never_stored(night):
-    code = night.hub.keyring.secret("codes", "props/ball-1")
+    code = night.hub.secret_store.secret("codes", "props/ball-1")
     take = {"do": "take", "player": "ana", "prop": "ball-1"}
     assert send(night.client("ana"), **take).status_code == 403
     assert send(night.client("ana"), **take, code=f" {code[:2]}-{code[2:].lower()}").json["code"] == "taken"
@@ -120,7 +120,7 @@ def test_a_link_sets_a_guarded_cookie_that_ends_when_it_is_revoked(night):
     assert all(part in cookie for part in ("HttpOnly", "SameSite=Lax"))
     assert link["token"] not in cookie
     assert browser.get("/api/state").json["viewer"] == {"role": "player", "player": "ana"}
-    night.hub.keyring.revoke("players", ["ana"])
+    night.hub.secret_store.revoke("players", ["ana"])
     assert browser.get("/api/state").status_code == 401
 
 
@@ -178,7 +178,7 @@ def test_a_stream_follows_the_game_and_ends_when_its_link_is_revoked(tmp_path, m
             assert next(states)["phase"] == "setup"
             Api(hub.url).do("start")
             assert next(states)["phase"] == "running"
-            hub.keyring.revoke("players", ["ana"])
+            hub.secret_store.revoke("players", ["ana"])
             Api(hub.url).do("pause")
             assert list(states) == []
         assert Api(hub.url).is_healthy()
@@ -190,7 +190,7 @@ def test_a_body_may_begin_with_a_byte_order_mark(night):
 
 def test_a_call_for_help_that_cannot_be_stored_still_reaches_the_staff(night, monkeypatch):
     def refuse(*_, **__):
-        raise Unstored("The disk is full.")
+        raise StorageError("The disk is full.")
 
     monkeypatch.setattr(night.referee.journal, "write", refuse)
     assert send(night.client("ana"), do="help", player="ana").status_code == 503

@@ -6,7 +6,7 @@ import tomlkit
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from props.errors import Unreadable
+from props.errors import InvalidInputError
 from props.gamefile import parse_game
 from props.gamefile.edits import describe, diff, merge, rewrite
 from tests.props.games import SHIP, SMALL, retyped
@@ -30,7 +30,7 @@ def test_a_patch_of_endless_depth_is_refused():
     patch = {}
     for _ in range(5000):
         patch = {"a": patch}
-    with pytest.raises(Unreadable, match="nested"):
+    with pytest.raises(InvalidInputError, match="nested"):
         merge({}, patch)
 
 

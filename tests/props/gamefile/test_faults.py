@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from props.errors import Unreadable
+from props.errors import InvalidInputError
 from props.gamefile import parse_game, validate
 from props.gamefile.edits import merge
 from props.text import decode_text
@@ -159,7 +159,7 @@ def test_dots_and_brackets_in_text_are_only_text():
 @given(st.sampled_from([SMALL, SHIP]), st.integers(0, 2600), st.integers(0, 30), st.binary(max_size=6))
 def test_no_damage_to_a_file_brings_a_traceback(source, at, length, noise):
     data = source.text.encode()
-    with suppress(Unreadable):
+    with suppress(InvalidInputError):
         game = parse_game(decode_text(data[:at] + noise + data[at + length :], "f"), "f").game
         assert validate(game.document(), "f").document() == game.document()
 
@@ -192,7 +192,7 @@ def test_no_value_anywhere_brings_a_traceback(data, source):
         document = merge(document, patch)
     try:
         game = validate(document, "f")
-    except Unreadable as error:
+    except InvalidInputError as error:
         assert str(error).encode().startswith(b"f: ")  # noqa: PT017
     else:
         assert all(game.name_of(thing) for section in game.SECTIONS for thing in getattr(game, section))

@@ -3,17 +3,17 @@
 from dataclasses import dataclass
 from random import Random
 
-from hub.rehearsal.plan.building import Building
-from hub.rehearsal.plan.limits import DEEPEST, deepest, why_not
-from hub.rehearsal.plan.locks import Chain, best_chain
-from hub.rehearsal.plan.scatter import Scatter
-from hub.rules.psychostalker.reach import Reach
-from hub.rules.psychostalker.rows import Spot
-from hub.rules.psychostalker.venue import Venue, venue_of
+from hub.games.psychostalker.model import Chase
+from hub.games.psychostalker.plan.building import Building
+from hub.games.psychostalker.plan.limits import DEEPEST, deepest, why_not
+from hub.games.psychostalker.plan.locks import Chain, best_chain
+from hub.games.psychostalker.plan.scatter import Scatter
+from hub.games.psychostalker.rules.reach import Reach
+from hub.games.psychostalker.rules.rows import Spot
+from hub.games.psychostalker.rules.venue import Venue, venue_of
 from hub.rules.verdict import sentence
-from props.errors import Trouble
+from props.errors import PfahlerError
 from props.gamefile.fields import Document
-from props.gamefile.psychostalker import Chase
 
 USUAL_DEPTH = 3
 
@@ -34,7 +34,7 @@ class Plan:
 
 
 def make_plan(setup: Chase, seed: int, depth: int | None = None, move_artifact: bool = False) -> Plan:
-    """Raises Trouble, with what would help, if there is no such plan."""
+    """Raises PfahlerError, with what would help, if there is no such plan."""
     venue = venue_of(setup)
     building, dice = Building(venue), Random(f"plan {seed}")
     locks = [venue.makes[lock] for lock in venue.of_kind["lock"]]
@@ -53,7 +53,7 @@ def make_plan(setup: Chase, seed: int, depth: int | None = None, move_artifact: 
     reach = Reach(venue, spots)
     if lost := reach.lost(spots):
         why = reach.explain(lost[0], spots, verb="would be")
-        raise Trouble(f"No plan can be solved: {why}. Join that place to the others, or delete it.")
+        raise PfahlerError(f"No plan can be solved: {why}. Join that place to the others, or delete it.")
     return Plan(seed, chain.makes, spots, _patch(setup, spots), notes)
 
 
@@ -71,18 +71,18 @@ def _check_that_anything_can_be_planned(building: Building, locks: list[str]) ->
             f"and not {len(locks)}. Add {len(exits) - len(locks)}."
         )
     if problems:
-        raise Trouble(*problems)
+        raise PfahlerError(*problems)
 
 
 def _chain(building: Building, locks: list[str], depth: int, dice: Random) -> Chain:
     if depth < 1:
-        raise Trouble("Every exit starts locked, so the depth is at least 1.")
+        raise PfahlerError("Every exit starts locked, so the depth is at least 1.")
     if depth <= DEEPEST:
         # The search that `limits` runs comes second, so that no seed is refused a depth that it promised.
         for search in (dice, Random(0)):
             if chain := best_chain(building, locks, depth, search):
                 return chain
-    raise Trouble(why_not(building, locks, depth))
+    raise PfahlerError(why_not(building, locks, depth))
 
 
 def _hide_artifact(venue: Venue, scatter: Scatter, move: bool) -> list[str]:

@@ -4,8 +4,8 @@ from collections import deque
 from collections.abc import Collection, Container, Iterator, Mapping, Sequence
 from functools import cached_property
 
-from hub.rules.psychostalker.traps import with_a_way_back
-from hub.rules.psychostalker.venue import Venue
+from hub.games.psychostalker.rules.traps import with_a_way_back
+from hub.games.psychostalker.rules.venue import Venue
 
 Hanging = Mapping[str, str]
 """The make of the lock on each door that has one."""

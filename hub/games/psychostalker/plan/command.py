@@ -5,14 +5,14 @@ from pathlib import Path
 
 import click
 
-from hub.commands._options import game_argument
-from hub.commands.check import ERRORS_FOUND
-from hub.disk import write_whole
-from hub.rehearsal.chase_file import chase_in
-from hub.rehearsal.plan import USUAL_DEPTH, make_plan
-from hub.rehearsal.plan.hiding import hiding_list
+from hub.app.commands._options import game_argument
+from hub.app.commands.check import ERRORS_FOUND
+from hub.games.psychostalker.plan import USUAL_DEPTH, make_plan
+from hub.games.psychostalker.plan.hiding import hiding_list
+from hub.games.psychostalker.rehearsal.chase_file import chase_in
 from hub.rules import new_game
-from props.errors import Trouble
+from hub.storage.atomic_files import write_whole
+from props.errors import PfahlerError
 from props.gamefile import parse_game, read_game
 from props.gamefile.edits import rewrite
 
@@ -41,8 +41,8 @@ def command(game: Path, seed: int | None, depth: int | None, move_artifact: bool
     setup = chase_in(source, "planned")
     try:
         plan = make_plan(setup, secrets.randbelow(SEEDS) if seed is None else seed, depth, move_artifact)
-    except Trouble as trouble:
-        raise Trouble(*(f"{source.name}: {problem}" for problem in trouble.problems)) from None
+    except PfahlerError as trouble:
+        raise PfahlerError(*(f"{source.name}: {problem}" for problem in trouble.problems)) from None
     planned = parse_game(rewrite(source.text, plan.patch), source.name)
     if write:
         write_whole(game.resolve(), planned.text.encode(), stat.S_IMODE(game.stat().st_mode))

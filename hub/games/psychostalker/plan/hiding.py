@@ -4,10 +4,10 @@ from collections import defaultdict, deque
 from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
-from hub.rules.psychostalker.rows import Spot
-from hub.rules.psychostalker.venue import Venue, venue_of
+from hub.games.psychostalker.model import Chase
+from hub.games.psychostalker.rules.rows import Spot
+from hub.games.psychostalker.rules.venue import Venue, venue_of
 from hub.rules.verdict import sentence
-from props.gamefile.psychostalker import Chase
 
 
 class Task(NamedTuple):

@@ -6,12 +6,12 @@ from itertools import count, islice
 from random import Random
 from typing import cast
 
-from hub.rehearsal.plan.building import Building
-from hub.rehearsal.plan.locks import chains
-from hub.rules.psychostalker.venue import Venue
+from hub.games.psychostalker.model import Chase
+from hub.games.psychostalker.plan.building import Building
+from hub.games.psychostalker.plan.locks import chains
+from hub.games.psychostalker.rules.venue import Venue
 from props.gamefile import validate
 from props.gamefile.edits import merge
-from props.gamefile.psychostalker import Chase
 
 DEEPEST = 20
 

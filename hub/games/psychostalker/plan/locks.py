@@ -10,7 +10,7 @@ from itertools import islice
 from random import Random
 from typing import NamedTuple
 
-from hub.rehearsal.plan.building import Building
+from hub.games.psychostalker.plan.building import Building
 
 ATTEMPTS = 90
 MOST_COMPARED = 12

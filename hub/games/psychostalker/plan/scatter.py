@@ -4,9 +4,9 @@ from collections import Counter
 from collections.abc import Sequence
 from random import Random
 
-from hub.rehearsal.plan.building import Building
-from hub.rehearsal.plan.locks import Chain
-from hub.rules.psychostalker.rows import Spot
+from hub.games.psychostalker.plan.building import Building
+from hub.games.psychostalker.plan.locks import Chain
+from hub.games.psychostalker.rules.rows import Spot
 
 DECOY_TRIES = 4
 LIKING = {"room": 0, "hall": 1, "outside": 1, "stairs": 1000}

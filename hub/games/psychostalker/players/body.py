@@ -5,11 +5,11 @@ from collections.abc import Container, Iterator
 from random import Random
 from typing import Any, NamedTuple, Protocol
 
-from hub.rehearsal.players import habits
-from hub.rules.psychostalker.night import Night
-from hub.rules.psychostalker.route import retreat_route
-from hub.rules.psychostalker.rows import Doorway, Person
-from hub.rules.psychostalker.venue import Venue, Way
+from hub.games.psychostalker.players import habits
+from hub.games.psychostalker.rules.night import Night
+from hub.games.psychostalker.rules.route import retreat_route
+from hub.games.psychostalker.rules.rows import Doorway, Person
+from hub.games.psychostalker.rules.venue import Venue, Way
 from hub.rules.verdict import Input
 
 

@@ -2,12 +2,12 @@
 
 from random import Random
 
-from hub.rehearsal.players import habits
-from hub.rehearsal.players.body import Body, Ground
-from hub.rehearsal.players.meeting import meet
-from hub.rehearsal.players.stalker import Stalker
-from hub.rehearsal.players.victim import Victim
-from hub.rehearsal.players.zombie import Zombie
+from hub.games.psychostalker.players import habits
+from hub.games.psychostalker.players.body import Body, Ground
+from hub.games.psychostalker.players.meeting import meet
+from hub.games.psychostalker.players.stalker import Stalker
+from hub.games.psychostalker.players.victim import Victim
+from hub.games.psychostalker.players.zombie import Zombie
 
 STARTLE_S = 2
 

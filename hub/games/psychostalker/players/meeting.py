@@ -1,7 +1,7 @@
 """What happens when a victim and the stalker are in one place. This is chance, and nobody's choice."""
 
-from hub.rehearsal.players import habits
-from hub.rehearsal.players.body import Body
+from hub.games.psychostalker.players import habits
+from hub.games.psychostalker.players.body import Body
 
 
 def meet(victim: Body, stalker: Body, retreating: bool, ambush: bool) -> None:

@@ -2,9 +2,9 @@
 
 from collections.abc import Container
 
-from hub.rehearsal.players import habits
-from hub.rehearsal.players.body import Body, Reached
-from hub.rules.psychostalker.venue import Way
+from hub.games.psychostalker.players import habits
+from hub.games.psychostalker.players.body import Body, Reached
+from hub.games.psychostalker.rules.venue import Way
 
 
 class Stalker:

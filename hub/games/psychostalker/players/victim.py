@@ -3,10 +3,10 @@
 from collections.abc import Container
 from itertools import takewhile
 
-from hub.rehearsal.players import habits
-from hub.rehearsal.players.body import Body, Reached
-from hub.rules.psychostalker.venue import Way
-from props.gamefile.psychostalker import Door
+from hub.games.psychostalker.model import Door
+from hub.games.psychostalker.players import habits
+from hub.games.psychostalker.players.body import Body, Reached
+from hub.games.psychostalker.rules.venue import Way
 
 # How much a place draws a victim, against 1 for one that they have not searched.
 FREEDOM = 1000

@@ -1,8 +1,8 @@
 """A zombie shuffles about, and moves whatever would help the living."""
 
-from hub.rehearsal.players import habits
-from hub.rehearsal.players.body import Body
-from hub.rules.psychostalker.venue import Way
+from hub.games.psychostalker.players import habits
+from hub.games.psychostalker.players.body import Body
+from hub.games.psychostalker.rules.venue import Way
 
 
 class Zombie:

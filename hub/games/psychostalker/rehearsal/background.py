@@ -4,10 +4,10 @@ import threading
 from contextlib import closing
 from typing import Any
 
-from hub.rehearsal.rehearse import outcomes
-from hub.rehearsal.report import Outcome, report
-from props.errors import Trouble
-from props.gamefile.psychostalker import Chase
+from hub.games.psychostalker.model import Chase
+from hub.games.psychostalker.rehearsal.rehearse import outcomes
+from hub.games.psychostalker.rehearsal.report import Outcome, report
+from props.errors import PfahlerError
 
 SEED = 0
 
@@ -27,7 +27,7 @@ class Rehearsal:
                     if not self.is_running:
                         break
                     self._played.append(outcome)
-        except (Trouble, OSError) as trouble:
+        except (PfahlerError, OSError) as trouble:
             self.trouble = str(trouble)
         finally:
             self.is_running = False

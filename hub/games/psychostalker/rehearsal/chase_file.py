@@ -1,13 +1,13 @@
 """Only PsychoStalker has a venue to plan and a winner to count."""
 
-from props.errors import Unreadable
+from hub.games.psychostalker.model import Chase
+from props.errors import InvalidInputError
 from props.gamefile import Source
-from props.gamefile.psychostalker import Chase
 
 
 def chase_in(source: Source, done: str) -> Chase:
     if not isinstance(source.game, Chase):
-        raise Unreadable(
+        raise InvalidInputError(
             f'{source.name}: rules: a game of "{source.game.rules}" cannot be {done}, as nothing is hidden '
             f"in it and nobody wins. To see it played: pfahler demo --rules {source.game.rules}"
         )

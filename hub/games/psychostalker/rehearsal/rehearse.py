@@ -9,15 +9,15 @@ from contextlib import ExitStack, suppress
 from pathlib import Path
 from typing import IO, Any, cast
 
-from hub.rehearsal.report import Outcome, report
+from hub.games.psychostalker.model import Chase
+from hub.games.psychostalker.rehearsal.report import Outcome, report
 from hub.rules import new_game
-from props.errors import Trouble
-from props.gamefile.psychostalker import Chase
+from props.errors import PfahlerError
 
 LOWEST_PRIORITY = 19
 # Starting a process takes about as long as playing this many.
 GAMES_WORTH_A_PROCESS = 20
-PACKAGES = Path(__file__).parents[2]
+PACKAGES = Path(__file__).parents[4]
 
 
 def rehearse(setup: Chase, games: int, seed: int = 0, cores: int | None = None) -> dict[str, Any]:
@@ -29,7 +29,7 @@ def outcomes(
 ) -> Generator[Outcome, None, None]:
     """Each game's outcome, in order. Closing the generator stops the work."""
     if errors := new_game(setup).check().errors:
-        raise Trouble(*(error.message for error in errors))
+        raise PfahlerError(*(error.message for error in errors))
     count = min(cores or _cores(), 1 + games // GAMES_WORTH_A_PROCESS)
     with ExitStack() as stack:
         workers = [_start_worker(stack, gently) for _ in range(count)]
@@ -39,7 +39,7 @@ def outcomes(
                 pipe.write(json.dumps(order).encode())
         for number in range(games):
             if not (line := cast(IO[bytes], workers[number % count].stdout).readline()):
-                raise Trouble(
+                raise PfahlerError(
                     f"The rehearsal broke off at game {number + 1}. Check that memory is not short."
                 )
             yield Outcome(*json.loads(line))

@@ -6,8 +6,8 @@ from math import sqrt
 from statistics import NormalDist, quantiles
 from typing import Any, NamedTuple
 
-from hub.rehearsal.players.habits import ASSUMPTIONS
-from props.gamefile.psychostalker import Chase
+from hub.games.psychostalker.model import Chase
+from hub.games.psychostalker.players.habits import ASSUMPTIONS
 
 CAUTION = "These are simulated players. Use the figures to compare set-ups, not to foretell a night."
 Z_95 = NormalDist().inv_cdf(0.975)

@@ -2,10 +2,10 @@
 
 from typing import NamedTuple
 
-from hub.rehearsal.players import habits
-from hub.rehearsal.players.company import Company
+from hub.games.psychostalker.players import habits
+from hub.games.psychostalker.players.company import Company
+from hub.games.psychostalker.rules.night import Night
 from hub.rules.game import ONLY
-from hub.rules.psychostalker.night import Night
 from hub.rules.verdict import Input, Verdict
 
 

@@ -9,10 +9,10 @@ import sys
 from contextlib import suppress
 from typing import cast
 
-from hub.rehearsal.report import Outcome
-from hub.rehearsal.run_through import RunThrough
+from hub.games.psychostalker.rehearsal.report import Outcome
+from hub.games.psychostalker.rehearsal.run_through import RunThrough
+from hub.games.psychostalker.rules.night import Night
 from hub.rules import new_game
-from hub.rules.psychostalker.night import Night
 from props.gamefile import validate
 
 

@@ -3,8 +3,8 @@
 from collections.abc import Iterable
 from typing import Any
 
-from hub.rules.game import ONLY, Findings
-from hub.rules.psychostalker import (  # noqa: F401  Importing `evening` and `taps` lists every action.
+from hub.games.psychostalker.model import Chase
+from hub.games.psychostalker.rules import (  # noqa: F401  Importing `evening` and `taps` lists every action.
     ending,
     evening,
     fields,
@@ -17,13 +17,13 @@ from hub.rules.psychostalker import (  # noqa: F401  Importing `evening` and `ta
     timers,
     views,
 )
-from hub.rules.psychostalker.night import Night
-from hub.rules.psychostalker.venue import venue_of
+from hub.games.psychostalker.rules.night import Night
+from hub.games.psychostalker.rules.venue import venue_of
+from hub.rules.game import ONLY, Findings
 from hub.rules.tables import Change
 from hub.rules.verdict import Input, Verdict
 from hub.rules.viewer import Viewer
-from props.errors import Unreadable
-from props.gamefile.psychostalker import Chase
+from props.errors import InvalidInputError
 
 
 class PsychoStalker(Night):
@@ -36,7 +36,9 @@ class PsychoStalker(Night):
     def edited(self, patch: dict[str, Any]) -> Chase:
         setup = super().edited(patch)
         if self.phase != "setup" and venue_of(setup).stalkers != self.venue.stalkers:
-            raise Unreadable("players: the stalker cannot change once the game has begun. Start a new round.")
+            raise InvalidInputError(
+                "players: the stalker cannot change once the game has begun. Start a new round."
+            )
         return setup
 
     def check(self) -> Findings:

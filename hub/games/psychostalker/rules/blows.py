@@ -1,16 +1,16 @@
 """The stalker's kill, a thrown weapon and the wand's touch; and claiming them by phone."""
 
+from hub.games.psychostalker.rules.claims import forget_claims, forget_hits, wording
+from hub.games.psychostalker.rules.doors import STALKER_CONFINED
+from hub.games.psychostalker.rules.ending import win
+from hub.games.psychostalker.rules.fields import PlaceId, WeaponId, actions
+from hub.games.psychostalker.rules.moving import move
+from hub.games.psychostalker.rules.night import Night
+from hub.games.psychostalker.rules.rows import Blow, Claim, Retreat, Spot
 from hub.rules.actions import PlayerId, Word
 from hub.rules.game import ONLY
-from hub.rules.psychostalker.claims import forget_claims, forget_hits, wording
-from hub.rules.psychostalker.doors import STALKER_CONFINED
-from hub.rules.psychostalker.ending import win
-from hub.rules.psychostalker.fields import PlaceId, WeaponId, actions
-from hub.rules.psychostalker.moving import move
-from hub.rules.psychostalker.night import Night
-from hub.rules.psychostalker.rows import Blow, Claim, Retreat, Spot
 from hub.rules.verdict import Verdict, accept, refuse
-from props.errors import Unreadable
+from props.errors import InvalidInputError
 
 NOT_EXTENDED = refuse("not_extended", "The wand has no power in a normal game.")
 NO_CLAIM = refuse("no_claim", "That claim is not open. It may have been answered already.")
@@ -92,9 +92,9 @@ def _is_claimable(
     game: Night, blow: Blow, player: str, prop: str | None = None, at: str | None = None
 ) -> None:
     if prop and blow != "hit":
-        raise Unreadable(f"prop: a {blow} names no prop. Leave it out.")
+        raise InvalidInputError(f"prop: a {blow} names no prop. Leave it out.")
     if at and blow == "touch":
-        raise Unreadable("at: a touch names no place. Leave it out.")
+        raise InvalidInputError("at: a touch names no place. Leave it out.")
 
 
 @actions.add_checked(_is_claimable)

@@ -1,12 +1,12 @@
 """Taking, dropping and reading props."""
 
+from hub.games.psychostalker.rules.fields import ClueId, DoorId, PlaceId, PropId, actions
+from hub.games.psychostalker.rules.moving import key_left_behind, move
+from hub.games.psychostalker.rules.night import Night
+from hub.games.psychostalker.rules.rows import Reading, Spot
 from hub.rules.actions import PlayerId, one_of
-from hub.rules.psychostalker.fields import ClueId, DoorId, PlaceId, PropId, actions
-from hub.rules.psychostalker.moving import key_left_behind, move
-from hub.rules.psychostalker.night import Night
-from hub.rules.psychostalker.rows import Reading, Spot
 from hub.rules.verdict import Verdict, accept, refuse, sentence
-from props.errors import Unreadable, quoted
+from props.errors import InvalidInputError, quoted
 
 MOVED_BY_ZOMBIES = ("lock", "clue")
 FIXED = refuse("fixed", "An exit sign stays with its owner, or on the door that they left by.")
@@ -46,7 +46,9 @@ def _cannot_take(game: Night, player: str, prop: str) -> Verdict | None:
 def _is_droppable(game: Night, player: str, prop: str, at: str | None = None, on: str | None = None) -> None:
     one_of("at", "on")(game, at=at, on=on)
     if on and game.venue.kinds[prop] != "lock":
-        raise Unreadable(f'on: only a lock is dropped on a door, and {quoted(prop)} is no lock. Use "at".')
+        raise InvalidInputError(
+            f'on: only a lock is dropped on a door, and {quoted(prop)} is no lock. Use "at".'
+        )
 
 
 @actions.add_checked(_is_droppable)

@@ -1,7 +1,7 @@
 """A claim against someone else waits here until they or the game master answer it."""
 
-from hub.rules.psychostalker.night import Night
-from hub.rules.psychostalker.rows import Claim
+from hub.games.psychostalker.rules.night import Night
+from hub.games.psychostalker.rules.rows import Claim
 
 
 def claimant(game: Night, claim: Claim) -> str:

@@ -1,26 +1,30 @@
 """Putting things where they belong: the stalker's set-up, and the game master's corrections."""
 
+from hub.games.psychostalker.rules.carrying import has_lock, lying
+from hub.games.psychostalker.rules.doors import already_open, misfit, no_lock, turn_key
+from hub.games.psychostalker.rules.fields import DoorId, KeyId, PlaceId, PropId, actions
+from hub.games.psychostalker.rules.moving import key_left_behind, let_go, move
+from hub.games.psychostalker.rules.night import Night
+from hub.games.psychostalker.rules.rows import Foul
 from hub.rules.actions import PlayerId, Word, one_of
 from hub.rules.common import wrong_phase
 from hub.rules.game import ONLY
-from hub.rules.psychostalker.carrying import has_lock, lying
-from hub.rules.psychostalker.doors import already_open, misfit, no_lock, turn_key
-from hub.rules.psychostalker.fields import DoorId, KeyId, PlaceId, PropId, actions
-from hub.rules.psychostalker.moving import key_left_behind, let_go, move
-from hub.rules.psychostalker.night import Night
-from hub.rules.psychostalker.rows import Foul
 from hub.rules.rows import Moment
 from hub.rules.verdict import Verdict, accept, refuse, sentence
-from props.errors import Unreadable, quoted
+from props.errors import InvalidInputError, quoted
 
 
 def _is_placeable(game: Night, prop: str, at: str | None = None, on: str | None = None) -> None:
     one_of("at", "on")(game, at=at, on=on)
     kind = game.venue.kinds[prop]
     if kind == "sign":
-        raise Unreadable(f"prop: {quoted(prop)} is an exit sign, which only an escape moves. Use a pass.")
+        raise InvalidInputError(
+            f"prop: {quoted(prop)} is an exit sign, which only an escape moves. Use a pass."
+        )
     if on and kind not in ("lock", "key"):
-        raise Unreadable(f'on: only a lock or a key goes on a door, and {quoted(prop)} is neither. Use "at".')
+        raise InvalidInputError(
+            f'on: only a lock or a key goes on a door, and {quoted(prop)} is neither. Use "at".'
+        )
 
 
 @actions.add_checked(_is_placeable)

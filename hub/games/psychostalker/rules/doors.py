@@ -1,12 +1,12 @@
 """Unlocking doors, and getting about."""
 
+from hub.games.psychostalker.rules.claims import forget_claims
+from hub.games.psychostalker.rules.fields import DoorId, KeyId, PlaceId, actions
+from hub.games.psychostalker.rules.moving import let_go, move, set_doorway
+from hub.games.psychostalker.rules.night import Night
+from hub.games.psychostalker.rules.rows import Side, Sighting, Spot
 from hub.rules.actions import PlayerId
 from hub.rules.game import ONLY
-from hub.rules.psychostalker.claims import forget_claims
-from hub.rules.psychostalker.fields import DoorId, KeyId, PlaceId, actions
-from hub.rules.psychostalker.moving import let_go, move, set_doorway
-from hub.rules.psychostalker.night import Night
-from hub.rules.psychostalker.rows import Side, Sighting, Spot
 from hub.rules.verdict import Verdict, accept, refuse, sentence
 
 STALKER_CONFINED = refuse("stalker_confined", "The stalker never leaves the building.")

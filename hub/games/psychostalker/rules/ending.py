@@ -3,9 +3,9 @@
 from collections.abc import Iterable
 from typing import Literal
 
+from hub.games.psychostalker.rules.night import Night
+from hub.games.psychostalker.rules.rows import Result
 from hub.rules.game import ONLY
-from hub.rules.psychostalker.night import Night
-from hub.rules.psychostalker.rows import Result
 from hub.rules.tables import Change
 
 

@@ -2,14 +2,14 @@
 
 from typing import Any
 
+from hub.games.psychostalker.rules.claims import forget_claims
+from hub.games.psychostalker.rules.fields import actions
+from hub.games.psychostalker.rules.moving import let_go, move
+from hub.games.psychostalker.rules.night import Night
+from hub.games.psychostalker.rules.setup_check import errors
 from hub.rules.actions import NewId, PlayerId, Word
 from hub.rules.common import wrong_phase
 from hub.rules.game import ONLY
-from hub.rules.psychostalker.claims import forget_claims
-from hub.rules.psychostalker.fields import actions
-from hub.rules.psychostalker.moving import let_go, move
-from hub.rules.psychostalker.night import Night
-from hub.rules.psychostalker.setup_check import errors
 from hub.rules.rows import Moment
 from hub.rules.verdict import Verdict, accept, refuse
 from props.gamefile.fields import free_id, numbered

@@ -4,10 +4,10 @@ from typing import Annotated, Any
 
 from pydantic import AfterValidator, ValidationInfo
 
+from hub.games.psychostalker.model import PropKind
 from hub.rules import common
 from hub.rules.actions import Actions, names
 from props.errors import quoted, suggestion
-from props.gamefile.psychostalker import PropKind
 
 actions = Actions(common.actions)
 

@@ -6,14 +6,14 @@ What an edit does not mention stays as play has left it, unless it has lost its 
 from collections.abc import Callable
 from typing import Any
 
-from hub.rules.psychostalker.carrying import MOVED_BY_ZOMBIES
-from hub.rules.psychostalker.moving import report_stranded, set_doorway
-from hub.rules.psychostalker.night import Night
-from hub.rules.psychostalker.reach import Reach
-from hub.rules.psychostalker.rows import Doorway, Person, Role, Spot
-from hub.rules.psychostalker.venue import venue_of
+from hub.games.psychostalker.model import Chase
+from hub.games.psychostalker.rules.carrying import MOVED_BY_ZOMBIES
+from hub.games.psychostalker.rules.moving import report_stranded, set_doorway
+from hub.games.psychostalker.rules.night import Night
+from hub.games.psychostalker.rules.reach import Reach
+from hub.games.psychostalker.rules.rows import Doorway, Person, Role, Spot
+from hub.games.psychostalker.rules.venue import venue_of
 from hub.rules.tables import Table
-from props.gamefile.psychostalker import Chase
 
 _ROLES: dict[str, Role] = {"stalker": "stalker", "victim": "victim", "out": "gone"}
 

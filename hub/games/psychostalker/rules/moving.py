@@ -2,9 +2,9 @@
 
 from typing import Any
 
-from hub.rules.psychostalker.night import Night
-from hub.rules.psychostalker.reach import Reach, Spots
-from hub.rules.psychostalker.rows import Doorway, Spot, Timer
+from hub.games.psychostalker.rules.night import Night
+from hub.games.psychostalker.rules.reach import Reach, Spots
+from hub.games.psychostalker.rules.rows import Doorway, Spot, Timer
 from hub.rules.verdict import sentence
 
 

@@ -2,9 +2,9 @@
 
 from typing import Any
 
-from hub.rules.game import ONLY, Game
-from hub.rules.psychostalker.reach import Reach
-from hub.rules.psychostalker.rows import (
+from hub.games.psychostalker.model import Chase
+from hub.games.psychostalker.rules.reach import Reach
+from hub.games.psychostalker.rules.rows import (
     Claim,
     Doorway,
     Foul,
@@ -17,10 +17,10 @@ from hub.rules.psychostalker.rows import (
     Spot,
     Timer,
 )
-from hub.rules.psychostalker.venue import Venue, venue_of
+from hub.games.psychostalker.rules.venue import Venue, venue_of
+from hub.rules.game import ONLY, Game
 from hub.rules.rows import Moment
 from hub.rules.verdict import NOT_RUNNING, Verdict, refuse
-from props.gamefile.psychostalker import Chase
 
 
 class Night(Game[Chase]):

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from hub.rules.psychostalker.night import Night
+from hub.games.psychostalker.rules.night import Night
 from hub.rules.tables import Change
 
 

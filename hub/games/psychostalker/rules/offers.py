@@ -7,12 +7,12 @@ filtered by what lies elsewhere would give that away.
 from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
-from hub.rules.psychostalker import state
-from hub.rules.psychostalker.night import Night
-from hub.rules.psychostalker.permissions import codes_needed
-from hub.rules.psychostalker.views import player_of, sees_all
+from hub.games.psychostalker.rules import state
+from hub.games.psychostalker.rules.night import Night
+from hub.games.psychostalker.rules.permissions import codes_needed
+from hub.games.psychostalker.rules.views import player_of, sees_all
 from hub.rules.verdict import Input, sentence
-from hub.rules.viewer import Forbidden, Viewer
+from hub.rules.viewer import ForbiddenError, Viewer
 
 MOST_DOORS_REMEMBERED = 3
 
@@ -75,7 +75,7 @@ def _named(game: Night, scanned: str | None) -> tuple[str, str]:
 def _is_allowed(trial: Night, viewer: Viewer, offer: Offer, here: str) -> bool:
     try:
         given = trial.permit(viewer, offer.input, frozenset(offer.needs))
-    except Forbidden:
+    except ForbiddenError:
         return False
     if offer.field or given.get("door", here) != here:
         return True

@@ -1,11 +1,11 @@
 """Who may send what. An input has been read before it comes here, so its fields are in order."""
 
+from hub.games.psychostalker.rules.night import Night
+from hub.games.psychostalker.rules.views import player_of
 from hub.rules import shared
 from hub.rules.game import ONLY
-from hub.rules.psychostalker.night import Night
-from hub.rules.psychostalker.views import player_of
 from hub.rules.verdict import Input
-from hub.rules.viewer import Forbidden, Viewer
+from hub.rules.viewer import ForbiddenError, Viewer
 
 _HOSTING = {"start", "pause", "resume", "end", "look", "confirm_result", "all_clear", "safe"}
 _LATECOMERS_AND_TAGS = {"join", "enrol", "enrolling"}
@@ -28,7 +28,7 @@ def permit(game: Night, viewer: Viewer, given: Input, scanned: frozenset[str]) -
     if viewer.role == "gm" or (viewer.role == "host" and _is_hosts(game, given["do"])):
         return given
     if (player := player_of(game, viewer)) is None:
-        raise Forbidden("Only a player can do that.")
+        raise ForbiddenError("Only a player can do that.")
     if shared.is_own_safety(Viewer("player", player), given):
         return given
     if given["do"] in ("confirm", "deny"):
@@ -39,7 +39,7 @@ def permit(game: Night, viewer: Viewer, given: Input, scanned: frozenset[str]) -
         allowed = _victims(game, player, given)
     if missing := [code for code in codes_needed(given) if code not in scanned]:
         thing = "prop" if missing[0].startswith("props/") else "door"
-        raise Forbidden(f"Scan or type the code that is printed on the {thing}.")
+        raise ForbiddenError(f"Scan or type the code that is printed on the {thing}.")
     return allowed
 
 
@@ -67,7 +67,7 @@ def _stalkers(game: Night, player: str, given: Input) -> Input:
         return {**given, "do": "claim", "blow": "kill"}
     if do == "claim" and given["blow"] == "kill":
         return given
-    raise Forbidden("The stalker may not do that.")
+    raise ForbiddenError("The stalker may not do that.")
 
 
 def _victims(game: Night, player: str, given: Input) -> Input:
@@ -75,18 +75,18 @@ def _victims(game: Night, player: str, given: Input) -> Input:
     if do == "attach":
         # It names nobody, so the rules cannot see that its sender has left.
         if not game.in_play(player):
-            raise Forbidden("You are out of play.")
+            raise ForbiddenError("You are out of play.")
         return given
     if do in _ANYONES or do in _WITH_PROPS or do == "kill" or (do == "claim" and given["blow"] != "kill"):
         return _own(player, given)
     if do in ("hit", "touch"):
         return _own(player, {**given, "do": "claim", "blow": do, "player": given.get("player") or player})
-    raise Forbidden("A player may not do that.")
+    raise ForbiddenError("A player may not do that.")
 
 
 def _own(player: str, given: Input) -> Input:
     if given["player"].lower() != player:
-        raise Forbidden("You can act only for yourself.")
+        raise ForbiddenError("You can act only for yourself.")
     return given
 
 
@@ -98,4 +98,4 @@ def _answer(game: Night, player: str, given: Input) -> Input:
     is_accused = is_party and is_stalker != (blow == "kill")
     if is_accused or (is_party and given["do"] == "deny"):
         return given
-    raise Forbidden("Only the player whom a claim is against can confirm it.")
+    raise ForbiddenError("Only the player whom a claim is against can confirm it.")

@@ -4,8 +4,8 @@ from collections import ChainMap, defaultdict, deque
 from collections.abc import Mapping
 from functools import cached_property
 
-from hub.rules.psychostalker.rows import Spot
-from hub.rules.psychostalker.venue import Venue
+from hub.games.psychostalker.rules.rows import Spot
+from hub.games.psychostalker.rules.venue import Venue
 
 LONGEST_CHAIN = 8
 

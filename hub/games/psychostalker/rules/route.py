@@ -4,8 +4,8 @@ from collections import deque
 from collections.abc import Callable, Iterator
 from typing import Any, NamedTuple
 
-from hub.rules.psychostalker.night import Night
-from hub.rules.psychostalker.venue import Way
+from hub.games.psychostalker.rules.night import Night
+from hub.games.psychostalker.rules.venue import Way
 
 
 class _Step(NamedTuple):

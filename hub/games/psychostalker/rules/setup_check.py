@@ -2,10 +2,10 @@
 
 from collections.abc import Iterator
 
+from hub.games.psychostalker.rules.night import Night
+from hub.games.psychostalker.rules.traps import inner_locks, traps
 from hub.rules.enrolment import untagged
 from hub.rules.game import Problem
-from hub.rules.psychostalker.night import Night
-from hub.rules.psychostalker.traps import inner_locks, traps
 from hub.rules.verdict import sentence
 
 MOST_NAMED = 5

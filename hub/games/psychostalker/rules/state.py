@@ -2,11 +2,11 @@
 
 from typing import Any
 
+from hub.games.psychostalker.rules.claims import accused, claimant, wording
+from hub.games.psychostalker.rules.night import Night
+from hub.games.psychostalker.rules.route import retreat_state
 from hub.rules import shared
 from hub.rules.game import ONLY
-from hub.rules.psychostalker.claims import accused, claimant, wording
-from hub.rules.psychostalker.night import Night
-from hub.rules.psychostalker.route import retreat_state
 
 Json = dict[str, Any]
 

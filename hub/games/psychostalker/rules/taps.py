@@ -1,13 +1,13 @@
 """What a tag, or a press of the button, means at each kind of node."""
 
+from hub.games.psychostalker.rules.blows import NOT_EXTENDED, hit, kill, recover, touch
+from hub.games.psychostalker.rules.carrying import FIXED, drop, take
+from hub.games.psychostalker.rules.corrections import place
+from hub.games.psychostalker.rules.doors import already_open, arrive, attach, misfit, pass_
+from hub.games.psychostalker.rules.fields import actions
+from hub.games.psychostalker.rules.night import Night
+from hub.games.psychostalker.rules.rows import Question, Side
 from hub.rules.actions import TaggedId, Uid, Word, one_of
-from hub.rules.psychostalker.blows import NOT_EXTENDED, hit, kill, recover, touch
-from hub.rules.psychostalker.carrying import FIXED, drop, take
-from hub.rules.psychostalker.corrections import place
-from hub.rules.psychostalker.doors import already_open, arrive, attach, misfit, pass_
-from hub.rules.psychostalker.fields import actions
-from hub.rules.psychostalker.night import Night
-from hub.rules.psychostalker.rows import Question, Side
 from hub.rules.verdict import NOT_RUNNING, Verdict, accept, ask_who, refuse
 from props.errors import quoted
 

@@ -1,7 +1,7 @@
 """The house rules' three timers. They go by the play clock, so they stand still during a pause."""
 
+from hub.games.psychostalker.rules.night import Night
 from hub.rules.game import ONLY
-from hub.rules.psychostalker.night import Night
 from hub.rules.verdict import sentence
 
 

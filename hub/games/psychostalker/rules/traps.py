@@ -3,9 +3,9 @@
 from collections import defaultdict
 from collections.abc import Container, Iterator
 
-from hub.rules.psychostalker.reach import Reach, Spots
-from hub.rules.psychostalker.rows import Spot
-from hub.rules.psychostalker.venue import Venue
+from hub.games.psychostalker.rules.reach import Reach, Spots
+from hub.games.psychostalker.rules.rows import Spot
+from hub.games.psychostalker.rules.venue import Venue
 
 
 def traps(venue: Venue, locked: Container[str]) -> list[str]:

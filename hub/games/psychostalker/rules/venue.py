@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from functools import cache, lru_cache
 from typing import NamedTuple
 
-from hub.rules.psychostalker.rows import Spot
-from props.gamefile.psychostalker import PRINT_ORDER, Chase
+from hub.games.psychostalker.model import PRINT_ORDER, Chase
+from hub.games.psychostalker.rules.rows import Spot
 
 
 class Way(NamedTuple):

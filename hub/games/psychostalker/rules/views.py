@@ -1,11 +1,11 @@
 """What each viewer may see, built from that alone."""
 
+from hub.games.psychostalker.rules import state
+from hub.games.psychostalker.rules.night import Night
+from hub.games.psychostalker.rules.route import retreat_state
+from hub.games.psychostalker.rules.state import Json
 from hub.rules import shared
 from hub.rules.game import ONLY
-from hub.rules.psychostalker import state
-from hub.rules.psychostalker.night import Night
-from hub.rules.psychostalker.route import retreat_state
-from hub.rules.psychostalker.state import Json
 from hub.rules.verdict import Verdict
 from hub.rules.viewer import Viewer
 

@@ -5,14 +5,14 @@ All its times are on the play clock, so a pause takes no time.
 
 from typing import NamedTuple, cast
 
-from hub.journal import history
-from hub.journal.store import Journal
-from hub.rules.psychostalker.night import Night
-from hub.story.psychostalker.frames import Film, Frame
-from hub.story.psychostalker.moments import Moment, ending, moments_in
-from hub.story.psychostalker.near_misses import NearMisses
-from hub.story.psychostalker.parts import Cast, Part
-from hub.story.psychostalker.reading import played
+from hub.games.psychostalker.rules.night import Night
+from hub.games.psychostalker.story.frames import Film, Frame
+from hub.games.psychostalker.story.moments import Moment, ending, moments_in
+from hub.games.psychostalker.story.near_misses import NearMisses
+from hub.games.psychostalker.story.parts import Cast, Part
+from hub.games.psychostalker.story.reading import played
+from hub.storage import history
+from hub.storage.store import Journal
 
 
 class Story(NamedTuple):

@@ -3,9 +3,9 @@
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
-from hub.journal.entry import Entry
-from hub.rules.psychostalker.night import Night
-from hub.story.psychostalker.reading import played
+from hub.games.psychostalker.rules.night import Night
+from hub.games.psychostalker.story.reading import played
+from hub.storage.entry import Entry
 
 Look = tuple[str | None, ...]
 

@@ -3,13 +3,13 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from hub.journal.entry import Entry
+from hub.games.psychostalker.rules.night import Night
+from hub.games.psychostalker.story.reading import actor, dropping_zombie, last_holder, net_changes, played
+from hub.games.psychostalker.story.wording import listed, lying_in
 from hub.rules.game import ONLY
-from hub.rules.psychostalker.night import Night
 from hub.rules.tables import Change
 from hub.rules.verdict import sentence
-from hub.story.psychostalker.reading import actor, dropping_zombie, last_holder, net_changes, played
-from hub.story.psychostalker.wording import listed, lying_in
+from hub.storage.entry import Entry
 
 
 class Moment(NamedTuple):

@@ -4,12 +4,12 @@ from collections import defaultdict
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from hub.journal.entry import Entry
-from hub.rules.psychostalker.night import Night
+from hub.games.psychostalker.rules.night import Night
+from hub.games.psychostalker.story.moments import Moment
+from hub.games.psychostalker.story.reading import actor, door_of, last_holder, net_changes, played
+from hub.games.psychostalker.story.wording import lying_in, seconds
 from hub.rules.verdict import sentence
-from hub.story.psychostalker.moments import Moment
-from hub.story.psychostalker.reading import actor, door_of, last_holder, net_changes, played
-from hub.story.psychostalker.wording import lying_in, seconds
+from hub.storage.entry import Entry
 
 NEAR_S = 10
 # Everybody begins in one place.

@@ -5,14 +5,14 @@ from collections.abc import Iterator
 from itertools import pairwise
 from typing import NamedTuple
 
-from hub.journal.entry import Entry
+from hub.games.psychostalker.rules.night import Night
+from hub.games.psychostalker.story.moments import Moment
+from hub.games.psychostalker.story.reading import dropping_zombie, played
+from hub.games.psychostalker.story.wording import listed, lying_in, some, times
 from hub.rules.game import ONLY
-from hub.rules.psychostalker.night import Night
 from hub.rules.telling import clock
 from hub.rules.verdict import sentence
-from hub.story.psychostalker.moments import Moment
-from hub.story.psychostalker.reading import dropping_zombie, played
-from hub.story.psychostalker.wording import listed, lying_in, some, times
+from hub.storage.entry import Entry
 
 
 class Spell(NamedTuple):

@@ -1,8 +1,8 @@
 """What one entry of the journal says, beside the game just after it."""
 
-from hub.journal.entry import Entry
-from hub.rules.psychostalker.night import Night
+from hub.games.psychostalker.rules.night import Night
 from hub.rules.tables import Change
+from hub.storage.entry import Entry
 
 
 def played(game: Night) -> float:

@@ -1,6 +1,6 @@
 """Small turns of phrase."""
 
-from hub.rules.psychostalker.night import Night
+from hub.games.psychostalker.rules.night import Night
 
 NUMBERS = {1: "one", 2: "two", 3: "three", 4: "four", 5: "five", 6: "six", 7: "seven", 8: "eight", 9: "nine"}
 

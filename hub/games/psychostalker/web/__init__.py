@@ -2,12 +2,12 @@
 
 from flask.typing import ResponseReturnValue
 
+from hub.games.psychostalker.web import casting, corrections, dashboard, hiding, phone, rehearsal
+from hub.games.psychostalker.web.routes import blueprint
 from hub.web.page import Page, render
-from hub.web.plugins import STAFF, GamePlugin, Panel
-from hub.web.psychostalker import casting, corrections, dashboard, hiding, phone
-from hub.web.psychostalker.routes import blueprint
+from hub.web.plugins import STAFF, GamePlugin, Panel, Tab
 
-__all__ = ["PLUGIN", "corrections"]
+__all__ = ["PLUGIN", "corrections", "rehearsal"]
 
 
 def home(page: Page) -> ResponseReturnValue:
@@ -24,6 +24,7 @@ PLUGIN = GamePlugin(
     scan=phone.scan,
     next_round=casting.next_round,
     node_roles=casting.node_roles,
+    tabs=[Tab("Rehearsal", "psychostalker.show_rehearsal", STAFF, 80, when=lambda page: page.backstage)],
     panels=[
         Panel("alarm", "psychostalker/callers.html", roles=STAFF),
         Panel("players", "psychostalker/join.html", casting.choices, STAFF),

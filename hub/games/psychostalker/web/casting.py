@@ -3,18 +3,18 @@
 import secrets
 from typing import Any
 
-from hub.rules.psychostalker.venue import venue_of
+from hub.games.psychostalker.model import Chase
+from hub.games.psychostalker.rules.venue import venue_of
+from hub.games.psychostalker.web.routes import blueprint, night
+from hub.roster import equip
 from hub.rules.verdict import Input
 from hub.web.acting import act, body
 from hub.web.page import Page, the_page
 from hub.web.plugins import STAFF, NextRound
-from hub.web.psychostalker.routes import blueprint, night
-from props.errors import Trouble, Unreadable
+from props.errors import InvalidInputError, PfahlerError
 from props.gamefile import validate
 from props.gamefile.edits import diff, merge
 from props.gamefile.fields import Document, free_id, id_from
-from props.gamefile.psychostalker import Chase
-from props.roster import equip
 
 BY_LOT = "?"
 
@@ -23,7 +23,7 @@ BY_LOT = "?"
 def join() -> dict[str, Any]:
     page, name = the_page(*STAFF), body().get("name")
     if not isinstance(name, str) or not (name := name.strip()):
-        raise Unreadable("name: give the player's name.")
+        raise InvalidInputError("name: give the player's name.")
     setup = page.game.setup
     player = next(
         (p for p, listed in setup.players.items() if listed.name.casefold() == name.casefold()), None
@@ -66,16 +66,16 @@ def next_round(page: Page, form: Input) -> NextRound:
     notes = [_announcement(page, setup)]
     if form.get("plan") is True:
         # A hub that never plans does without the planner.
-        from hub.rehearsal.plan import make_plan
+        from hub.games.psychostalker.plan import make_plan
 
         depth = form.get("depth")
         if depth is not None and type(depth) is not int:
-            raise Unreadable("depth: give a whole number of keys, or leave it out.")
+            raise InvalidInputError("depth: give a whole number of keys, or leave it out.")
         try:
             plan = make_plan(setup, secrets.randbelow(10**6), depth)
-        except Trouble as error:
-            # To the pages, Trouble is the hub's own, and worth a retry.
-            raise Unreadable(*error.problems) from None
+        except PfahlerError as error:
+            # To the pages, PfahlerError is the hub's own, and worth a retry.
+            raise InvalidInputError(*error.problems) from None
         setup = _changed(setup, plan.patch)
         notes += plan.notes
     # A host who is to be a victim must not be led to the hiding list.
@@ -105,13 +105,15 @@ def _cast(setup: Chase, form: Input) -> Chase:
 def _roles(setup: Chase, form: Input) -> Document:
     playing, stalker = form.get("playing"), form.get("stalker")
     if not isinstance(playing, list) or not all(isinstance(p, str) and p in setup.players for p in playing):
-        raise Unreadable("playing: give the ids of those who play, as a list.")
+        raise InvalidInputError("playing: give the ids of those who play, as a list.")
     if stalker == BY_LOT and playing:
         stalker = secrets.choice(playing)
     if not isinstance(stalker, str) or stalker not in setup.players:
-        raise Unreadable("Pick the stalker from among the players.")
+        raise InvalidInputError("Pick the stalker from among the players.")
     if not set(playing) - {stalker}:
-        raise Unreadable("Nobody would be a victim. At least one player must play besides the stalker.")
+        raise InvalidInputError(
+            "Nobody would be a victim. At least one player must play besides the stalker."
+        )
     roles = {player: "victim" if player in playing else "out" for player in setup.players} | {
         stalker: "stalker"
     }

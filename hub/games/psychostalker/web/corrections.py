@@ -4,8 +4,8 @@ from collections import defaultdict
 
 from werkzeug.exceptions import NotFound
 
+from hub.games.psychostalker.web.routes import blueprint, night
 from hub.web.page import Page, backstage, render
-from hub.web.psychostalker.routes import blueprint, night
 from props.briefings import FOULS
 from props.errors import quoted
 

@@ -5,12 +5,12 @@ from dataclasses import dataclass, field
 from functools import lru_cache
 from typing import Any, NamedTuple
 
-from hub.journal.store import Journal
+from hub.games.psychostalker.web.plan import plan_of
+from hub.games.psychostalker.web.routes import night
 from hub.referee.live import Referee
 from hub.rules.enrolment import untagged
+from hub.storage.store import Journal
 from hub.web.page import Page, render
-from hub.web.psychostalker.plan import plan_of
-from hub.web.psychostalker.routes import night
 from props.briefings import safety_lines
 
 NUDGE_S = 300

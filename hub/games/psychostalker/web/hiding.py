@@ -4,13 +4,13 @@ from collections import defaultdict
 from functools import lru_cache
 from typing import Any
 
-from hub.journal.history import reopen
-from hub.journal.rounds import Rounds
-from hub.rules.psychostalker.night import Night
-from hub.rules.psychostalker.rows import Spot
+from hub.games.psychostalker.rules.night import Night
+from hub.games.psychostalker.rules.rows import Spot
+from hub.games.psychostalker.web.routes import night
+from hub.storage.history import reopen
+from hub.storage.rounds import Rounds
 from hub.web.page import Page
-from hub.web.psychostalker.routes import night
-from props.errors import Trouble
+from props.errors import PfahlerError
 
 
 def errands(page: Page) -> dict[str, Any] | None:
@@ -18,7 +18,7 @@ def errands(page: Page) -> dict[str, Any] | None:
     if not page.backstage or game.phase != "setup":
         return None
     # A hub that never plans does without the planner.
-    from hub.rehearsal.plan.hiding import hiding_list
+    from hub.games.psychostalker.plan.hiding import hiding_list
 
     numbers = page.hub.rounds.numbers()
     last = _ending(page.hub.rounds, numbers[-2]) if len(numbers) > 1 else None
@@ -32,7 +32,7 @@ def _ending(rounds: Rounds, number: int) -> Night | None:
     try:
         with rounds.read(number) as journal:
             game = reopen(journal)
-    except Trouble:
+    except PfahlerError:
         return None  # A damaged past round must not keep the next from being set up.
     return game if isinstance(game, Night) else None
 

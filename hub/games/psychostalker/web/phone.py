@@ -6,11 +6,11 @@ from typing import Any
 from flask import make_response, request
 from flask.typing import ResponseReturnValue
 
-from hub.rules.psychostalker.offers import Offer, offers, sight
+from hub.games.psychostalker.rules.offers import Offer, offers, sight
+from hub.games.psychostalker.web.routes import night
 from hub.web.context import site
 from hub.web.home import unknown_code
 from hub.web.page import Page, render
-from hub.web.psychostalker.routes import night
 from props.briefings import CHASE_SAFETY, CONTACT, briefing, safety_lines
 
 # Each camera scan opens a tab of its own, so a cookie carries the prop on to the door that is scanned next.
@@ -39,7 +39,7 @@ def scan(page: Page, thing: str, code: str) -> ResponseReturnValue:
     if (seen := sight(game, page.viewer, thing)) is None:
         return unknown_code(code)
     codes, earlier = {thing: code}, None
-    if (last := request.cookies.get(LAST_PROP)) and (earlier := site().doorman.scanned(page.viewer, last)):
+    if (last := request.cookies.get(LAST_PROP)) and (earlier := site().auth.scanned(page.viewer, last)):
         codes[earlier] = last
     offered = _with_codes(page, offers(game, page.viewer, thing, earlier), codes)
     poll = 2 if _stands_at(page, thing) else None
@@ -63,7 +63,7 @@ def _stands_at(page: Page, thing: str) -> bool:
 def _with_codes(page: Page, offered: Iterable[Offer], scanned: dict[str, str]) -> list[Offer]:
     """Each offer with the codes that it needs. Whoever holds a prop has its code, so need not scan it."""
     holds: list[dict[str, Any]] = page.view["me"]["holds"] if "me" in page.view else []
-    codes = page.hub.keyring.secrets("codes", [f"props/{prop['id']}" for prop in holds]) | scanned
+    codes = page.hub.secret_store.secrets("codes", [f"props/{prop['id']}" for prop in holds]) | scanned
     return [
         offer._replace(input={**offer.input, "code": [codes[need] for need in offer.needs]})
         for offer in offered

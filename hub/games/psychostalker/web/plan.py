@@ -5,8 +5,8 @@ from dataclasses import dataclass, field
 from functools import lru_cache
 from math import ceil
 
-from hub.rules.psychostalker.venue import Venue, venue_of
-from props.gamefile.psychostalker import Chase
+from hub.games.psychostalker.model import Chase
+from hub.games.psychostalker.rules.venue import Venue, venue_of
 
 MOST_A_SIDE = 8
 MOST_IN_A_SUITE = 3

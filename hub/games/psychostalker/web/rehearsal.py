@@ -2,32 +2,28 @@
 
 from typing import Any, cast
 
-from werkzeug.exceptions import NotFound
-
-from hub.rehearsal.background import Rehearsals
-from hub.rehearsal.players.habits import ASSUMPTIONS
-from hub.rehearsal.report import CAUTION
-from hub.rehearsal.wording import spread
-from hub.rules.psychostalker.night import Night
+from hub.games.psychostalker.model import Chase
+from hub.games.psychostalker.players.habits import ASSUMPTIONS
+from hub.games.psychostalker.rehearsal.background import Rehearsals
+from hub.games.psychostalker.rehearsal.report import CAUTION
+from hub.games.psychostalker.rehearsal.wording import spread
+from hub.games.psychostalker.rules.night import Night
+from hub.games.psychostalker.web.routes import blueprint
 from hub.rules.verdict import accept, refuse
 from hub.web.acting import body
 from hub.web.page import Page, backstage, render
-from props.errors import Unreadable
-from props.gamefile.psychostalker import Chase
+from props.errors import InvalidInputError
 
 SIZES = (100, 300, 1000)
 MOST_GAMES = 5000
 
 
-def is_offered(page: Page) -> bool:
-    return page.backstage and isinstance(page.game, Night)
-
-
-def show() -> str:
-    page = _page()
+@blueprint.get("/rehearsal")
+def show_rehearsal() -> str:
+    page = backstage()
     latest = _rehearsals(page).latest
     return render(
-        "rehearsal/figures.html",
+        "psychostalker/rehearsal.html",
         rehearsal=latest,
         report=latest and latest.report(),
         is_outdated=latest and latest.setup.document() != _setup(page).document(),
@@ -39,25 +35,21 @@ def show() -> str:
     )
 
 
-def begin() -> dict[str, Any]:
-    page, games = _page(), body().get("games")
+@blueprint.post("/rehearsal")
+def begin_rehearsal() -> dict[str, Any]:
+    page, games = backstage(), body().get("games")
     if type(games) is not int or not 1 <= games <= MOST_GAMES:
-        raise Unreadable(f"games: give a whole number from 1 to {MOST_GAMES}.")
+        raise InvalidInputError(f"games: give a whole number from 1 to {MOST_GAMES}.")
     if page.game.phase == "setup" and (errors := page.game.check().errors):
         return refuse("bad_setup", f"The set-up is not ready. {errors[0].message}").as_json()
     _rehearsals(page).begin(_setup(page), games)
     return accept("rehearsing", "The rehearsal has begun.").as_json()
 
 
-def stop() -> dict[str, Any]:
-    _rehearsals(_page()).stop()
+@blueprint.post("/rehearsal/stop")
+def stop_rehearsal() -> dict[str, Any]:
+    _rehearsals(backstage()).stop()
     return accept("stopped", "The rehearsal is stopped.").as_json()
-
-
-def _page() -> Page:
-    if not is_offered(page := backstage()):
-        raise NotFound("Only a game of PsychoStalker can be rehearsed.")
-    return page
 
 
 def _rehearsals(page: Page) -> Rehearsals:

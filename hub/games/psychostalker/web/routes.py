@@ -2,11 +2,11 @@
 
 from typing import cast
 
-from hub.rules.psychostalker.night import Night
+from hub.games.psychostalker.rules.night import Night
 from hub.web.page import Page
 from hub.web.plugins import blueprint_for
 
-blueprint = blueprint_for("hub.web.psychostalker")
+blueprint = blueprint_for("hub.games.psychostalker.web")
 
 
 def night(page: Page) -> Night:

@@ -3,13 +3,13 @@
 from collections.abc import Iterable
 from datetime import datetime
 
+from hub.games.ship.model import Voyage
+from hub.games.ship.rules import rows
+from hub.games.ship.rules.hours import Hours
 from hub.rules.game import Game
 from hub.rules.rows import Moment
 from hub.rules.shared import name_of
-from hub.rules.ship import rows
-from hub.rules.ship.hours import Hours
 from hub.rules.verdict import NOT_RUNNING, Verdict, refuse
-from props.gamefile.ship import Voyage
 
 
 class Aboard(Game[Voyage]):

@@ -4,13 +4,13 @@ from typing import Annotated, Any, Literal
 
 from pydantic import Field
 
+from hub.games.ship.model import Voyage
+from hub.games.ship.rules.aboard import Aboard
+from hub.games.ship.rules.ending import OVER
+from hub.games.ship.rules.ids import TagId
+from hub.games.ship.rules.rows import Health, Mailbox, Visit
 from hub.rules.actions import Actions, NewId, PlayerId, Uid, Word, one_of
-from hub.rules.ship.aboard import Aboard
-from hub.rules.ship.ending import OVER
-from hub.rules.ship.ids import TagId
-from hub.rules.ship.rows import Health, Mailbox, Visit
 from hub.rules.verdict import Verdict, accept, refuse
-from props.gamefile.ship import Voyage
 
 actions = Actions()
 

@@ -2,14 +2,14 @@
 
 from typing import Literal
 
+from hub.games.ship.model import CONTAINERS, Voyage
+from hub.games.ship.model import Item as Listing
+from hub.games.ship.rules.aboard import Aboard
+from hub.games.ship.rules.ids import ItemId, number
+from hub.games.ship.rules.rows import Item
 from hub.rules.actions import Actions, PlayerId
-from hub.rules.ship.aboard import Aboard
-from hub.rules.ship.ids import ItemId, number
-from hub.rules.ship.rows import Item
 from hub.rules.verdict import Verdict, accept, refuse
 from props.gamefile.base import spoken
-from props.gamefile.ship import CONTAINERS, Voyage
-from props.gamefile.ship import Item as Listing
 
 actions = Actions()
 

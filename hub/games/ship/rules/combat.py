@@ -6,11 +6,11 @@ from typing import Annotated, Any
 from pydantic import BeforeValidator, Field
 from typing_extensions import TypedDict
 
+from hub.games.ship.rules.aboard import Aboard
+from hub.games.ship.rules.dice import is_die
+from hub.games.ship.rules.ids import ItemId
+from hub.games.ship.rules.rows import Move, Part, Roll, Round
 from hub.rules.actions import Actions, PlayerId
-from hub.rules.ship.aboard import Aboard
-from hub.rules.ship.dice import is_die
-from hub.rules.ship.ids import ItemId
-from hub.rules.ship.rows import Move, Part, Roll, Round
 from hub.rules.verdict import NOT_RUNNING, Verdict, accept, refuse
 
 actions = Actions()

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from random import Random
 
-from hub.rules.ship.aboard import Aboard
+from hub.games.ship.rules.aboard import Aboard
 from hub.rules.verdict import Input
 
 

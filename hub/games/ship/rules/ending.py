@@ -4,8 +4,8 @@ from collections.abc import Callable, Mapping
 from functools import wraps
 from typing import Any
 
+from hub.games.ship.rules.aboard import Aboard
 from hub.rules.actions import Action, Actions
-from hub.rules.ship.aboard import Aboard
 from hub.rules.verdict import Verdict, refuse
 
 OVER = refuse("not_running", "The game is over.")

@@ -4,14 +4,14 @@ from typing import Annotated, Literal
 
 from pydantic import Field
 
+from hub.games.ship.rules import combat, upkeep
+from hub.games.ship.rules.aboard import Aboard
+from hub.games.ship.rules.combat import Dice, Mod
+from hub.games.ship.rules.dice import is_die
+from hub.games.ship.rules.ids import FightId, ItemId
+from hub.games.ship.rules.rows import Challenge, Fight, Fighter, Move, Notice
 from hub.rules.actions import Actions, PlayerId
 from hub.rules.rows import Moment
-from hub.rules.ship import combat, upkeep
-from hub.rules.ship.aboard import Aboard
-from hub.rules.ship.combat import Dice, Mod
-from hub.rules.ship.dice import is_die
-from hub.rules.ship.ids import FightId, ItemId
-from hub.rules.ship.rows import Challenge, Fight, Fighter, Move, Notice
 from hub.rules.verdict import NOT_RUNNING, Verdict, accept, refuse
 
 actions = Actions()

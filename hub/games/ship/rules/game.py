@@ -5,15 +5,26 @@ from datetime import datetime
 from random import Random
 from typing import Any
 
+from hub.games.ship.model import Voyage
+from hub.games.ship.rules import (
+    badges,
+    cards,
+    combat,
+    fights,
+    items,
+    mail,
+    permissions,
+    resources,
+    upkeep,
+    views,
+)
+from hub.games.ship.rules.aboard import Aboard
+from hub.games.ship.rules.dice import with_dice
+from hub.games.ship.rules.ending import closed_at_the_end
 from hub.rules import common
 from hub.rules.game import ONLY, Findings, Problem
-from hub.rules.ship import badges, cards, combat, fights, items, mail, permissions, resources, upkeep, views
-from hub.rules.ship.aboard import Aboard
-from hub.rules.ship.dice import with_dice
-from hub.rules.ship.ending import closed_at_the_end
 from hub.rules.verdict import Input
 from hub.rules.viewer import Viewer
-from props.gamefile.ship import Voyage
 
 
 class Ship(Aboard):

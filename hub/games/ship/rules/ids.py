@@ -10,7 +10,7 @@ from typing import Annotated
 
 from pydantic import AfterValidator, Field, ValidationInfo
 
-from hub.rules.ship.aboard import Aboard
+from hub.games.ship.rules.aboard import Aboard
 from props.errors import quoted
 
 _MINTED = re.compile(r"([a-z]+)-([1-9][0-9]{0,11})")

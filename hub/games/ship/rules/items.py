@@ -4,10 +4,10 @@ from typing import Annotated
 
 from pydantic import Field
 
+from hub.games.ship.rules.aboard import Aboard
+from hub.games.ship.rules.ids import Envelope, ItemId, ReceiptId, number
+from hub.games.ship.rules.rows import Deposit, Item
 from hub.rules.actions import Actions, PlayerId
-from hub.rules.ship.aboard import Aboard
-from hub.rules.ship.ids import Envelope, ItemId, ReceiptId, number
-from hub.rules.ship.rows import Deposit, Item
 from hub.rules.verdict import Verdict, accept, refuse
 
 actions = Actions()

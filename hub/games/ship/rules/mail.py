@@ -3,10 +3,10 @@
 No verdict or alert here names the writer of a letter, or depends on who that is.
 """
 
+from hub.games.ship.rules.aboard import Aboard
+from hub.games.ship.rules.ids import LetterId, Note
+from hub.games.ship.rules.rows import Block, Filed, Letter, Mailbox, Report
 from hub.rules.actions import Actions, PlayerId, Text
-from hub.rules.ship.aboard import Aboard
-from hub.rules.ship.ids import LetterId, Note
-from hub.rules.ship.rows import Block, Filed, Letter, Mailbox, Report
 from hub.rules.verdict import Verdict, accept, refuse
 
 actions = Actions()

@@ -1,10 +1,10 @@
 """What a player's phone may send. All else is the game master's."""
 
+from hub.games.ship.rules.aboard import Aboard
+from hub.games.ship.rules.views import belongings, requests
 from hub.rules.shared import is_own_safety
-from hub.rules.ship.aboard import Aboard
-from hub.rules.ship.views import belongings, requests
 from hub.rules.verdict import Input
-from hub.rules.viewer import Forbidden, Viewer
+from hub.rules.viewer import ForbiddenError, Viewer
 
 OWN_ACTIONS = frozenset(
     {"badge", "stow", "give", "deposit", "withdraw", "obtain"}
@@ -19,15 +19,15 @@ MOST_OPEN_REQUESTS = 20
 
 def permit(game: Aboard, viewer: Viewer, given: Input) -> Input:
     if viewer.player is None:
-        raise Forbidden("Only the game masters and the players act in this game.")
+        raise ForbiddenError("Only the game masters and the players act in this game.")
     if is_own_safety(viewer, given):
         return given
     if given["do"] not in OWN_ACTIONS:
-        raise Forbidden("Only a game master may do that.")
+        raise ForbiddenError("Only a game master may do that.")
     if given["player"].lower() != viewer.player:
-        raise Forbidden("You may act only for yourself.")
+        raise ForbiddenError("You may act only for yourself.")
     if STAFF_FIELDS & given.keys():
-        raise Forbidden("Only a game master may change a roll.")
+        raise ForbiddenError("Only a game master may change a roll.")
     if given["do"] == "obtain":
         _within_limits(game, viewer.player)
     return given
@@ -35,8 +35,8 @@ def permit(game: Aboard, viewer: Viewer, given: Input) -> Input:
 
 def _within_limits(game: Aboard, player: str) -> None:
     if len(belongings(game, player)) >= MOST_ITEMS:
-        raise Forbidden(f"You have {MOST_ITEMS} items, which is the limit. Ask at Central.")
+        raise ForbiddenError(f"You have {MOST_ITEMS} items, which is the limit. Ask at Central.")
     if sum(request["status"] == "open" for request in requests(game, player)) >= MOST_OPEN_REQUESTS:
-        raise Forbidden(
+        raise ForbiddenError(
             f"You have {MOST_OPEN_REQUESTS} requests waiting, which is the limit. Ask at Central."
         )

@@ -5,13 +5,13 @@ from unicodedata import normalize
 
 from pydantic import Field
 
+from hub.games.ship.model import Stat, Voyage
+from hub.games.ship.rules.aboard import Aboard
+from hub.games.ship.rules.ids import Note, What
+from hub.games.ship.rules.rows import Item, Request
 from hub.rules.actions import Actions, PlayerId
 from hub.rules.rows import Moment
-from hub.rules.ship.aboard import Aboard
-from hub.rules.ship.ids import Note, What
-from hub.rules.ship.rows import Item, Request
 from hub.rules.verdict import Verdict, accept, refuse
-from props.gamefile.ship import Stat, Voyage
 
 actions = Actions()
 

@@ -1,8 +1,8 @@
 """What moves a fight on by itself, so that nobody is ever stuck in one."""
 
-from hub.rules.ship import combat
-from hub.rules.ship.aboard import Aboard
-from hub.rules.ship.rows import Fight, Fighter, Notice
+from hub.games.ship.rules import combat
+from hub.games.ship.rules.aboard import Aboard
+from hub.games.ship.rules.rows import Fight, Fighter, Notice
 from hub.rules.verdict import Verdict
 
 CHALLENGE_S = 120

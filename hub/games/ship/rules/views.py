@@ -4,12 +4,12 @@ from collections import defaultdict
 from collections.abc import Iterable
 from typing import Any
 
+from hub.games.ship.rules import mail, resources, upkeep
+from hub.games.ship.rules.aboard import Aboard
+from hub.games.ship.rules.ids import number
+from hub.games.ship.rules.rows import Item, Mailbox, Request, Roll, Round
 from hub.rules import shared
 from hub.rules.game import ONLY
-from hub.rules.ship import mail, resources, upkeep
-from hub.rules.ship.aboard import Aboard
-from hub.rules.ship.ids import number
-from hub.rules.ship.rows import Item, Mailbox, Request, Roll, Round
 from hub.rules.viewer import Viewer
 
 Json = dict[str, Any]

@@ -2,11 +2,11 @@
 
 from flask.typing import ResponseReturnValue
 
+from hub.games.ship.web import desk, phone
+from hub.games.ship.web.frame import blueprint, draw, ship_of
 from hub.web.home import unknown_code
 from hub.web.page import Page
 from hub.web.plugins import GamePlugin, Panel, Tab
-from hub.web.ship import desk, phone
-from hub.web.ship.frame import blueprint, draw, ship_of
 
 
 def _home(page: Page) -> ResponseReturnValue:

@@ -6,13 +6,13 @@ from typing import Any
 from flask import Response, request, send_file, url_for
 from werkzeug.exceptions import NotFound
 
-from hub.rules.ship import views
-from hub.rules.ship.game import Ship
-from hub.rules.ship.ids import number
+from hub.games.ship.rules import views
+from hub.games.ship.rules.game import Ship
+from hub.games.ship.rules.ids import number
+from hub.games.ship.web.frame import blueprint, draw, ship_of, skipped
+from hub.games.ship.web.passenger import weapons_of
 from hub.web.acting import act, body
 from hub.web.page import Page, the_page
-from hub.web.ship.frame import blueprint, draw, ship_of, skipped
-from hub.web.ship.passenger import weapons_of
 from props.gamefile.fields import free_id, id_from
 
 ON_A_PAGE = 50
@@ -108,12 +108,12 @@ def hours() -> str:
 def paper_card(item: str) -> Response:
     page = the_page("gm")
     # A hub that never prints does without reportlab's memory.
-    from props.printing import print_game
+    from hub.printing import print_game
 
     game, hub = ship_of(page), page.hub
     if item not in game.items:
         raise NotFound("That item is out of the game.")
-    printout = print_game(game.on_paper(), hub.keyring.secrets, hub.url, only=[item])
+    printout = print_game(game.on_paper(), hub.secret_store.secrets, hub.url, only=[item])
     for warning in printout.warnings:
         if warning.startswith(f"items.{item}:"):
             hub.notices.post("printing", f"In the PDF: {warning}", item)

@@ -5,9 +5,9 @@ from typing import Any, NamedTuple, cast
 
 from flask import request
 
-from hub.rules.ship.game import Ship
-from hub.rules.ship.hours import Hours
-from hub.rules.ship.resources import TODAY_PER_1886
+from hub.games.ship.rules.game import Ship
+from hub.games.ship.rules.hours import Hours
+from hub.games.ship.rules.resources import TODAY_PER_1886
 from hub.web.page import Page, render, the_page
 from hub.web.plugins import blueprint_for
 from props.gamefile.hours import DAYS

@@ -2,7 +2,7 @@
 
 from typing import Any, NamedTuple
 
-from hub.rules.ship.ids import number
+from hub.games.ship.rules.ids import number
 
 Json = dict[str, Any]
 

@@ -6,11 +6,11 @@ from typing import Any, TypeVar
 from flask import url_for
 from werkzeug.exceptions import NotFound
 
-from hub.rules.ship import views
+from hub.games.ship.rules import views
+from hub.games.ship.web.frame import blueprint, draw, ship_of, skipped
+from hub.games.ship.web.passenger import Passenger, is_receipt, threads
 from hub.rules.viewer import Viewer
 from hub.web.page import the_page
-from hub.web.ship.frame import blueprint, draw, ship_of, skipped
-from hub.web.ship.passenger import Passenger, is_receipt, threads
 from props.briefings import briefing, safety_lines
 from props.errors import quoted
 

@@ -3,7 +3,7 @@ import subprocess
 
 from click.testing import CliRunner
 
-from hub.commands import main
+from hub.app.commands import main
 from tests.hubs import SMALL
 from tests.parts import PFAHLER
 

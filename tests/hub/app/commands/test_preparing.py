@@ -6,10 +6,10 @@ from pathlib import Path
 import pytest
 from click.testing import CliRunner
 
-from hub.commands import main
+from hub.app.commands import main
 from props.gamefile import read_game
+from tests.hub.printing.paper import scans, texts
 from tests.hubs import DeskHub
-from tests.props.printing.paper import scans, texts
 
 GAME = Path("night/game.toml")
 
@@ -115,7 +115,7 @@ def test_a_roster_replaces_the_samples_and_keeps_the_comments(rules):
 
 
 def test_print_says_which_address_it_used(monkeypatch):
-    monkeypatch.setattr("hub.commands.print.lan_address", lambda: "192.0.2.7")
+    monkeypatch.setattr("hub.app.commands.print.lan_address", lambda: "192.0.2.7")
     pfahler("new night")
     assert "http://192.0.2.7:8080 (this machine" in pfahler(f"print {GAME} -o p.pdf --only key-gold")
     assert scans(Path("p.pdf").read_bytes())[0][0].startswith("http://192.0.2.7:8080/c/")

@@ -3,7 +3,7 @@ import json
 import pytest
 from click.testing import CliRunner
 
-from hub.commands import main
+from hub.app.commands import main
 from hub.referee import replay
 from tests.hubs import SHIP, SMALL, DeskHub
 

@@ -2,7 +2,7 @@ import subprocess
 
 import pytest
 
-from tests.hub.provision.organiser import Organiser
+from tests.hub.app.provision.organiser import Organiser
 from tests.parts import need
 
 

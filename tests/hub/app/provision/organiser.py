@@ -5,8 +5,8 @@ from dataclasses import replace
 
 from click.testing import CliRunner
 
-from hub.commands import main
-from hub.keyring import Keyring
+from hub.app.commands import main
+from hub.storage.secret_store import SecretStore
 from nodes import config
 from tests.parts import ROOT
 
@@ -16,7 +16,7 @@ class Organiser:
         self.game = folder / "night.toml"
         self.data = folder / "data"
         self.bundles = self.data / "bundles"
-        self.keyring = Keyring(self.data)
+        self.secret_store = SecretStore(self.data)
         shutil.copy(ROOT / "tests/games/small.toml", self.game)
 
     def tries(self, *options, typed=None, **environment):

@@ -4,15 +4,15 @@ from dataclasses import replace
 
 import pytest
 
-from hub.broker import own_broker
-from hub.keyring import Keyring
-from hub.provision.carry import carry_secrets
+from hub.app.provision.carry import carry_secrets
+from hub.mqtt.broker import own_broker
+from hub.printing import print_game
+from hub.storage.secret_store import SecretStore
 from props.broker import BrokerAddress
 from props.gamefile import read_game
-from props.printing import print_game
 from props.protocol import Topics
-from tests.hub.broker.peer import admitted
-from tests.hub.provision.organiser import contents, edit
+from tests.hub.app.provision.organiser import contents, edit
+from tests.hub.mqtt.broker.peer import admitted
 from tests.parts import ROOT, need, until
 
 
@@ -24,7 +24,9 @@ def test_each_node_gets_its_id_and_a_password_that_no_other_node_sees(organiser)
     assert (wand.id, wand.broker) == ("wand", None)
 
     secrets = [
-        secret for kind in ("nodes", "staff", "players") for secret in organiser.keyring.known(kind).values()
+        secret
+        for kind in ("nodes", "staff", "players")
+        for secret in organiser.secret_store.known(kind).values()
     ]
     bundle = b"".join(path.read_bytes() for path in (organiser.bundles / "node-wand").iterdir())
     assert [secret for secret in secrets if secret.encode() in bundle] == [wand.password]
@@ -41,7 +43,9 @@ def test_a_second_run_writes_the_same(organiser):
 
 def test_a_spare_and_a_renewed_node_log_in_at_the_hub_that_is_running(organiser):
     need("mosquitto")
-    with own_broker(organiser.data, "127.0.0.1", 0, Topics(), Keyring(organiser.data), ["wand"]) as broker:
+    with own_broker(
+        organiser.data, "127.0.0.1", 0, Topics(), SecretStore(organiser.data), ["wand"]
+    ) as broker:
         here = ("--hub-address", "127.0.0.1", "--broker-port", broker.address.port)
         assert "127.0.0.1 is the Pi itself" in organiser.provisions(*here)
         lost, glove = organiser.login_of("wand"), organiser.login_of("glove")
@@ -100,17 +104,17 @@ def test_a_networks_name_stays_text_and_goes_when_it_is_no_longer_given(organise
 def test_cards_printed_after_provisioning_fit_the_hubs_pi(organiser, game):
     shutil.copy(ROOT / "tests/games" / game, organiser.game)
     organiser.provisions()
-    print_game(read_game(organiser.game).game, organiser.keyring.secrets, "http://192.168.8.2:8080")
-    on_the_pi = Keyring(organiser.bundles / "hub")
+    print_game(read_game(organiser.game).game, organiser.secret_store.secrets, "http://192.168.8.2:8080")
+    on_the_pi = SecretStore(organiser.bundles / "hub")
     for kind in "codes", "players", "staff":
-        assert on_the_pi.known(kind) == organiser.keyring.known(kind) != {}
+        assert on_the_pi.known(kind) == organiser.secret_store.known(kind) != {}
 
 
 def test_the_hubs_pi_takes_new_secrets_and_keeps_what_it_has_handed_out(tmp_path):
-    laptop, pi = Keyring(tmp_path / "laptop"), Keyring(tmp_path / "pi")
-    for keyring in laptop, pi:
-        keyring.secret("nodes", "wand")
-        keyring.secret("players", "ana")
+    laptop, pi = SecretStore(tmp_path / "laptop"), SecretStore(tmp_path / "pi")
+    for secret_store in laptop, pi:
+        secret_store.secret("nodes", "wand")
+        secret_store.secret("players", "ana")
     kept = pi.secrets("players", ["ana", "late-comer"])
     laptop.secret("codes", "props/key-gold")
     assert carry_secrets(laptop, pi) == ["ana"]

@@ -6,7 +6,7 @@ from dataclasses import replace
 import pytest
 
 from props.broker import BrokerAddress
-from tests.hub.broker.peer import Peer, admitted
+from tests.hub.mqtt.broker.peer import Peer, admitted
 from tests.mosquitto import Mosquitto
 from tests.parts import free_port, need
 
@@ -22,7 +22,7 @@ def test_a_mosquitto_with_tls_set_up_from_the_written_files_keeps_nodes_apart(or
     bundle = organiser.bundles / "node-wand"
     assert IN_A_URL not in said + (bundle / "node.toml").read_text()
     assert f"PFAHLER_BROKER={url}\n" in (organiser.bundles / "hub/hub.env").read_text()
-    assert f"wand,{organiser.keyring.secret('nodes', 'wand')}\n" in (theirs / "logins.csv").read_text()
+    assert f"wand,{organiser.secret_store.secret('nodes', 'wand')}\n" in (theirs / "logins.csv").read_text()
     # Where the installer would have put it.
     settings = bundle / "node.toml"
     settings.write_text(settings.read_text().replace("/etc/pfahler/ca.pem", "ca.pem"))

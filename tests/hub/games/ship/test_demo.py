@@ -6,9 +6,9 @@ from zoneinfo import ZoneInfo
 
 import pytest
 
-from hub.rehearsal.demo.running import running_demo
-from hub.rehearsal.demo.stage import Stage
-from hub.rehearsal.ship_demo import SHOW, VISITOR, game_text
+from hub.app.demo import running_demo
+from hub.demo.stage import Stage
+from hub.games.ship.demo import SHOW, VISITOR, game_text
 from hub.rules import new_game
 from hub.rules.viewer import Viewer
 from props.gamefile import parse_game

@@ -1,7 +1,7 @@
 import pytest
 
-from hub.broker import own_broker
-from hub.keyring import Keyring
+from hub.mqtt.broker import own_broker
+from hub.storage.secret_store import SecretStore
 from props.protocol import Topics
 from tests.parts import need
 
@@ -15,7 +15,7 @@ def data(tmp_path):
 
 @pytest.fixture
 def no_mosquitto(monkeypatch):
-    monkeypatch.setattr("hub.broker.programs.find_mosquitto", lambda: None)
+    monkeypatch.setattr("hub.mqtt.broker.programs.find_mosquitto", lambda: None)
 
 
 @pytest.fixture(params=["Mosquitto", "amqtt"])
@@ -30,6 +30,6 @@ def program(request):
 @pytest.fixture
 def make_broker(data):
     def make(host="127.0.0.1", port=0, prefix="pfahler"):
-        return own_broker(data, host, port, Topics(prefix), Keyring(data), ["door-101", "wand"])
+        return own_broker(data, host, port, Topics(prefix), SecretStore(data), ["door-101", "wand"])
 
     return make

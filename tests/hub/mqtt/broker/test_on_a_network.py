@@ -2,24 +2,24 @@ import json
 
 import pytest
 
-from hub.broker import GUEST_USER, guest_password
-from hub.keyring import Keyring
+from hub.mqtt.broker import GUEST_USER, guest_password
+from hub.storage.secret_store import SecretStore
 from tests.network import two_machines
 from tests.parts import need
 
 SERVE = """
 import sys
 from pathlib import Path
-from hub.broker import own_broker
-from hub.keyring import Keyring
-from props.errors import Trouble
+from hub.mqtt.broker import own_broker
+from hub.storage.secret_store import SecretStore
+from props.errors import PfahlerError
 from props.protocol import Topics
-from tests.hub.broker.peer import Peer
+from tests.hub.mqtt.broker.peer import Peer
 
 data = Path(sys.argv[1])
 try:
     with (
-        own_broker(data, sys.argv[2], 1883, Topics(), Keyring(data), ["wand", "door-101"]) as broker,
+        own_broker(data, sys.argv[2], 1883, Topics(), SecretStore(data), ["wand", "door-101"]) as broker,
         Peer(broker.address) as hub,
     ):
         hub.listen("#")
@@ -30,7 +30,7 @@ try:
         input()
         hub.say("the-end")
         print(*hub.heard_before("the-end"))
-except Trouble as trouble:
+except PfahlerError as trouble:
     print(trouble)
 """
 
@@ -53,8 +53,8 @@ def test_nobody_gets_in_without_a_password_and_a_node_speaks_only_for_itself(mac
     hub, node = machines
     serving = hub.start_python(SERVE, data, host)
     assert serving.stdout.readline() == "up\n"
-    wand = ["-u", "wand", "-P", Keyring(data).secret("nodes", "wand")]
-    guest = ["-u", GUEST_USER, "-P", guest_password(Keyring(data))]
+    wand = ["-u", "wand", "-P", SecretStore(data).secret("nodes", "wand")]
+    guest = ["-u", GUEST_USER, "-P", guest_password(SecretStore(data))]
 
     def reports(machine, as_node, *login):
         message = ["-t", f"pfahler/nodes/{as_node}/report", "-m", json.dumps({"v": 1}), "-q", "1"]

@@ -9,24 +9,25 @@ from contextlib import suppress
 import psutil
 import pytest
 
-from hub.broker import programs, stand_in
+from hub.mqtt.broker import programs, stand_in
 from props.broker import BrokerAddress
-from props.errors import Trouble
-from tests.hub.broker.peer import Peer, admitted
+from props.errors import PfahlerError
+from tests.hub.mqtt.broker.peer import Peer, admitted
 from tests.parts import ROOT, free_port, need, until
 
 A_HUB = """
 import sys, time
 from pathlib import Path
-from hub.broker import own_broker, programs
-from hub.keyring import Keyring
+from hub.mqtt.broker import own_broker
+from hub.mqtt.broker import programs
+from hub.storage.secret_store import SecretStore
 from props.protocol import Topics
-from tests.hub.broker.peer import admitted
+from tests.hub.mqtt.broker.peer import admitted
 
 data, port, program = Path(sys.argv[1]), int(sys.argv[2]), sys.argv[3]
 if program == "amqtt":
     programs.find_mosquitto = lambda: None
-with own_broker(data, "127.0.0.1", port, Topics(), Keyring(data), []) as broker:
+with own_broker(data, "127.0.0.1", port, Topics(), SecretStore(data), []) as broker:
     first = broker.pid
     try:
         print("up", flush=True)
@@ -122,7 +123,7 @@ def test_after_ctrl_c_the_hub_still_has_its_broker_to_say_goodbye(hub):
 def test_a_busy_port_is_explained(make_broker):
     with (
         socket.create_server(("127.0.0.1", 0)) as other,
-        pytest.raises(Trouble, match=r"in use.*systemctl disable --now mosquitto.*--broker-port"),
+        pytest.raises(PfahlerError, match=r"in use.*systemctl disable --now mosquitto.*--broker-port"),
         make_broker(port=other.getsockname()[1]),
     ):
         pass
@@ -146,19 +147,19 @@ def test_amqtt_stands_in_for_a_mosquitto_that_will_not_start(make_broker, confin
 def test_with_no_stand_in_that_is_an_error(make_broker, confined_mosquitto, monkeypatch):
     monkeypatch.setattr(programs, "find_spec", lambda name: None)
     with (
-        pytest.raises(Trouble, match=r"did not start.*Unable to open config file.\n.*AppArmor"),
+        pytest.raises(PfahlerError, match=r"did not start.*Unable to open config file.\n.*AppArmor"),
         make_broker(),
     ):
         pass
 
 
 def test_without_mosquitto_no_network_is_served(make_broker, no_mosquitto):
-    with pytest.raises(Trouble, match="apt install mosquitto"):
+    with pytest.raises(PfahlerError, match="apt install mosquitto"):
         make_broker(host="0.0.0.0")
 
 
 def test_a_host_that_is_no_name_is_explained(make_broker):
-    with pytest.raises(Trouble, match="is not an address of this machine"):
+    with pytest.raises(PfahlerError, match="is not an address of this machine"):
         make_broker(host="two..dots")
 
 

@@ -4,9 +4,9 @@ from dataclasses import replace
 
 import pytest
 
-from hub.keyring import Keyring
+from hub.storage.secret_store import SecretStore
 from props.broker import BrokerAddress
-from tests.hub.broker.peer import Peer, admitted
+from tests.hub.mqtt.broker.peer import Peer, admitted
 from tests.parts import need, until
 
 LEAVES = ("report", "status", "verdict", "state", "show")
@@ -106,7 +106,7 @@ def test_a_node_provisioned_in_mid_game_logs_in_and_nobody_is_dropped(broker, da
     anonymous = BrokerAddress("127.0.0.1", broker.address.port)
     with Peer(broker.address) as hub, Peer(broker.address_for("wand")) as wand, Peer(anonymous) as visitor:
         hub.listen("#")
-        spare = replace(anonymous, user="spare", password=Keyring(data).secret("nodes", "spare"))
+        spare = replace(anonymous, user="spare", password=SecretStore(data).secret("nodes", "spare"))
         until(lambda: admitted(spare), "the new login")
         wand.say("pfahler/nodes/door-101/report", "pfahler/nodes/wand/report")
         visitor.say("the-end")
@@ -117,7 +117,7 @@ def test_a_node_provisioned_in_mid_game_logs_in_and_nobody_is_dropped(broker, da
 def test_a_lost_node_is_thrown_out_when_its_password_is_renewed(broker, data):
     lost = broker.address_for("wand")
     with Peer(lost) as wand:
-        Keyring(data).revoke("nodes", ["wand"])
+        SecretStore(data).revoke("nodes", ["wand"])
         until(lambda: wand.dropped, "the broker to drop it")
     assert not admitted(lost)
     assert admitted(broker.address_for("wand"))

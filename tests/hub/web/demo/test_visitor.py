@@ -3,7 +3,7 @@ import json
 import pytest
 from playwright.sync_api import expect
 
-from hub.rehearsal.demo.running import running_demo
+from hub.app.demo import running_demo
 from tests.browser import check_access, chromium
 from tests.hubs import TOKEN, Api, viewer
 from tests.parts import until

@@ -3,7 +3,7 @@
 from playwright.sync_api import expect
 
 from tests.browser import check_access, hold_for_help
-from tests.hub.web.psychostalker.phones import agree, phones, press, scan, told
+from tests.hub.games.psychostalker.web.phones import agree, phones, press, scan, told
 from tests.hubs import viewer
 from tests.parts import until
 

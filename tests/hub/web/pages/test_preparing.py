@@ -9,8 +9,8 @@ from playwright.sync_api import expect
 from nodes.simulated import SimulatedNode
 from props.gamefile import parse_game, read_game
 from tests.browser import check_access
+from tests.hub.games.psychostalker.web.phones import press, told
 from tests.hub.web.pages.reading import post, variant, words
-from tests.hub.web.psychostalker.phones import press, told
 from tests.hubs import SMALL, DeskHub, viewer
 from tests.parts import until
 

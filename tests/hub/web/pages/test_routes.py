@@ -15,7 +15,7 @@ from tests.hubs import TOKEN, viewer
 
 
 def test_a_scan_before_signing_in_is_taken_up_afterwards(desk):
-    phone, path = desk.app.test_client(), f"/c/{desk.hub.keyring.secret('codes', 'props/ball-1')}"
+    phone, path = desk.app.test_client(), f"/c/{desk.hub.secret_store.secret('codes', 'props/ball-1')}"
     asked = phone.get(path)
     assert asked.status_code == 401
     assert f'name="then" value="{path}"' in asked.text
@@ -64,7 +64,7 @@ def test_a_key_that_was_taken_at_a_node_can_be_used_by_phone(desk):
     desk.do("start")
     desk.do("take", player="ana", prop="key-bronze")
     ana = desk.client("ana")
-    page = ana.get(f"/c/{desk.hub.keyring.secret('codes', 'doors/door-101')}")
+    page = ana.get(f"/c/{desk.hub.secret_store.secret('codes', 'doors/door-101')}")
     (attach,) = [given for given in inputs(page) if given.get("do") == "attach"]
     assert post(ana, "/api/actions", **attach).json["code"] == "unlocked"
 
@@ -72,7 +72,7 @@ def test_a_key_that_was_taken_at_a_node_can_be_used_by_phone(desk):
 def test_a_door_offers_the_key_scanned_last_whatever_older_tabs_fetch(desk):
     desk.do("start")
     ana = desk.client("ana")
-    ball, key, door = desk.hub.keyring.secrets(
+    ball, key, door = desk.hub.secret_store.secrets(
         "codes", ["props/ball-1", "props/key-bronze", "doors/door-101"]
     ).values()
     ana.get(f"/c/{key}")

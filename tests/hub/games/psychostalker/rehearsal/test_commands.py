@@ -7,9 +7,9 @@ import psutil
 import pytest
 from click.testing import CliRunner
 
-from hub.commands import main
+from hub.app.commands import main
 from props.gamefile import parse_game
-from tests.hub.rehearsal.venues import searches_to_get_out
+from tests.hub.games.psychostalker.rehearsal.venues import searches_to_get_out
 from tests.hubs import EXTENDED, SHIP, SMALL
 from tests.parts import PFAHLER, ROOT, until
 
@@ -100,7 +100,11 @@ def test_a_rehearsal_that_is_stopped_leaves_no_worker(how):
 
         def find_workers():
             # Some versions of Python start a resource tracker too.
-            return [child for child in process.children() if "hub.rehearsal.worker" in child.cmdline()]
+            return [
+                child
+                for child in process.children()
+                if "hub.games.psychostalker.rehearsal.worker" in child.cmdline()
+            ]
 
         until(lambda: len(find_workers()) == 2, "the workers")
         workers = find_workers()

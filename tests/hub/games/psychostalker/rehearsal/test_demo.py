@@ -9,11 +9,11 @@ from contextlib import contextmanager
 import psutil
 import pytest
 
-from hub.evening import new_round
-from hub.rehearsal.demo import running
-from hub.rehearsal.demo.running import running_demo
-from hub.rehearsal.demo.stage import Stage
-from hub.rehearsal.psychostalker_demo import GOOD_STORY, SHOW, Chasers, audition
+from hub.app import demo as running
+from hub.app.demo import running_demo
+from hub.demo.stage import Stage
+from hub.games.psychostalker.demo import GOOD_STORY, SHOW, Chasers, audition
+from hub.rounds import new_round
 from hub.rules import new_game
 from props.games import sample
 from tests.hubs import TOKEN, Api, DeskHub
@@ -102,7 +102,7 @@ def test_a_round_that_the_visitor_makes_is_theirs_to_start(caplog):
 
 
 def test_with_no_mosquitto_and_the_usual_ports_busy(caplog, monkeypatch):
-    monkeypatch.setattr("hub.broker.programs.find_mosquitto", lambda: None)
+    monkeypatch.setattr("hub.mqtt.broker.programs.find_mosquitto", lambda: None)
     with socket.create_server(("127.0.0.1", 0)) as holder:
         busy = holder.getsockname()[1]
         monkeypatch.setattr(running, "HTTP_PORT", busy)

@@ -1,7 +1,7 @@
-from hub.rehearsal.plan import make_plan
-from hub.rehearsal.plan.hiding import hiding_list, walk
+from hub.games.psychostalker.plan import make_plan
+from hub.games.psychostalker.plan.hiding import hiding_list, walk
+from hub.games.psychostalker.rules.venue import venue_of
 from hub.rules import new_game
-from hub.rules.psychostalker.venue import venue_of
 from props.games import sample
 
 PFAHLER = sample("pfahler").game

@@ -1,7 +1,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from hub.rehearsal.rehearse import rehearse
+from hub.games.psychostalker.rehearsal.rehearse import rehearse
 from tests.browser import check_access, chromium
 from tests.hubs import SHIP, SMALL, DeskHub, live_hub, viewer
 from tests.parts import until
@@ -10,7 +10,7 @@ from tests.parts import until
 @pytest.fixture(autouse=True)
 def usual_priority(monkeypatch):
     """At the lowest, a rehearsal gets next to no time beside the other tests."""
-    monkeypatch.setattr("hub.rehearsal.rehearse.LOWEST_PRIORITY", 0)
+    monkeypatch.setattr("hub.games.psychostalker.rehearsal.rehearse.LOWEST_PRIORITY", 0)
 
 
 @pytest.fixture

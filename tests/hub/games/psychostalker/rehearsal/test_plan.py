@@ -4,13 +4,13 @@ from itertools import permutations
 
 import pytest
 
-from hub.rehearsal.plan import make_plan
+from hub.games.psychostalker.plan import make_plan
 from hub.rules import new_game
-from props.errors import Trouble
+from props.errors import PfahlerError
 from props.gamefile import validate
 from props.gamefile.edits import merge
 from props.games import sample
-from tests.hub.rehearsal.venues import (
+from tests.hub.games.psychostalker.rehearsal.venues import (
     corridor,
     fewest_keys_to_get_out,
     game,
@@ -32,7 +32,7 @@ def planned(setup, seed=1, depth=None, **more):
 
 
 def refusal(setup, depth=None):
-    with pytest.raises(Trouble) as caught:
+    with pytest.raises(PfahlerError) as caught:
         make_plan(setup, 1, depth)
     return str(caught.value)
 
@@ -48,7 +48,7 @@ def test_each_plan_of_a_random_venue_can_be_solved_and_is_as_deep_as_asked():
         for depth in range(1, 6):
             try:
                 night = planned(setup, seed, depth)
-            except Trouble:
+            except PfahlerError:
                 break
             plans[depth] += 1
             assert not new_game(night).check().errors, seed
@@ -66,7 +66,7 @@ def test_what_a_refusal_advises_does_give_the_depth():
         try:
             make_plan(setup, seed, 4)
             continue
-        except Trouble as trouble:
+        except PfahlerError as trouble:
             why = str(trouble)
         deepest = int(re.search(r"the deepest is --depth (\d)", why)[1])
         assert make_plan(setup, seed + 1, deepest).depth == deepest < 4

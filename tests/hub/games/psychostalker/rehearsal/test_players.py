@@ -2,15 +2,15 @@ from collections import Counter
 
 import pytest
 
+from hub.games.psychostalker.plan import make_plan
+from hub.games.psychostalker.players import habits
+from hub.games.psychostalker.rehearsal.run_through import RunThrough
 from hub.referee.replay import Replay
-from hub.rehearsal.plan import make_plan
-from hub.rehearsal.players import habits
-from hub.rehearsal.run_through import RunThrough
 from hub.rules import new_game
 from props.gamefile import read_game, validate
 from props.gamefile.edits import merge
 from props.games import sample
-from tests.hub.rehearsal.venues import corridor, game, random_game
+from tests.hub.games.psychostalker.rehearsal.venues import corridor, game, random_game
 from tests.hubs import SMALL
 
 PFAHLER = sample("pfahler").game

@@ -3,10 +3,10 @@ import os
 import psutil
 import pytest
 
-from hub.rehearsal import wording
-from hub.rehearsal.rehearse import outcomes, rehearse
-from hub.rehearsal.report import Outcome, report
-from props.errors import Trouble
+from hub.games.psychostalker.rehearsal import wording
+from hub.games.psychostalker.rehearsal.rehearse import outcomes, rehearse
+from hub.games.psychostalker.rehearsal.report import Outcome, report
+from props.errors import PfahlerError
 from props.gamefile import read_game
 from tests.docs.pages import text_of
 from tests.hubs import EXTENDED
@@ -16,7 +16,11 @@ STUCK = Outcome(None, 10_800, None, [], True)
 
 
 def workers():
-    return [child for child in psutil.Process().children() if "hub.rehearsal.worker" in child.cmdline()]
+    return [
+        child
+        for child in psutil.Process().children()
+        if "hub.games.psychostalker.rehearsal.worker" in child.cmdline()
+    ]
 
 
 def test_the_figures_of_a_few_games():
@@ -72,5 +76,5 @@ def test_a_worker_that_dies_is_reported():
     playing = outcomes(SETUP, 100_000, 0, cores=1)
     next(playing)
     workers()[0].kill()
-    with pytest.raises(Trouble, match="broke off"):
+    with pytest.raises(PfahlerError, match="broke off"):
         list(playing)

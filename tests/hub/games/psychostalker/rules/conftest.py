@@ -1,6 +1,6 @@
 import pytest
 
-from tests.hub.rules.psychostalker.table import Table
+from tests.hub.games.psychostalker.rules.table import Table
 
 
 @pytest.fixture

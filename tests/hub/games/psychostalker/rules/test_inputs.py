@@ -1,7 +1,7 @@
 import pytest
 
-from props.errors import Unreadable
-from tests.hub.rules.psychostalker.table import Table
+from props.errors import InvalidInputError
+from tests.hub.games.psychostalker.rules.table import Table
 
 
 @pytest.mark.parametrize(
@@ -26,7 +26,7 @@ from tests.hub.rules.psychostalker.table import Table
     ],
 )
 def test_an_input_that_makes_no_sense_says_why_and_leaves_no_line(night, action, fields, advice):
-    with pytest.raises(Unreadable, match=advice):
+    with pytest.raises(InvalidInputError, match=advice):
         night.do(action, **fields)
     assert len(night.replay.entries) == 1
 

@@ -3,9 +3,9 @@ from random import Random
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from hub.rules.psychostalker.offers import offers, sight
-from tests.hub.rules.psychostalker.random_play import random_inputs
-from tests.hub.rules.psychostalker.table import Table, viewer
+from hub.games.psychostalker.rules.offers import offers, sight
+from tests.hub.games.psychostalker.rules.random_play import random_inputs
+from tests.hub.games.psychostalker.rules.table import Table, viewer
 
 
 def labels(table, who, *scans):

@@ -1,7 +1,7 @@
 import pytest
 
-from hub.rules.viewer import Forbidden
-from tests.hub.rules.psychostalker.table import Table, viewer
+from hub.rules.viewer import ForbiddenError
+from tests.hub.games.psychostalker.rules.table import Table, viewer
 
 EVERY_CODE = frozenset({"props/ball-1", "props/key-gold", "props/clue-1", "doors/door-101"})
 NAMELESS = {
@@ -66,7 +66,7 @@ def allowed(table, who, naming, scanned=EVERY_CODE):
         table.game.actions[do].fields(table.game, given)
         try:
             table.game.permit(viewer(who), given, scanned)
-        except Forbidden:
+        except ForbiddenError:
             continue
         let_through.add(do)
     return let_through
@@ -139,7 +139,7 @@ def test_a_claim_counts_once_the_other_confirms_it(long_night, by, given, agains
     assert verdict.code == "claimed"
     assert [claim["id"] for claim in long_night.view(against)["me"]["claims"]] == [confirmation["claim"]]
     for other in (by, "ben"):
-        with pytest.raises(Forbidden):
+        with pytest.raises(ForbiddenError):
             long_night.send(other, confirmation)
     assert long_night.send(against, confirmation).code == code
 
@@ -147,7 +147,7 @@ def test_a_claim_counts_once_the_other_confirms_it(long_night, by, given, agains
 @pytest.mark.parametrize("who", ["sam", "ana"])
 def test_either_party_may_deny_a_claim_and_nobody_else(night, who):
     night.send("sam", {"do": "kill", "player": "ana"})
-    with pytest.raises(Forbidden):
+    with pytest.raises(ForbiddenError):
         night.send("ben", {"do": "deny", "claim": "kill-ana"})
     assert night.send(who, {"do": "deny", "claim": "kill-ana"}).code == "denied"
 

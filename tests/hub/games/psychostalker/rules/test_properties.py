@@ -7,13 +7,13 @@ from random import Random
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from hub.journal.history import reopen
 from hub.referee.replay import Replay
 from hub.rules.lights import light, relit
-from props.errors import Unreadable
+from hub.storage.history import reopen
+from props.errors import InvalidInputError
 from tests.cases import GAMES, game_file
-from tests.hub.rules.psychostalker.oracle import can_be_had
-from tests.hub.rules.psychostalker.random_play import random_edit, random_game, random_inputs
+from tests.hub.games.psychostalker.rules.oracle import can_be_had
+from tests.hub.games.psychostalker.rules.random_play import random_edit, random_game, random_inputs
 from tests.hubs import DeskHub
 
 names = st.sampled_from(["small.toml", "small-extended.toml"])
@@ -96,7 +96,7 @@ def test_any_edit_leaves_a_sound_game(name, seed, length):
         if dice.random() < 0.15:
             try:
                 replay.add(t, {"do": "edit", "patch": random_edit(replay.game, dice)})
-            except Unreadable:
+            except InvalidInputError:
                 continue
         assert_sound(replay.game)
         assert set(replay.game.reach.lost(replay.game.spots)) == replay.game.venue.sought - can_be_had(

@@ -4,12 +4,12 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from hub.rules.psychostalker.reach import Reach
-from hub.rules.psychostalker.rows import Spot
-from hub.rules.psychostalker.venue import venue_of
+from hub.games.psychostalker.rules.reach import Reach
+from hub.games.psychostalker.rules.rows import Spot
+from hub.games.psychostalker.rules.venue import venue_of
 from props.gamefile import validate
-from tests.hub.rules.psychostalker.oracle import can_be_had
-from tests.hub.rules.psychostalker.table import Table
+from tests.hub.games.psychostalker.rules.oracle import can_be_had
+from tests.hub.games.psychostalker.rules.table import Table
 
 INSIDE = ["a", "b", "c", "d", "e"]
 PLACES = [*INSIDE, "yard"]

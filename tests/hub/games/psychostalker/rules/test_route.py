@@ -1,4 +1,4 @@
-from tests.hub.rules.psychostalker.table import Table
+from tests.hub.games.psychostalker.rules.table import Table
 
 THIRD_FLOOR = {
     "places": {

@@ -2,7 +2,7 @@
 
 import re
 
-from tests.hub.rules.psychostalker.table import Table
+from tests.hub.games.psychostalker.rules.table import Table
 from tests.parts import ROOT
 
 DOCUMENTED = set(re.findall(r"`([a-z_]+)[`.]", (ROOT / "docs/psychostalker.md").read_text(encoding="utf-8")))
@@ -18,7 +18,9 @@ def test_every_action_and_every_key_of_the_state():
 
 
 def test_every_code():
-    source = "".join(path.read_text(encoding="utf-8") for path in ROOT.glob("hub/rules/psychostalker/*.py"))
+    source = "".join(
+        path.read_text(encoding="utf-8") for path in ROOT.glob("hub/games/psychostalker/rules/*.py")
+    )
     codes = set(re.findall(r'(?:accept|refuse|alert|Problem)\(\s*"([a-z_]+)"', source))
     assert len(codes) > 50
     assert codes - DOCUMENTED == set()

@@ -5,10 +5,10 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from hub.rules.psychostalker.offers import offers
-from hub.rules.viewer import Forbidden
-from tests.hub.rules.psychostalker.random_play import random_inputs
-from tests.hub.rules.psychostalker.table import Table, viewer
+from hub.games.psychostalker.rules.offers import offers
+from hub.rules.viewer import ForbiddenError
+from tests.hub.games.psychostalker.rules.random_play import random_inputs
+from tests.hub.games.psychostalker.rules.table import Table, viewer
 
 
 @pytest.mark.parametrize("who", ["ana", "ben", "sam", "host", "screen"])
@@ -53,7 +53,7 @@ def test_no_view_or_verdict_names_a_prop_that_its_reader_has_not_had_in_hand(see
         own = night.game.people["sam" if who == "host" else who].holds
         try:
             told = night.send(who, sent, *(f"props/{prop}" for prop in names)).message.lower()
-        except Forbidden:
+        except ForbiddenError:
             night.replay.add(t, sent)
         else:
             assert {prop for prop, name in names.items() if name in told} <= {sent.get("prop"), *own}

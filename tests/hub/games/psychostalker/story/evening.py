@@ -1,8 +1,8 @@
 """A round that is played on a virtual clock, to be told afterwards."""
 
-from hub.evening import new_round
+from hub.games.psychostalker.story import tell
 from hub.referee.live import Arrival
-from hub.story.psychostalker import tell
+from hub.rounds import new_round
 from props.gamefile import read_game
 from tests.hubs import DeskHub
 

@@ -3,11 +3,11 @@ from random import Random
 
 import pytest
 
+from hub.games.psychostalker.rehearsal.run_through import RunThrough
+from hub.games.psychostalker.rules import PsychoStalker
 from hub.referee.live import Arrival
-from hub.rehearsal.run_through import RunThrough
-from hub.rules.psychostalker import PsychoStalker
-from props.errors import Unreadable
-from tests.hub.story.evening import Evening
+from props.errors import InvalidInputError
+from tests.hub.games.psychostalker.story.evening import Evening
 from tests.hubs import EXTENDED, SMALL
 
 
@@ -208,7 +208,7 @@ def test_any_muddle_can_be_told(tmp_path, seed):
         night.at(0, "start")
         game = night.referee.game
         for step in range(1, 400):
-            with suppress(Unreadable):
+            with suppress(InvalidInputError):
                 given = _any_input(dice, game, night.referee.last_line)
                 night.at(max(0, step * 2 - dice.choice([0, 0, 0, 25])), given.pop("do"), **given)
         story = night.story()

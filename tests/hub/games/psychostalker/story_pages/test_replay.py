@@ -6,7 +6,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.browser import check_access, chromium
-from tests.hub.story.evening import Evening
+from tests.hub.games.psychostalker.story.evening import Evening
 from tests.hubs import SMALL, Api, live_hub, viewer
 from tests.parts import until
 

@@ -3,10 +3,10 @@ import io
 
 import pytest
 
-from hub.evening import new_round
+from hub.rounds import new_round
 from hub.story.spreadsheet import ROWS_A_PIECE, as_text
 from props.gamefile import read_game
-from tests.hub.story.evening import Evening
+from tests.hub.games.psychostalker.story.evening import Evening
 from tests.hubs import SHIP, SMALL, viewer
 
 EVERYONE = ("gm", "host", "screen", "ana", "sam")
@@ -46,7 +46,10 @@ def test_the_saved_file_holds_no_sign_in_code_or_uid(night):
     night.play_the_classic()
     night.at(310, "confirm_result")
     secrets = [night.hub.token(viewer(who)) for who in EVERYONE]
-    secrets += [night.hub.keyring.secret("codes", "props/key-gold"), *night.referee.game.setup.tag_owners]
+    secrets += [
+        night.hub.secret_store.secret("codes", "props/key-gold"),
+        *night.referee.game.setup.tag_owners,
+    ]
     saved = night.client().get("/rounds/1/story.html").text
     assert "Ana escapes" in saved
     assert not [secret for secret in secrets if secret in saved]

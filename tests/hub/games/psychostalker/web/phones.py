@@ -12,7 +12,7 @@ def phones(browser, hub, *players):
 def scan(phone, hub, thing):
     """As a camera app does it: in a new tab, which stays open."""
     tab = phone.context.new_page()
-    tab.goto(f"/c/{hub.keyring.secret('codes', thing)}")
+    tab.goto(f"/c/{hub.secret_store.secret('codes', thing)}")
     return tab
 
 

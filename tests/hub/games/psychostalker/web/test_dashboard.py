@@ -3,7 +3,7 @@
 from playwright.sync_api import expect
 
 from tests.browser import check_access
-from tests.hub.web.psychostalker.phones import agree, door, phones, place, press, scan, told
+from tests.hub.games.psychostalker.web.phones import agree, door, phones, place, press, scan, told
 from tests.hubs import viewer
 
 MARKUP = "<img src=x onerror=alert(1)>"

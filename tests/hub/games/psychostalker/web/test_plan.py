@@ -3,9 +3,9 @@ from collections import Counter
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from hub.web.psychostalker.plan import MOST_A_SIDE, plan_of
+from hub.games.psychostalker.starter_building import build
+from hub.games.psychostalker.web.plan import MOST_A_SIDE, plan_of
 from props.gamefile import validate
-from props.gamefile.starter.building import build
 from props.games import sample
 
 

@@ -49,10 +49,10 @@ def nights(tmp_path):
 
         def played_to(phase):
             one = stack.enter_context(DeskHub(variant(EXTENDED, tmp_path / "a"), tmp_path / "a" / "data"))
-            setup, keyring = one.referee.game.setup, one.hub.keyring
-            keyring.secrets("codes", [f"{s}/{i}" for s in ("props", "doors") for i in getattr(setup, s)])
-            keyring.secrets("players", setup.players)
-            keyring.secrets("staff", ["host", "screen"])
+            setup, secret_store = one.referee.game.setup, one.hub.secret_store
+            secret_store.secrets("codes", [f"{s}/{i}" for s in ("props", "doors") for i in getattr(setup, s)])
+            secret_store.secrets("players", setup.players)
+            secret_store.secrets("staff", ["host", "screen"])
             (data := tmp_path / "b" / "data").mkdir(parents=True)
             shutil.copy(tmp_path / "a" / "data" / "secrets.json", data)
             other = stack.enter_context(DeskHub(variant(EXTENDED, tmp_path / "b", ELSEWHERE), data))
@@ -68,7 +68,7 @@ def nights(tmp_path):
 
 def scanned_codes(desk):
     """Things that look alike in both nights to someone who stands before them."""
-    return list(desk.hub.keyring.secrets("codes", ["props/key-bronze", "doors/exit-east"]).values())
+    return list(desk.hub.secret_store.secrets("codes", ["props/key-bronze", "doors/exit-east"]).values())
 
 
 def requests(desk):
@@ -116,10 +116,10 @@ def test_no_response_tells_a_secret(nights, who, phase):
     for request in got:
         assert got[request] == got_elsewhere[request], request
 
-    keyring, setup = one.hub.keyring, one.referee.game.setup
+    secret_store, setup = one.hub.secret_store, one.referee.game.setup
     others = {"gm", "host", *setup.players} - {who}
     secrets = [one.hub.token(viewer(name)) for name in others]
-    secrets += [f'"{code}"' for code in set(keyring.known("codes").values()) - set(scanned_codes(one))]
+    secrets += [f'"{code}"' for code in set(secret_store.known("codes").values()) - set(scanned_codes(one))]
     for request, (_, body) in got.items():
         assert not [s for s in [*secrets, *setup.tag_owners] if s in body.replace("&#34;", '"')], request
 

@@ -7,8 +7,8 @@ from playwright.sync_api import expect
 
 from nodes.simulated import SimulatedNode
 from tests.browser import check_access, chromium
+from tests.hub.games.psychostalker.web.phones import agree, door, phones, place, press, scan, told
 from tests.hub.web.pages.reading import variant
-from tests.hub.web.psychostalker.phones import agree, door, phones, place, press, scan, told
 from tests.hubs import EXTENDED, SMALL, live_hub, viewer
 from tests.parts import until
 
@@ -119,7 +119,7 @@ def test_with_no_nodes_and_ten_codes_in_ten_tabs(tmp_path):
         press(tabs[-1], "Escape")
         expect(ana.locator("h1")).to_have_text("Escaped")
 
-        ben.get_by_label("type its code").fill(hub.keyring.secret("codes", "props/ball-1").lower())
+        ben.get_by_label("type its code").fill(hub.secret_store.secret("codes", "props/ball-1").lower())
         ben.keyboard.press("Enter")
         press(ben, "Take ball 1")
         press(sam, "Ben")

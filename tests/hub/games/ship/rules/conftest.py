@@ -1,6 +1,6 @@
 import pytest
 
-from tests.hub.rules.ship.crossing import Crossing
+from tests.hub.games.ship.rules.crossing import Crossing
 
 
 @pytest.fixture

@@ -1,9 +1,9 @@
 import pytest
 
 from hub.rules.lights import light
-from props.errors import Unreadable
+from props.errors import InvalidInputError
 from props.signals import FLASHES
-from tests.hub.rules.ship.crossing import Crossing
+from tests.hub.games.ship.rules.crossing import Crossing
 
 CHECKED = {
     "stow": {"item": "diary", "in_": "room"},
@@ -25,7 +25,7 @@ UNCHECKED = {
 def test_play_is_on_from_the_first_moment(docked):
     assert docked.state["phase"] == "running"
     assert light(docked.game, "central") == "ready"
-    with pytest.raises(Unreadable, match="no action"):
+    with pytest.raises(InvalidInputError, match="no action"):
         docked.start()
 
 
@@ -142,7 +142,7 @@ def test_a_taps_refusals_come_in_order(docked):
     docked.end()
     assert docked.tap(node="bridge", uid="01020304").code == "unknown_node"
     assert docked.tap(node="central", uid="01020304").code == "unknown_tag"
-    with pytest.raises(Unreadable, match="nemo"):
+    with pytest.raises(InvalidInputError, match="nemo"):
         docked.tap(node="central", tag="nemo")
 
 
@@ -176,7 +176,7 @@ def test_healing_adds_and_never_passes_the_full_hp(ship):
         stickers.append((bo["hp"], bo["green"], bo["orange"]))
     assert stickers == [(0, False, False), (3, False, True), (7, False, True), (8, True, True)]
     assert ship.alerts == ["unconscious"]
-    with pytest.raises(Unreadable):
+    with pytest.raises(InvalidInputError):
         ship.heal("bo", hp=-1)
 
 
@@ -188,7 +188,7 @@ def test_a_player_joins_in_mid_game(ship):
     assert ship.hp("di") == 6
     assert ship.join("di", name="Another Di").code == "id_in_use"
     assert ship.replayed() == ship.replay.result()
-    with pytest.raises(Unreadable, match="hp"):
+    with pytest.raises(InvalidInputError, match="hp"):
         ship.join("ed", hp=0)
 
 

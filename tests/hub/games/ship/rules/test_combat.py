@@ -7,9 +7,9 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from hub.rules.ship.dice import is_die, roll
-from props.errors import Unreadable
-from tests.hub.rules.ship.crossing import HOUR, PANEL, Crossing
+from hub.games.ship.rules.dice import is_die, roll
+from props.errors import InvalidInputError
+from tests.hub.games.ship.rules.crossing import HOUR, PANEL, Crossing
 
 # Attack and evade: Ada 3 and 2, Bo 2 and 4, Cy 4 and 1.
 
@@ -71,7 +71,7 @@ def test_an_undone_weapon_is_refused_and_an_unknown_one_is_unreadable(ship):
     ship.grant("ada", what="Cosh", attack=1)
     ship.undo(line=ship.line)
     assert ship.fight(ada=hit("bo", 1, weapon="item-1")).code == "not_on_person"
-    with pytest.raises(Unreadable, match="item-2"):
+    with pytest.raises(InvalidInputError, match="item-2"):
         ship.fight(ada=hit("bo", 1, weapon="item-2"))
 
 
@@ -101,7 +101,7 @@ def test_real_dice_are_sixes_and_then_one_of_one_to_five(ship, kind, dice):
     ],
 )
 def test_moves_that_make_no_sense_are_unreadable(ship, moves):
-    with pytest.raises(Unreadable, match="moves"):
+    with pytest.raises(InvalidInputError, match="moves"):
         ship.round(moves=moves)
 
 

@@ -2,8 +2,8 @@ from random import Random
 
 import pytest
 
-from hub.rules.ship.upkeep import CHALLENGE_S, ROUND_S
-from tests.hub.rules.ship.crossing import PANEL, Crossing
+from hub.games.ship.rules.upkeep import CHALLENGE_S, ROUND_S
+from tests.hub.games.ship.rules.crossing import PANEL, Crossing
 
 
 @pytest.fixture

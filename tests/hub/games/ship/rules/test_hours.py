@@ -1,6 +1,6 @@
 import pytest
 
-from tests.hub.rules.ship.crossing import HOUR, MIDNIGHT, SATURDAY_9, Crossing
+from tests.hub.games.ship.rules.crossing import HOUR, MIDNIGHT, SATURDAY_9, Crossing
 
 WEEK = 7 * 24 * HOUR
 SUNDAY_9 = SATURDAY_9 + 24 * HOUR

@@ -2,8 +2,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from props.errors import Unreadable
-from tests.hub.rules.ship.crossing import FILE, MIDNIGHT, SATURDAY_9, Crossing
+from props.errors import InvalidInputError
+from tests.hub.games.ship.rules.crossing import FILE, MIDNIGHT, SATURDAY_9, Crossing
 
 
 def test_others_see_only_what_is_visible_and_directly_on_the_person(ship):
@@ -45,7 +45,7 @@ def test_what_is_in_a_bag_in_the_safe_is_in_the_safe(ship):
 
 @pytest.mark.parametrize("envelope", ["safe", "sabre", "trunk", "item-1"])
 def test_only_person_room_or_a_bag_can_be_stowed_in(ship, envelope):
-    with pytest.raises(Unreadable, match="no bag"):
+    with pytest.raises(InvalidInputError, match="no bag"):
         ship.stow("ada", item="diary", in_=envelope)
 
 
@@ -137,7 +137,7 @@ def test_undone_ids_are_refused_and_never_used_again(ship):
 def test_an_id_that_was_never_a_receipt_is_unreadable(ship, receipt):
     ship.obtain("ada", what="food")
     ship.deposit("ada", items=["sabre"])
-    with pytest.raises(Unreadable, match="no receipt"):
+    with pytest.raises(InvalidInputError, match="no receipt"):
         ship.withdraw("ada", receipt=receipt)
 
 

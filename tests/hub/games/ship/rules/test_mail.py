@@ -3,10 +3,10 @@ from random import Random
 
 import pytest
 
-from hub.rules.ship.views import LETTERS_IN_VIEW
+from hub.games.ship.rules.views import LETTERS_IN_VIEW
 from hub.rules.viewer import HOST, SCREEN
-from props.errors import Unreadable
-from tests.hub.rules.ship.crossing import Crossing
+from props.errors import InvalidInputError
+from tests.hub.games.ship.rules.crossing import Crossing
 
 
 def envelope(letter):
@@ -41,7 +41,7 @@ def test_an_undone_letter_is_refused_and_one_never_sent_is_unreadable(ship):
     ship.undo(line=ship.line)
     assert ship.reply("bo", letter="letter-1", text="Eh?").code == "not_yours"
     assert ship.view("bo")["players"]["bo"]["unread"] == 0
-    with pytest.raises(Unreadable, match="letter-2"):
+    with pytest.raises(InvalidInputError, match="letter-2"):
         ship.reply("bo", letter="letter-2", text="Eh?")
 
 

@@ -1,7 +1,7 @@
 import pytest
 
-from props.errors import Unreadable
-from tests.hub.rules.ship.crossing import MIDNIGHT, Crossing
+from props.errors import InvalidInputError
+from tests.hub.games.ship.rules.crossing import MIDNIGHT, Crossing
 
 
 @pytest.mark.parametrize(
@@ -40,7 +40,7 @@ def test_the_files_spelling_does_not_matter_and_food_is_level_0_even_if_listed()
 
 
 def test_a_blank_wish_is_unreadable(ship):
-    with pytest.raises(Unreadable, match="blank"):
+    with pytest.raises(InvalidInputError, match="blank"):
         ship.obtain("ada", what="  ")
 
 

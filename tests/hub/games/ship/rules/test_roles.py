@@ -2,10 +2,10 @@ import json
 
 import pytest
 
-from hub.rules.ship.permissions import MOST_ITEMS, MOST_OPEN_REQUESTS, OWN_ACTIONS
-from hub.rules.viewer import HOST, SCREEN, Forbidden, Viewer
-from props.errors import Unreadable
-from tests.hub.rules.ship.crossing import Crossing
+from hub.games.ship.rules.permissions import MOST_ITEMS, MOST_OPEN_REQUESTS, OWN_ACTIONS
+from hub.rules.viewer import HOST, SCREEN, ForbiddenError, Viewer
+from props.errors import InvalidInputError
+from tests.hub.games.ship.rules.crossing import Crossing
 
 BO = Viewer("player", "bo")
 
@@ -13,7 +13,7 @@ BO = Viewer("player", "bo")
 def permitted(ship, viewer, **given):
     try:
         return ship.game.permit(viewer, given, frozenset()) == given
-    except Forbidden:
+    except ForbiddenError:
         return False
 
 
@@ -72,7 +72,7 @@ def test_the_screen_has_the_passenger_list_only_once_the_end_is_confirmed():
 
 
 def test_no_error_or_refusal_names_an_item_of_somebody_else(ship):
-    with pytest.raises(Unreadable) as error:
+    with pytest.raises(InvalidInputError) as error:
         ship.stow("bo", item="diar", in_="valis")
     assert not any(word in str(error.value) for word in ("diary", "valise", "pistol"))
     assert "iary" not in ship.give("bo", item="diary", to="cy").message

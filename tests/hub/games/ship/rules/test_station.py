@@ -1,5 +1,5 @@
 from props.signals import flash_show
-from tests.hub.gateway.wire import Wire
+from tests.hub.mqtt.wire import Wire
 from tests.hubs import SHIP
 
 

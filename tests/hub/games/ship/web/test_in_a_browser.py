@@ -3,7 +3,7 @@ from playwright.sync_api import expect
 
 from nodes.simulated import SimulatedNode
 from tests.browser import check_access, chromium, hold_for_help
-from tests.hub.web.ship.conftest import sail
+from tests.hub.games.ship.web.conftest import sail
 from tests.hubs import live_hub, viewer
 from tests.parts import until
 
@@ -33,7 +33,7 @@ def follow(page, name):
 def test_two_phones_fight(hub, open_as):
     ada, bo = open_as("ada"), open_as("bo")
     check_access(bo)
-    ada.goto(f"/c/{hub.keyring.secret('codes', 'players/bo')}")
+    ada.goto(f"/c/{hub.secret_store.secret('codes', 'players/bo')}")
     check_access(ada)
     press(ada, "Fight")
     expect(ada.locator("#news")).to_contain_text("Waiting for Bo")

@@ -3,11 +3,11 @@ from urllib.parse import urlsplit
 
 import pytest
 
-from hub.web.ship.desk import ON_A_PAGE
-from hub.web.ship.phone import LETTERS_ON_A_PAGE
-from tests.hub.web.ship.conftest import sail
+from hub.games.ship.web.desk import ON_A_PAGE
+from hub.games.ship.web.phone import LETTERS_ON_A_PAGE
+from tests.hub.games.ship.web.conftest import sail
+from tests.hub.printing.paper import scans, texts
 from tests.hubs import DeskHub
-from tests.props.printing.paper import scans, texts
 
 HOUR = 3600
 PHONE = ["/", "/items", "/mail", "/deck", "/deck/ada", "/deck/cy", "/central", "/fight"]
@@ -23,7 +23,7 @@ def words(desk, who, path):
 
 
 def code(desk, thing):
-    return desk.hub.keyring.secret("codes", thing)
+    return desk.hub.secret_store.secret("codes", thing)
 
 
 @pytest.mark.parametrize("who", ["bo", "host", "screen"])

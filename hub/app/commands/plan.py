@@ -1,0 +1,3 @@
+from hub.games.psychostalker.plan.command import command
+
+__all__ = ["command"]

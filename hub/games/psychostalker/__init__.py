@@ -1,0 +1,1 @@
+"""PsychoStalker, a horror chase."""

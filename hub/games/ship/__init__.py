@@ -1,0 +1,1 @@
+"""Ship, a weekend convention game."""
