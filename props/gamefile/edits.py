@@ -40,6 +40,16 @@ def diff(old: Mapping[str, Any], new: Mapping[str, Any]) -> Document:
     return patch
 
 
+def overlap(one: Mapping[str, Any], other: Mapping[str, Any]) -> tuple[str, ...] | None:
+    """The keys that lead to something which both patches change, or None if they can both be applied."""
+    for key in (key for key in one if key in other):
+        if not (isinstance(one[key], Mapping) and isinstance(other[key], Mapping)):
+            return (key,)
+        if inner := overlap(one[key], other[key]):
+            return (key, *inner)
+    return None
+
+
 def describe(old: Mapping[str, Any], patch: Mapping[str, Any]) -> list[str]:
     """What a patch would change, one plain line for each thing or key."""
     return list(_changes(old, patch, ()))
