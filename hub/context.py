@@ -2,19 +2,16 @@
 
 from dataclasses import dataclass, field
 from typing import Any
-from urllib.parse import quote
 
+from hub.addresses import Addresses
 from hub.mqtt.broker import OwnBroker
 from hub.mqtt.gateway import Gateway
 from hub.notices import Notices
 from hub.referee.live import Referee
 from hub.rules.viewer import Viewer
-from hub.settings import LOOPBACK, Settings
+from hub.settings import Settings
 from hub.storage.rounds import Rounds
 from hub.storage.secret_store import SecretStore
-from props.discovery import lan_address
-
-EVERY_ADDRESS = ("0.0.0.0", "::")
 
 
 @dataclass
@@ -29,20 +26,17 @@ class Hub:
     extras: dict[str, Any] = field(default_factory=dict)
     """Parts that not every hub has, such as the demo's simulated nodes."""
 
+    addresses: Addresses = field(init=False)
+
+    def __post_init__(self) -> None:
+        self.addresses = Addresses(self.settings, self.secret_store)
+
     @property
     def url(self) -> str:
-        """Where a phone finds the pages. Asked anew each time, since the network may come up late."""
-        if self.settings.url:
-            return self.settings.url
-        host = (lan_address() or LOOPBACK) if self.settings.host in EVERY_ADDRESS else self.settings.host
-        return f"http://{f'[{host}]' if ':' in host else host}:{self.settings.port}"
+        return self.addresses.url
 
     def token(self, viewer: Viewer) -> str:
-        if viewer.player:
-            return self.secret_store.secret("players", viewer.player)
-        if viewer.role == "gm" and self.settings.token:
-            return self.settings.token
-        return self.secret_store.secret("staff", viewer.role)
+        return self.addresses.token(viewer)
 
     def link(self, viewer: Viewer) -> str:
-        return f"{self.url}/in/{quote(self.token(viewer), safe='')}"
+        return self.addresses.link(viewer)

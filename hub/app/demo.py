@@ -4,7 +4,6 @@ import socket
 import threading
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
-from importlib import import_module
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -12,7 +11,9 @@ from hub.app.running import running_hub
 from hub.context import Hub
 from hub.demo.director import Director
 from hub.demo.leds import Led
+from hub.demo.plain_show import plain_show
 from hub.demo.stage import Show
+from hub.games import DEFAULT_RULES, spec_of
 from hub.settings import HTTP_PORT, LOOPBACK, Settings
 from nodes.simulated import SimulatedNode
 from props.broker import PORTS
@@ -22,10 +23,10 @@ NODE_PATIENCE_S = 2.0
 
 @contextmanager
 def running_demo(
-    rules: str = "psychostalker", port: int | None = None, token: str | None = None, pace: float = 1
+    rules: str = DEFAULT_RULES, port: int | None = None, token: str | None = None, pace: float = 1
 ) -> Iterator[Hub]:
     """With no port, the pages and the broker take their usual ones if those are free."""
-    show: Show = import_module(f"hub.games.{rules}.demo").SHOW
+    show: Show = spec_of(rules).part("demo") or plain_show(rules)
     with ExitStack() as stack:
         folder = Path(stack.enter_context(TemporaryDirectory(prefix="pfahler-demo-")))
         game = folder / "game.toml"

@@ -3,9 +3,12 @@
 import logging
 import signal
 import threading
-from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import AbstractContextManager, ExitStack, contextmanager
 from dataclasses import replace
+from functools import partial
+
+from flask import Flask
 
 from hub.app import tuning
 from hub.app.maintenance import TURN_S, Maintenance
@@ -22,6 +25,7 @@ from hub.settings import Settings
 from hub.storage.rounds import Rounds
 from hub.storage.secret_store import SecretStore
 from hub.web.app import create_app
+from hub.web.plugins import Plugin
 from hub.web.server import listen, serving
 from hub.web.streams import REFRESH_S, Streams
 from props.discovery import announce
@@ -30,15 +34,25 @@ from props.watchdog import Watchdog
 
 
 @contextmanager
-def running_hub(settings: Settings) -> Iterator[Hub]:
-    """A hub with its broker and its pages. A port of 0 picks a free one."""
+def running_hub(
+    settings: Settings,
+    *,
+    serve: Callable[[Flask], AbstractContextManager[object]] | None = None,
+    plugins: Sequence[Plugin] = (),
+) -> Iterator[Hub]:
+    """Run a hub with its broker and its pages. A port of 0 picks a free one.
+
+    With `serve`, the hub opens no port of its own, and its app is handed to that. `plugins` add pages.
+    """
     source = read_game(settings.game)
     rounds, secret_store = Rounds(settings.data), SecretStore(settings.data)
     with ExitStack() as stack:
         # Whatever can refuse comes before the journal, so that a hub that does not start changes no game.
         stack.enter_context(rounds.locked())
-        listener = stack.enter_context(listen(settings.host, settings.port))
-        settings = replace(settings, port=listener.getsockname()[1])
+        if serve is None:
+            listener = stack.enter_context(listen(settings.host, settings.port))
+            settings = replace(settings, port=listener.getsockname()[1])
+            serve = partial(serving, listener=listener)
         secret_store.secrets("staff", [viewer.role for viewer in (GAME_MASTER, HOST, SCREEN)])
         broker, address = None, settings.broker
         if address is None:
@@ -61,13 +75,13 @@ def running_hub(settings: Settings) -> Iterator[Hub]:
         if settings.home_assistant:
             gateway.link.add(Bridge(hub))
         streams = Streams(hub)
-        app = create_app(hub, streams)
+        app = create_app(hub, streams, plugins)
         chores = Maintenance(hub)
         stack.callback(chores.back_up)
         stack.enter_context(gateway.link)
         stack.enter_context(repeating("chores", chores.do, TURN_S))
         stack.enter_context(repeating("cues", stage.work, cues.TURN_S))
-        stack.enter_context(serving(app, listener))
+        stack.enter_context(serve(app))
         stack.callback(stage.speakers.close)
         stack.enter_context(repeating("streams", streams.refresh, REFRESH_S))
         stack.callback(streams.end_all)

@@ -9,13 +9,11 @@ from typing import Literal
 
 from reportlab.pdfgen.canvas import Canvas
 
-from hub.games.psychostalker.model import Chase
-from hub.games.psychostalker.paper import ChaseCards
-from hub.games.ship.model import Voyage
-from hub.games.ship.paper import ShipCards
 from hub.printing.pen import Pen
+from hub.printing.plain_cards import plain_cards
 from hub.printing.press import Links
 from hub.printing.sheets import PAPERS, Card, draw_page, lay_out
+from hub.rules.spec import spec_of
 from props.address import pages_url
 from props.briefings import safety_lines
 from props.errors import InvalidInputError, quoted, suggestion
@@ -24,8 +22,6 @@ from props.gamefile import GameFile
 __all__ = ["PAPERS", "Printout", "print_game"]
 
 Secrets = Callable[[Literal["codes", "players"], Iterable[str]], Mapping[str, str]]
-
-DECKS: dict[type[GameFile], Callable[..., Iterable[Card]]] = {Chase: ChaseCards, Voyage: ShipCards}
 
 _ONLY_HERE = re.compile(r"https?://(localhost|127\.[0-9.]+|0\.0\.0\.0|\[::1?\])([:/].*)?", re.IGNORECASE)
 # Reportlab's fonts are shared, and two documents cannot be made from them at once.
@@ -47,7 +43,8 @@ def print_game(
     if paper not in PAPERS:
         raise InvalidInputError(f"There is no paper {quoted(paper)}. {suggestion(paper, PAPERS)}")
     links = Links(pages_url(url))
-    cards = _chosen(list(DECKS[type(game)](game, links)), only)
+    deck = spec_of(game.rules).part("cards") or plain_cards
+    cards = _chosen(list(deck(game, links)), only)
     links.codes = secrets("codes", [f"{card.section}/{card.id}" for card in cards])
     links.tokens = secrets("players", [card.id for card in cards if card.is_private])
     pages = lay_out(cards)

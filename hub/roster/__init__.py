@@ -2,9 +2,7 @@
 
 from dataclasses import dataclass
 
-from hub.games.psychostalker.model import Chase, ChasePlayer
-from hub.games.ship.model import Passenger
-from hub.roster.casting import cast, equip
+from hub.roster.casting import cast, casting_of, player_model
 from hub.roster.columns import Entry, Reading, header_worth, read_entries
 from hub.roster.sheet import read_sheet
 from hub.roster.tags import UID_FORMATS
@@ -35,7 +33,7 @@ def read_roster(data: bytes, name: str, game: GameFile, uid_format: str = "auto"
         )
     refuse_over(LARGEST_ROSTER, len(data), name)
     text = decode_text(data, name)
-    known = (ChasePlayer if isinstance(game, Chase) else Passenger).model_fields
+    known = player_model(game).model_fields
     reading = read_entries(read_sheet(text, name, header_worth), known, uid_format)
     if not reading.entries and not reading.problems:
         raise InvalidInputError(f"{name}: there is nobody under the headings. Add a row for each player.")
@@ -52,14 +50,19 @@ def roster_of(names: list[str], source: str, game: GameFile) -> Roster:
     return _enlist(game, Reading(entries), source)
 
 
+def equip(game: GameFile) -> Document:
+    """Return a patch with the things that the game's players need and lack."""
+    return casting_of(game).equip(game)
+
+
 def _enlist(game: GameFile, reading: Reading, name: str) -> Roster:
     before = game.document()
     after = merge(before, cast(game, reading))
     problems = [f"{name}: {problem}" for problem in reading.problems]
     try:
         changed = validate(after, name)
-        if isinstance(changed, Chase):
-            validate(after := merge(after, equip(changed)), name)
+        if equipment := equip(changed):
+            validate(after := merge(after, equipment), name)
     except InvalidInputError as error:
         problems += error.problems
     if len(problems) > MOST_PROBLEMS:

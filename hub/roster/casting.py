@@ -2,31 +2,44 @@
 
 import re
 import unicodedata
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any, get_args
 
-from hub.games.psychostalker.model import Chase
 from hub.roster.columns import Entry, Reading
+from hub.rules.spec import spec_of
 from props.errors import quoted
-from props.gamefile.base import GameFile
+from props.gamefile.base import GameFile, Player
 from props.gamefile.fields import Document, free_id, id_from, numbered
 
 _SAMPLE = re.compile(r"sample-[0-9]+")
 
 
-def equip(game: Chase) -> Document:
-    """A patch that gives each victim an exit sign, and lays a weapon at the start for each who lacks one."""
-    victims = [player_id for player_id, player in game.players.items() if player.role == "victim"]
-    owners = {prop.owner for prop in game.props.values()}
-    taken = set(game.tagged)
-    props: Document = {}
-    weapons = sum(prop.kind == "weapon" for prop in game.props.values())
-    names = numbered("weapon", taken)
-    for _ in victims[weapons:]:
-        props[next(names)] = {"kind": "weapon", "at": game.start}
-    for victim in victims:
-        if victim not in owners:
-            taken.add(sign := free_id(f"sign-{victim[:54]}", taken))
-            props[sign] = {"kind": "sign", "owner": victim}
-    return {"props": props} if props else {}
+@dataclass(frozen=True, kw_only=True)
+class Casting:
+    """What a game adds when a roster's players join it. The columns come from its model of a player."""
+
+    assign: Callable[[Any, Document, Reading], None] = lambda _game, _players, _reading: None
+    """Given the game and the patch to its players, fills in what the sheet leaves out, such as roles."""
+    equip: Callable[[Any], Document] = lambda _game: {}
+    """Given the game with its new players, returns a patch with the things that they need."""
+    belongings: str | None = None
+    """The section whose things have an `owner`. A sample player's things leave with the player."""
+    playing: Callable[[Document], int] = lambda game: len(game.get("players", ()))
+    """How many of a game's players can play. A new game needs two."""
+    too_few: str = "two players"
+    """The least that a new game needs, in words."""
+
+
+def casting_of(game: GameFile) -> Casting:
+    """Return the game's own casting, or the default."""
+    return spec_of(game.rules).part("roster") or Casting()
+
+
+def player_model(game: GameFile) -> type[Player]:
+    """Return the model of one entry in this game's `players`."""
+    model: type[Player] = get_args(type(game).model_fields["players"].annotation)[1]
+    return model
 
 
 def cast(game: GameFile, reading: Reading) -> Document:
@@ -34,8 +47,7 @@ def cast(game: GameFile, reading: Reading) -> Document:
     players = _identify(game, reading)
     patch: Document = {"players": players}
     _retire_samples(game, patch)
-    if isinstance(game, Chase):
-        _give_roles(game, players, reading)
+    casting_of(game).assign(game, players, reading)
     return patch
 
 
@@ -49,7 +61,8 @@ def _identify(game: GameFile, reading: Reading) -> Document:
     for player_id, player in game.players.items():
         if player_id not in claimed:
             namesakes.setdefault(_same(player.name), []).append(player_id)
-    others = {*game.tagged, *getattr(game, "items", ())}
+    belongings = casting_of(game).belongings
+    others = {*game.tagged, *(getattr(game, belongings) if belongings else ())}
     taken = others | claimed
     players: Document = {}
     lines: dict[str, int] = {}
@@ -98,8 +111,8 @@ def _news(facts: Document, game: GameFile, player_id: str) -> Document:
 
 
 def _retire_samples(game: GameFile, patch: Document) -> None:
-    section = "props" if isinstance(game, Chase) else "items"
-    things = getattr(game, section)
+    section = casting_of(game).belongings
+    things = getattr(game, section) if section else {}
     for player_id, player in game.players.items():
         if not _SAMPLE.fullmatch(player_id) or player_id in patch["players"]:
             continue
@@ -107,30 +120,5 @@ def _retire_samples(game: GameFile, patch: Document) -> None:
         is_untouched = player.name == f"Sample {player_id[7:]}" and not player.tags
         if is_untouched and all("sample-" in it and not getattr(things[it], "tags", ()) for it in owned):
             patch["players"][player_id] = None
-            patch.setdefault(section, {}).update(dict.fromkeys(owned))
-
-
-def _give_roles(game: Chase, players: Document, reading: Reading) -> None:
-    listed = {player_id: facts for player_id, facts in players.items() if facts is not None}
-    named = [player_id for player_id, facts in listed.items() if facts.get("role") == "stalker"]
-    reigning = [
-        player_id
-        for player_id, player in game.players.items()
-        if player.role == "stalker"
-        and (facts := players.get(player_id, {})) is not None
-        and "role" not in facts
-    ]
-    if len(named) > 1:
-        reading.problems.append(
-            f"role: {' and '.join(named[:5])} are each the stalker. Make all but one victims."
-        )
-    for player_id in reigning if named else ():
-        players[player_id] = {**players.get(player_id, {}), "role": "victim"}
-        reading.notes.append(f"{game.name_of(player_id)} was the stalker, and is now a victim.")
-    wants_stalker = not named and not reigning
-    for player_id, facts in listed.items():
-        if "role" not in facts and player_id not in game.players:
-            players[player_id] = {"role": "stalker" if wants_stalker else "victim", **facts}
-            if wants_stalker:
-                reading.notes.append(f"{facts.get('name', player_id)} comes first, and so is the stalker.")
-            wants_stalker = False
+            if section:
+                patch.setdefault(section, {}).update(dict.fromkeys(owned))

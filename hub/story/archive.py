@@ -2,8 +2,6 @@
 
 import threading
 from datetime import datetime
-from importlib import import_module
-from importlib.util import find_spec
 from typing import Any, NamedTuple
 
 from hub.rules.game import ONLY, Game
@@ -11,6 +9,7 @@ from hub.rules.viewer import Viewer
 from hub.storage import history
 from hub.storage.rounds import Rounds
 from hub.storage.store import Journal
+from hub.story.teller import storyteller_of
 
 MOST_STORIES = 3
 
@@ -26,25 +25,20 @@ class Round(NamedTuple):
         return self.game.phases[ONLY].confirmed
 
     def is_open_to(self, viewer: Viewer) -> bool:
-        """The game knows whether it still has secrets. Some keep them for ever."""
+        """Whether the game has no secrets left from this viewer. Some games keep them for ever."""
         return self.game.sees_all(viewer)
 
     def has_story_for(self, viewer: Viewer) -> bool:
         """A round that was left unfinished can never be confirmed, and is told to those who saw it all."""
-        return is_told(self.game) and self.is_open_to(viewer) and (self.confirmed or self.is_past)
+        return self.is_open_to(viewer) and (self.confirmed or self.is_past)
 
 
 def began(journal: Journal) -> datetime:
     return datetime.fromtimestamp(journal.fact("created")).astimezone()
 
 
-def is_told(game: Game[Any]) -> bool:
-    """A game has a story if there is a package here that is named as its rules, with a function `tell`."""
-    return find_spec(f"hub.games.{game.file.rules}.story") is not None
-
-
 class Archive:
-    """Everyone opens the story at the same moment, so each round is read once, by whoever asks first."""
+    """Reads rounds and their stories from the disk, each once, since everyone opens a story together."""
 
     def __init__(self, rounds: Rounds) -> None:
         self._rounds = rounds
@@ -53,7 +47,10 @@ class Archive:
         self._stories: dict[tuple[int, int], tuple[Round, Any]] = {}
 
     def round(self, number: int, in_play: Game[Any] | None = None) -> Round:
-        """A snapshot of the game in play saves reading that. Raises PfahlerError for a damaged journal."""
+        """Return a round as it ended. `in_play`, a snapshot of the current round, saves reading that.
+
+        Raises PfahlerError for a damaged journal.
+        """
         with self._lock:
             is_past = number < max(self._forget_deleted())
             found = self._read.get(number)
@@ -67,7 +64,7 @@ class Archive:
             return found
 
     def story(self, number: int) -> tuple[Round, Any]:
-        """The round just as it was when its story was read from it."""
+        """Return a round's story, and the round as it was when that was read."""
         with self._lock, self._rounds.read(number) as journal:
             numbers = self._forget_deleted()
             key = (number, journal.last_line())
@@ -75,7 +72,7 @@ class Archive:
                 if len(self._stories) == MOST_STORIES:
                     del self._stories[next(iter(self._stories))]
                 game = history.reopen(journal)
-                story = import_module(f"hub.games.{game.file.rules}.story").tell(journal)
+                story = storyteller_of(game).tell(journal)
                 self._stories[key] = (Round(number, began(journal), game, False), story)
             found, story = self._stories[key]
             return found._replace(is_past=number < max(numbers)), story

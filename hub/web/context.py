@@ -1,6 +1,7 @@
-"""What a route reaches for: the hub, and who is asking."""
+"""What a route asks for: a part of the hub, by its type, and who is signed in."""
 
-from typing import NamedTuple
+from collections.abc import Callable
+from typing import NamedTuple, TypeVar
 
 from flask import current_app, g
 from werkzeug.exceptions import Unauthorized
@@ -10,6 +11,8 @@ from hub.rules.viewer import ForbiddenError, Viewer
 from hub.web.auth import Auth
 from hub.web.guards import Limit
 from hub.web.streams import Streams
+
+Part = TypeVar("Part")
 
 
 class Site(NamedTuple):
@@ -26,6 +29,25 @@ def site() -> Site:
 
 def the_hub() -> Hub:
     return site().hub
+
+
+def part(kind: type[Part]) -> Part:
+    """Return the hub's part of this type, such as `part(Referee)`. Raises LookupError if it has none."""
+    if (found := part_or_none(kind)) is None:
+        raise LookupError(f"This hub has no {kind.__name__}.")
+    return found
+
+
+def part_or_none(kind: type[Part]) -> Part | None:
+    """Return a part that not every hub has, such as the demo's `Director`."""
+    hub = site().hub
+    return next((it for it in (*vars(hub).values(), *hub.extras.values()) if isinstance(it, kind)), None)
+
+
+def own_part(kind: type[Part], make: Callable[[], Part]) -> Part:
+    """Return a part that belongs to one plug-in. It is made when first asked for, and kept with the hub."""
+    found: Part = part_or_none(kind) or site().hub.extras.setdefault(kind.__qualname__, make())
+    return found
 
 
 def signed_in(*roles: str) -> Viewer:

@@ -1,6 +1,6 @@
-"""How the packages in this folder add to the pages. Each exports `PLUGIN`, and is found by being here.
+"""How a game, or a package in this folder, adds pages, tabs and panels.
 
-A package that is named as a game's rules serves that game alone. Any other serves every game.
+A package here that exports a `PLUGIN` serves every game. A game's own is the `web` part of its `GameSpec`.
 """
 
 import pkgutil
@@ -76,17 +76,23 @@ class GamePlugin(Plugin):
     """What a new node could be adopted as, the likeliest first: in words, and as its table in the file."""
 
 
-def blueprint_for(package: str) -> Blueprint:
-    """For the package `hub.web.NAME`, with `templates/NAME/` and `static/` inside it."""
-    parts = package.split(".")
-    name = parts[2] if parts[0] == "hub" else parts[0]
+def blueprint_for(module: str) -> Blueprint:
+    """Return a blueprint for the `templates/` and `static/` folders beside a module. Pass `__name__`.
+
+    It is named after the module's top-level package, or within Pfahler after its folder in `hub/web/` or
+    `hub/games/`. Its static files are served under `/static/NAME/`.
+    """
+    parts = module.split(".")
+    name = parts[2] if parts[0] == "hub" and len(parts) > 2 else parts[0]
     return Blueprint(
-        name, package, template_folder="templates", static_folder="static", static_url_path=f"/static/{name}"
+        name, module, template_folder="templates", static_folder="static", static_url_path=f"/static/{name}"
     )
 
 
-def find_plugins(rules: str) -> Iterator[Plugin]:
+def shared_plugins() -> Iterator[Plugin]:
+    """Yield the plug-ins of the packages in this folder."""
     for module in pkgutil.iter_modules([str(Path(__file__).parent)]):
         if module.ispkg:
-            yield import_module(f"{__package__}.{module.name}").PLUGIN
-    yield import_module(f"hub.games.{rules}.web").PLUGIN
+            plugin = getattr(import_module(f"{__package__}.{module.name}"), "PLUGIN", None)
+            if plugin and not isinstance(plugin, GamePlugin):
+                yield plugin

@@ -18,7 +18,7 @@ from pydantic import (
 
 from props import protocol, signals
 from props.errors import quoted, suggestion
-from props.gamefile.codes import codes
+from props.gamefile.codes import codes, lists_its_codes
 from props.gamefile.fields import (
     ANY_CASE,
     ONE_OR_MORE,
@@ -211,5 +211,5 @@ def _unknown(named: tuple[str, ...], rules: str, kind: Literal["verdicts", "aler
             yield f'{quoted(code)} is an alert. Write alert = "{code}".'
         elif code in codes(rules, "verdicts"):
             yield f'{quoted(code)} is a verdict. Write verdict = "{code}".'
-        else:
+        elif lists_its_codes(rules):
             yield f"there is no {kind[:-1]} {quoted(code)} that a cue can follow. {suggestion(code, known)}"

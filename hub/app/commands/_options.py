@@ -1,5 +1,6 @@
 """The arguments and options that several commands share."""
 
+from collections.abc import Callable
 from pathlib import Path
 
 import click
@@ -22,3 +23,12 @@ json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON, 
 prefix_option = click.option(
     "--prefix", default=DEFAULT_PREFIX, show_default=True, help="The first level of every MQTT topic."
 )
+
+
+def rules_option(command: Callable[..., None]) -> Callable[..., None]:
+    """Add `--rules`, which takes any installed game."""
+    from hub.games import DEFAULT_RULES
+    from props.gamefile.registry import names
+
+    choice = click.Choice(names(), case_sensitive=False)
+    return click.option("--rules", type=choice, default=DEFAULT_RULES, show_default=True)(command)

@@ -5,6 +5,7 @@ import webbrowser
 
 import click
 
+from hub.app.commands._options import rules_option
 from hub.app.demo import running_demo
 from hub.app.running import run_until, take_over_process
 from hub.rules.viewer import GAME_MASTER, SCREEN
@@ -12,12 +13,7 @@ from hub.settings import HTTP_PORT
 
 
 @click.command("demo")
-@click.option(
-    "--rules",
-    type=click.Choice(["psychostalker", "ship"], case_sensitive=False),
-    default="psychostalker",
-    show_default=True,
-)
+@rules_option
 @click.option(
     "--port", type=click.IntRange(0, 65535), metavar="N", help=f"[default: {HTTP_PORT}, or any that is free]"
 )

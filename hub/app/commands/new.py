@@ -1,48 +1,47 @@
 import re
 import shlex
-from datetime import date
+from contextlib import suppress
 from pathlib import Path
+from typing import Any
 
 import click
 from click.core import ParameterSource
 
+from hub.app.commands._options import rules_option
 from hub.app.commands.roster import uid_format_option
-from hub.games.psychostalker import starter as psychostalker
-from hub.games.psychostalker.starter_building import build, listed
-from hub.games.ship import starter as ship
 from hub.roster import LARGEST_ROSTER, Roster, read_roster, roster_of
+from hub.roster.casting import casting_of
+from hub.starter import starter_of
 from props.errors import InvalidInputError, PfahlerError
-from props.gamefile import GameFile, parse_game
+from props.gamefile import GameFile, parse_game, registry
 from props.gamefile.edits import merge, rewrite
-from props.gamefile.fields import Document
-from props.gamefile.validation import MODELS
+from props.gamefile.registry import BrokenGameError
 from props.text import read_bytes
 
 NAME = "The new game"
 MOST_PLAYERS = 500
-OWN_OPTIONS = {"psychostalker": ("floors", "rooms", "stairs", "exits", "extended"), "ship": ("timezone",)}
+
+
+def _own_options() -> dict[str, list[click.Option]]:
+    """Each game's own options. A broken game has none, and says why when it is chosen."""
+    found = {}
+    for rules in registry.names():
+        with suppress(BrokenGameError):
+            found[rules] = list(starter_of(rules).options)
+    return found
+
+
+OWN_OPTIONS = _own_options()
 
 
 @click.command()
 @click.argument("folder", metavar="DIR", type=click.Path(file_okay=False, path_type=Path))
-@click.option(
-    "--rules",
-    type=click.Choice(list(MODELS), case_sensitive=False),
-    default="psychostalker",
-    show_default=True,
-)
+@rules_option
 @click.option("--title", help="The name of the game.")
 @click.option(
-    "--floors", type=click.IntRange(1, 99), metavar="N", help="Floors.  [default: as the rooms need, or 2]"
-)
-@click.option(
-    "--rooms", multiple=True, metavar="RANGES", help="Such as 101-106,201-212,2:Lab.  [default: 4 a floor]"
-)
-@click.option("--stairs", default="2", show_default=True, metavar="N|NAMES", help="Such as 1, or east,west.")
-@click.option("--exits", default="2", show_default=True, metavar="N|NAMES", help="Such as 3, or front,back.")
-@click.option("--extended", is_flag=True, help="Extended play, with clues and the artifact.")
-@click.option(
-    "--players", metavar="N|NAMES", help="Such as 6, or Sam,Ana,Ben. The first is the stalker.  [default: 5]"
+    "--players",
+    metavar="N|NAMES",
+    help="Such as 6, or Sam,Ana,Ben. In a chase, the first stalks.  [default: 5]",
 )
 @click.option(
     "--roster",
@@ -54,34 +53,24 @@ OWN_OPTIONS = {"psychostalker": ("floors", "rooms", "stairs", "exits", "extended
 @click.option(
     "--nodes", type=click.IntRange(0, 500), metavar="N", help="How many Pis you have; 0 for phones alone."
 )
-@click.option("--timezone", metavar="ZONE", help="For Ship, such as Europe/Paris.  [default: this machine's]")
 def command(
     folder: Path,
     rules: str,
     title: str | None,
-    floors: int | None,
-    rooms: tuple[str, ...],
-    stairs: str,
-    exits: str,
-    extended: bool,
     players: str | None,
     roster: Path | None,
     uid_format: str,
     nodes: int | None,
-    timezone: str | None,
+    **options: Any,
 ) -> None:
     """Write DIR/game.toml, a commented game to start from."""
-    _refuse_other_games_options(rules)
+    own = _options_of(rules, options)
     if players and roster:
         raise InvalidInputError("--players and --roster both say who plays. Give one of them.")
     samples, names = _players(players or "5")
 
     def starter(number: int) -> str:
-        if rules == "ship":
-            zone = timezone or ship.local_timezone()
-            return ship.starter(title or "The crossing of 1886", number, nodes, date.today(), zone)
-        building = build(floors, ",".join(rooms), stairs, exits)
-        return psychostalker.starter(title or "A night in the dark", building, number, extended, nodes)
+        return starter_of(rules).write(title, number, nodes, **own)
 
     def cast(game: GameFile) -> Roster:
         return (
@@ -94,11 +83,10 @@ def command(
     source = parse_game(starter(samples), NAME)
     if roster or names:
         # Begin again with as many samples as there are players, so that the weapons are spread for them all.
-        playing = _playing(merge(source.game.document(), cast(source.game).patch))
+        casting = casting_of(source.game)
+        playing = casting.playing(merge(source.game.document(), cast(source.game).patch))
         if playing < 2:
-            raise InvalidInputError(
-                f"{roster}: a game takes a stalker and a victim, or two passengers. Add what is missing."
-            )
+            raise InvalidInputError(f"{roster}: a game takes {casting.too_few}. Add what is missing.")
         source = parse_game(starter(playing), NAME)
         found = cast(source.game)
         source = parse_game(rewrite(source.text, found.patch), NAME)
@@ -112,17 +100,24 @@ def command(
     click.echo(f"Fill in its [safety] lines, and then: pfahler check {shlex.quote(str(path))}")
 
 
-def _refuse_other_games_options(rules: str) -> None:
-    context = click.get_current_context()
+command.params += {it.name: it for options in OWN_OPTIONS.values() for it in options}.values()
+
+
+def _options_of(rules: str, given: dict[str, Any]) -> dict[str, Any]:
+    """The options that were typed for this game. Raises InvalidInputError for one of another game."""
+    source_of = click.get_current_context().get_parameter_source
+    typed = {name: value for name, value in given.items() if source_of(name) is not ParameterSource.DEFAULT}
+    own = {option.name for option in OWN_OPTIONS.get(rules, ())}
     for other, options in OWN_OPTIONS.items():
         for option in options:
-            if other != rules and context.get_parameter_source(option) is not ParameterSource.DEFAULT:
-                raise InvalidInputError(f"--{option} is for --rules {other}. Leave it out.")
+            if option.name in typed and option.name not in own:
+                raise InvalidInputError(f"{option.opts[0]} is for --rules {other}. Leave it out.")
+    return typed
 
 
 def _players(text: str) -> tuple[int, list[str]]:
     """How many sample players to write, and the names that then take their place."""
-    names = listed(text)
+    names = [word.strip() for word in re.split("[,;]", text) if word.strip()]
     is_count = len(names) == 1 and re.fullmatch("[0-9]{1,9}", names[0])
     number = int(names[0]) if is_count else len(names)
     if not 2 <= number <= MOST_PLAYERS:
@@ -130,11 +125,6 @@ def _players(text: str) -> tuple[int, list[str]]:
             f"--players: give a number from 2 to {MOST_PLAYERS}, or names such as Sam,Ana,Ben."
         )
     return number, [] if is_count else names
-
-
-def _playing(document: Document) -> int:
-    roles = [player.get("role") for player in document["players"].values()]
-    return len(roles) - roles.count("out") if "stalker" in roles or None in roles else 0
 
 
 def _write_new(path: Path, text: str) -> None:

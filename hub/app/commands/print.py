@@ -1,12 +1,11 @@
 import shlex
 from pathlib import Path
+from typing import Any
 
 import click
 
 from hub.app.commands._options import data_option, game_argument
-from hub.games.ship.model import Voyage
-from hub.games.ship.rules.cards import made_in_play
-from hub.games.ship.rules.game import Ship
+from hub.rules.game import Game
 from hub.settings import HTTP_PORT
 from hub.storage.atomic_files import write_whole
 from hub.storage.history import reopen
@@ -77,9 +76,18 @@ def _as_played(source: Source, data: Path) -> GameFile:
         click.echo(
             f"The cards follow the game stored in {data}, where it has changed since the file was read."
         )
-    if isinstance(played, Ship) and isinstance(game, Voyage):
-        return game.with_items(made_in_play(played))
-    return game
+    return _with_what_play_made(game, played)
+
+
+def _with_what_play_made(game: GameFile, played: Game[Any]) -> GameFile:
+    """Add the things that have cards but that no file lists, such as receipts."""
+    on_paper = played.on_paper()
+    keys = {key: getattr(game, key) for key in type(game).model_fields}
+    for section in game.SECTIONS:
+        listed = getattr(played.setup, section)
+        made = {key: thing for key, thing in getattr(on_paper, section).items() if key not in listed}
+        keys[section] = {**keys[section], **made}
+    return game if on_paper is played.setup else type(game).model_construct(**keys)
 
 
 def _refuse_to_spoil(output: Path) -> None:

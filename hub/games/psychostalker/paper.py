@@ -7,13 +7,14 @@ from random import Random
 
 from reportlab.lib.colors import Color, black, white
 
-from hub.games.psychostalker import artwork as gore
+from hub.games.psychostalker import artwork
 from hub.games.psychostalker.artwork import BLOOD
+from hub.games.psychostalker.briefings import CHASE_SAFETY, CONTACT, briefing
 from hub.games.psychostalker.model import Chase
 from hub.printing.pen import BOLD, BOOK, DRIPPING, GREY, Box, Pen
 from hub.printing.press import Links, bullets, heading, safety_strip
 from hub.printing.sheets import FULL, HALF, Card
-from props.briefings import CHASE_SAFETY, CONTACT, briefing, safety_lines
+from props.briefings import safety_lines
 
 SMALL, SHEET = 180, 360
 STICKER = "RFID sticker here"
@@ -53,7 +54,7 @@ class ChaseCards:
     def _small(self, pen: Pen, word: str, section: str, thing_id: str, ink: Color = black) -> None:
         """What the small cards share: a dripping heading, the code at the right, and the id."""
         self.links.code(pen, f"{section}/{thing_id}", 172, 18, 86)
-        gore.drips(pen.canvas, HALF, SMALL, 40, 17, Random(thing_id), ink)
+        artwork.drips(pen.canvas, HALF, SMALL, 40, 17, Random(thing_id), ink)
         pen.text(word, Box(12, 143, 240, 34), 27, DRIPPING, "left", white)
         self._small_print(pen, thing_id, 12, 240)
 
@@ -70,7 +71,7 @@ class ChaseCards:
         make = key.make or ""
         self._small(pen, "KEY", "props", key_id)
         pen.text(make.upper(), Box(92, 144, 160, 30), 25, BOLD, "right", white)
-        gore.key(pen.canvas, 90, 110, 136, make)
+        artwork.key(pen.canvas, 90, 110, 136, make)
         pen.spot(STICKER, 49, 57)
         words = f"Opens any {make} lock. Tap it at the door."
         pen.text(f"{key.name}. {words}" if key.name else words, Box(92, 20, 80, 62), 12)
@@ -78,10 +79,10 @@ class ChaseCards:
     def _lock(self, lock_id: str, pen: Pen) -> None:
         lock, dice = self.game.props[lock_id], Random(lock_id)
         make = lock.make or ""
-        gore.spatter(pen.canvas, 122, 208, 120, dice)
-        gore.drips(pen.canvas, FULL, SHEET, 82, 32, dice, black)
+        artwork.spatter(pen.canvas, 122, 208, 120, dice)
+        artwork.drips(pen.canvas, FULL, SHEET, 82, 32, dice, black)
         pen.text("LOCKED", Box(0, 280, FULL, 76), 64, DRIPPING, colour=white)
-        gore.padlock(pen.canvas, 88, 158, 160)
+        artwork.padlock(pen.canvas, 88, 158, 160)
         pen.text(make.upper(), Box(178, 184, 210, 60), 50, BOLD, colour=BLOOD)
         words = f"Only the {make} key opens it."
         pen.text(f"{lock.name}. {words}" if lock.name else words, Box(178, 156, 210, 30), 17)
@@ -95,10 +96,10 @@ class ChaseCards:
 
     def _clue(self, clue_id: str, pen: Pen) -> None:
         clue, dice = self.game.props[clue_id], Random(clue_id)
-        gore.spatter(pen.canvas, 30, 26, 84, dice)
-        gore.drips(pen.canvas, FULL, SHEET, 62, 26, dice, BLOOD)
+        artwork.spatter(pen.canvas, 30, 26, 84, dice)
+        artwork.drips(pen.canvas, FULL, SHEET, 62, 26, dice, BLOOD)
         pen.text("A CLUE", Box(20, 302, 300, 54), 44, DRIPPING, "left", white)
-        gore.eye(pen.canvas, 458, 325, 70, white, BLOOD)
+        artwork.eye(pen.canvas, 458, 325, 70, white, BLOOD)
         if text := "\n".join(filter(None, (clue.name, clue.text))):
             pen.text(text, Box(28, 62, 366, 204), 34, BOLD)
         if not clue.text:
@@ -111,7 +112,7 @@ class ChaseCards:
 
     def _weapon(self, weapon_id: str, pen: Pen) -> None:
         self._small(pen, "WEAPON", "props", weapon_id)
-        gore.claws(pen.canvas, 130, 98, 56, Random(weapon_id))
+        artwork.claws(pen.canvas, 130, 98, 56, Random(weapon_id))
         pen.spot(STICKER, 49, 56)
         name = self.game.name_of(weapon_id, "props")
         pen.text(name[:1].upper() + name[1:], Box(10, 96, 88, 26), 15, BOLD)
@@ -119,7 +120,7 @@ class ChaseCards:
 
     def _wand(self, artifact_id: str, pen: Pen) -> None:
         self._small(pen, "THE ARTIFACT", "props", artifact_id, BLOOD)
-        gore.wand(pen.canvas, 128, 99, 56)
+        artwork.wand(pen.canvas, 128, 99, 56)
         pen.spot(STICKER, 49, 56)
         pen.text(self.game.props[artifact_id].name or "The wand", Box(10, 96, 88, 26), 15, BOLD)
         pen.text("Claim it with your badge or phone. Its touch slays the stalker.", Box(90, 21, 84, 48), 10)
@@ -127,9 +128,9 @@ class ChaseCards:
     def _sign(self, sign_id: str, pen: Pen) -> None:
         owner = self.game.name_of(self.game.props[sign_id].owner or "", "players")
         dice = Random(sign_id)
-        gore.claws(pen.canvas, 42, 66, 84, dice)
+        artwork.claws(pen.canvas, 42, 66, 84, dice)
         self.links.code(pen, f"props/{sign_id}", 428, 10, 92)
-        gore.drips(pen.canvas, FULL, SMALL, 44, 16, dice, BLOOD)
+        artwork.drips(pen.canvas, FULL, SMALL, 44, 16, dice, BLOOD)
         pen.text("I GOT OUT", Box(0, 138, FULL, 40), 34, DRIPPING, colour=white)
         pen.text(owner, Box(84, 46, 252, 70), 54, BOLD)
         pen.text("Exit sign. Tap it at the exit, and leave it on the door.", Box(84, 22, 252, 22), 12)
@@ -147,7 +148,7 @@ class ChaseCards:
     def _place(self, place_id: str, pen: Pen) -> None:
         self._small(pen, "YOU ARE HERE", "places", place_id)
         pen.text(self._name("places", place_id), Box(12, 62, 158, 58), 26, BOLD)
-        gore.eye(pen.canvas, 36, 40, 44)
+        artwork.eye(pen.canvas, 36, 40, 44)
         is_stairs = self.game.places[place_id].kind == "stairs"
         words = (
             "On stairs nobody runs, throws or kills." if is_stairs else "Scan to say that you have arrived."
@@ -156,10 +157,10 @@ class ChaseCards:
 
     def _badge(self, player_id: str, pen: Pen) -> None:
         self.links.code(pen, f"players/{player_id}", 180, 36, 78)
-        gore.drips(pen.canvas, HALF, SMALL, 40, 11, Random(player_id), black)
+        artwork.drips(pen.canvas, HALF, SMALL, 40, 11, Random(player_id), black)
         pen.text(self.game.name_of(player_id, "players"), Box(12, 142, 240, 35), 29, BOLD, colour=white)
         pen.spot(STICKER, 49, 83)
-        gore.skull(pen.canvas, 134, 98, 50, BLOOD)
+        artwork.skull(pen.canvas, 134, 98, 50, BLOOD)
         pen.text(self.game.title, Box(90, 46, 90, 25), 10)
         pen.text(player_id, Box(12, 35, 168, 10), 7.5, align="left", colour=GREY)
         pen.rule(12, 34, 240)
@@ -168,7 +169,7 @@ class ChaseCards:
     def _briefing(self, player_id: str, pen: Pen) -> None:
         player = self.game.players[player_id]
         told, undead = briefing(player.role, self.game.extended), briefing("zombie")
-        gore.drips(
+        artwork.drips(
             pen.canvas, FULL, SHEET, 44, 12, Random(player_id), BLOOD if player.role == "stalker" else black
         )
         pen.text(told.title.upper(), Box(14, 318, 220, 40), 32, DRIPPING, "left", white)
@@ -184,7 +185,7 @@ class ChaseCards:
         else:
             pen.text(rules, Box(14, 64, 376, 210), 13, align="left", top=True)
         self.links.sign_in(pen, player_id, Box(398, 144, 120, 154))
-        gore.skull(pen.canvas, 458, 100, 58)
+        artwork.skull(pen.canvas, 458, 100, 58)
         pen.rule(14, 58, FULL - 28, 1.5)
         pen.text(" ".join(CHASE_SAFETY), Box(14, 41, FULL - 28, 15), 10.5, BOLD, "left")
         safety_strip(pen, self.game.safety, Box(14, 8, FULL - 22, 31))

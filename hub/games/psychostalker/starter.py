@@ -1,8 +1,12 @@
 """A first game of PsychoStalker: three keys, to be found one after another."""
 
+from collections.abc import Sequence
 from itertools import cycle
 
-from hub.games.psychostalker.starter_building import OUTSIDE, Building
+import click
+
+from hub.games.psychostalker.starter_building import OUTSIDE, Building, build
+from hub.starter import Starter
 from props.errors import InvalidInputError
 from props.gamefile.fields import Document
 from props.gamefile.starter import SAFETY, lines_of, sample_players
@@ -84,3 +88,43 @@ def _nodes(building: Building, props: Document, extended: bool, number: int | No
         )
     chosen = list(roles)[: len(needed) if number is None else number]
     return {node_id: {"role": roles[node_id]} for node_id in sorted(chosen)}
+
+
+def _write(
+    title: str | None,
+    players: int,
+    nodes: int | None,
+    floors: int | None = None,
+    rooms: Sequence[str] = (),
+    stairs: str = "2",
+    exits: str = "2",
+    extended: bool = False,
+) -> str:
+    building = build(floors, ",".join(rooms), stairs, exits)
+    return starter(title or "A night in the dark", building, players, extended, nodes)
+
+
+STARTER = Starter(
+    _write,
+    [
+        click.Option(
+            ["--floors"],
+            type=click.IntRange(1, 99),
+            metavar="N",
+            help="Floors.  [default: as the rooms need, or 2]",
+        ),
+        click.Option(
+            ["--rooms"],
+            multiple=True,
+            metavar="RANGES",
+            help="Such as 101-106,201-212,2:Lab.  [default: 4 a floor]",
+        ),
+        click.Option(
+            ["--stairs"], default="2", show_default=True, metavar="N|NAMES", help="Such as 1, or east,west."
+        ),
+        click.Option(
+            ["--exits"], default="2", show_default=True, metavar="N|NAMES", help="Such as 3, or front,back."
+        ),
+        click.Option(["--extended"], is_flag=True, help="Extended play, with clues and the wand."),
+    ],
+)

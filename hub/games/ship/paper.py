@@ -6,13 +6,13 @@ from functools import partial
 
 from reportlab.lib.colors import Color, black, white
 
-from hub.games.ship import artwork as engravings
+from hub.games.ship import artwork
 from hub.games.ship.artwork import NAVY
+from hub.games.ship.briefings import PASSENGER
 from hub.games.ship.model import Item, Voyage
 from hub.printing.pen import BOLD, GREY, Box, Pen
 from hub.printing.press import Links, bullets, heading, safety_strip
 from hub.printing.sheets import FULL, HALF, Card
-from props.briefings import briefing
 
 SMALL, LABEL, STRIP, PASS = 180, 90, 60, 240
 DOT_RADIUS = 18  # Half an inch across, as stationers sell them.
@@ -49,11 +49,11 @@ class ShipCards:
     def _badge(self, player_id: str, pen: Pen) -> None:
         player = self.game.players[player_id]
         self.links.code(pen, f"players/{player_id}", 180, 40, 73)
-        engravings.frame(pen.canvas, 0, HALF, SMALL)
+        artwork.frame(pen.canvas, 0, HALF, SMALL)
         pen.text(self.game.title.upper(), Box(18, 157, 228, 12), 8.5, colour=NAVY)
         pen.text(player.name, Box(16, 124, 232, 34), 29, BOLD, colour=NAVY)
         pen.spot("RFID sticker here", 51, 81)
-        engravings.steamer(pen.canvas, 135, 98, 68)
+        artwork.steamer(pen.canvas, 135, 98, 68)
         pen.text(f"Cabin {player.cabin}" if player.cabin else "Passenger", Box(90, 79, 90, 13), 10, BOLD)
         pen.spot("green", 113, 60, DOT_RADIUS)
         pen.spot("orange", 157, 60, DOT_RADIUS)
@@ -66,13 +66,13 @@ class ShipCards:
         width, height = _size(item)
         side, name = width / 2, heading(self.game.name_of(item_id, "items"))
         for x in (0, side):
-            engravings.frame(pen.canvas, x, side, height)
+            artwork.frame(pen.canvas, x, side, height)
         pen.text(name, Box(14, 116, side - 28, height - 130), 22, BOLD, colour=NAVY)
         self.links.code(pen, f"items/{item_id}", side / 2 - 36, 26, 72)
-        engravings.flourish(pen.canvas, side / 2, 113, 90)
+        artwork.flourish(pen.canvas, side / 2, 113, 90)
         if item.visible:
             pen.text("MUST BE SHOWN", Box(14, 12, side - 28, 13), 9, BOLD)
-        engravings.anchor(pen.canvas, 1.5 * side, height - 29, 26)
+        artwork.anchor(pen.canvas, 1.5 * side, height - 29, 26)
         facts = [
             f"{stat} {value:+}" for stat, value in (("Attack", item.attack), ("Evade", item.evade)) if value
         ]
@@ -84,9 +84,9 @@ class ShipCards:
         pen.canvas.line(side, 0, side, height)
 
     def _boarding_pass(self, player_id: str, pen: Pen) -> None:
-        player, told = self.game.players[player_id], briefing("passenger")
-        engravings.frame(pen.canvas, 0, FULL, PASS)
-        engravings.steamer(pen.canvas, 66, 191, 92)
+        player, told = self.game.players[player_id], PASSENGER
+        artwork.frame(pen.canvas, 0, FULL, PASS)
+        artwork.steamer(pen.canvas, 66, 191, 92)
         pen.text(f"PASSAGE TICKET · {self.game.title.upper()}", Box(120, 214, 274, 13), 9, colour=NAVY)
         pen.text(player.name, Box(120, 186, 274, 29), 25, BOLD, colour=NAVY)
         stats = f"Attack {player.attack} · Evade {player.evade} · Hit points {player.hp}"
@@ -94,7 +94,7 @@ class ShipCards:
         pen.text(
             f"Cabin {player.cabin} · {stats}" if player.cabin else stats, Box(112, 172, 286, 15), 10.5, BOLD
         )
-        engravings.flourish(pen.canvas, 206, 167, 370)
+        artwork.flourish(pen.canvas, 206, 167, 370)
         hours = [
             f"{label}: {', '.join(str(span).capitalize() for span in spans)}."
             for label, spans in (
@@ -126,8 +126,8 @@ def _stickers(pen: Pen) -> None:
 
 
 def _envelope(where: str, whose: str, pen: Pen) -> None:
-    engravings.frame(pen.canvas, 0, HALF, LABEL)
-    engravings.anchor(pen.canvas, 42, 45, 48)
+    artwork.frame(pen.canvas, 0, HALF, LABEL)
+    artwork.anchor(pen.canvas, 42, 45, 48)
     pen.text(where, Box(72, 42, 176, 35), 26, BOLD, colour=NAVY)
-    engravings.flourish(pen.canvas, 160, 39, 150)
+    artwork.flourish(pen.canvas, 160, 39, 150)
     pen.text(whose, Box(72, 12, 176, 24), 12)

@@ -5,6 +5,9 @@ from datetime import date, timedelta
 from pathlib import Path
 from zoneinfo import available_timezones
 
+import click
+
+from hub.starter import Starter
 from props.gamefile.starter import SAFETY, lines_of, sample_players
 from props.gamefile.writing import written
 
@@ -57,3 +60,19 @@ sample-cane = {{ name = "Sword cane", owner = "sample-1", in = "person", attack 
 sample-bag = {{ name = "Carpet bag", owner = "sample-1", in = "room", bag = true }}
 sample-chart = {{ name = "Sea chart", owner = "sample-1", in = "sample-bag", attributes = "Half burnt." }}
 """
+
+
+def _write(title: str | None, players: int, nodes: int | None, timezone: str | None = None) -> str:
+    return starter(
+        title or "The crossing of 1886", players, nodes, date.today(), timezone or local_timezone()
+    )
+
+
+STARTER = Starter(
+    _write,
+    [
+        click.Option(
+            ["--timezone"], metavar="ZONE", help="For Ship, such as Europe/Paris.  [default: this machine's]"
+        )
+    ],
+)

@@ -1,4 +1,4 @@
-"""Each round is opened to a viewer by its own game, as that ended."""
+"""The list of rounds, and each one's story and journal. A round's own game says who may read it."""
 
 from collections.abc import Iterator
 from typing import Any
@@ -7,14 +7,17 @@ from flask import Response, make_response, redirect, url_for
 from flask.typing import ResponseReturnValue
 from werkzeug.exceptions import NotFound
 
-from hub.games.psychostalker.web.plan import plan_of
-from hub.rules.game import ONLY
+from hub.rules.game import ONLY, Game
+from hub.rules.spec import spec_of
 from hub.rules.viewer import ForbiddenError
-from hub.story.archive import Archive, Round, is_told
+from hub.storage.rounds import Rounds
+from hub.story.archive import Archive, Round
 from hub.story.spreadsheet import journal_csv
-from hub.web.page import Page, render, the_page
+from hub.story.teller import storyteller_of
+from hub.web.context import own_part, part
+from hub.web.page import Page, game_plugin, render, the_page
 from hub.web.plugins import STAFF, blueprint_for
-from hub.web.story.html_export import keepsake
+from hub.web.story.html_export import as_one_file
 from props.errors import PfahlerError
 from props.gamefile.fields import id_from
 
@@ -25,11 +28,11 @@ blueprint = blueprint_for(__name__)
 
 
 def has_story(page: Page) -> bool:
-    return page.game.phases[ONLY].confirmed and is_told(page.game)
+    return page.game.phases[ONLY].confirmed and page.game.sees_all(page.viewer)
 
 
 def has_rounds(page: Page) -> bool:
-    return page.viewer.role == "gm" or (is_told(page.game) and len(page.hub.rounds.numbers()) > 1)
+    return page.viewer.role == "gm" or (_is_shared(page.game) and len(part(Rounds).numbers()) > 1)
 
 
 def has_story_or_rounds(page: Page) -> bool:
@@ -44,69 +47,82 @@ def invitation(page: Page) -> dict[str, Any] | None:
 def latest() -> ResponseReturnValue:
     page = the_page()
     if not has_story(page):
-        raise ForbiddenError(NOT_YET if is_told(page.game) else "This game has no story.")
-    return redirect(url_for(".story", number=page.hub.rounds.current()))
+        raise ForbiddenError(NOT_YET if page.backstage else _why_closed(page.game))
+    return redirect(url_for(".story", number=part(Rounds).current()))
 
 
 @blueprint.get("/rounds")
 def rounds() -> str:
     page = the_page()
-    shelf: list[Round] = []
+    open_rounds: list[Round] = []
     damaged: list[str] = []
-    for number in reversed(page.hub.rounds.numbers()):
+    for number in reversed(part(Rounds).numbers()):
         try:
-            found = _shelf(page).round(number, page.game)
-        except PfahlerError as trouble:
-            damaged += trouble.problems if page.viewer.role == "gm" else ()
+            found = _archive().round(number, page.game)
+        except PfahlerError as error:
+            damaged += error.problems if page.viewer.role == "gm" else ()
         else:
-            shelf += [found] if found.is_open_to(page.viewer) else []
-    told = [found.number for found in shelf if _can_tell(page, found)]
-    return render("story/rounds.html", rounds=shelf, told=told, damaged=damaged)
+            open_rounds += [found] if found.is_open_to(page.viewer) else []
+    told = [found.number for found in open_rounds if _can_tell(page, found)]
+    return render("story/rounds.html", rounds=open_rounds, told=told, damaged=damaged)
 
 
 @blueprint.get(ROUND)
 def story(number: int) -> str:
-    return render("story/page.html", **_story(the_page(), number))
+    static = f"{game_plugin().blueprint.name}.static"
+    return render("story/page.html", static=static, **_story(the_page(), number))
 
 
 @blueprint.get(f"{ROUND}/story.html")
 def saved_story(number: int) -> Response:
     context = _story(the_page(), number)
-    return _download(make_response(keepsake(context)), context["round"], "html")
+    return _download(make_response(as_one_file(context)), context["round"], "html")
 
 
 @blueprint.get(f"{ROUND}/journal.csv")
 def spreadsheet(number: int) -> Response:
     page = the_page()
     _check_open(page, number)
-    found = _opened(page, _shelf(page).round(number))
+    found = _opened(page, _archive().round(number))
+
+    stored = part(Rounds)
 
     def pieces() -> Iterator[str]:
-        with page.hub.rounds.read(number) as journal:
+        with stored.read(number) as journal:
             yield from journal_csv(journal, with_inputs=page.viewer.role in STAFF)
 
     return _download(Response(pieces(), mimetype="text/csv"), found, "csv")
 
 
 def _story(page: Page, number: int) -> dict[str, Any]:
-    if not _can_tell(page, glimpse := _check_open(page, number)):
-        raise ForbiddenError(NOT_YET if is_told(glimpse.game) else "This game has no story.")
-    found, told = _shelf(page).story(number)
+    if not _can_tell(page, _check_open(page, number)):
+        raise ForbiddenError(NOT_YET)
+    found, told = _archive().story(number)
     if not _can_tell(page, found):
         raise ForbiddenError(NOT_YET)
-    return {"round": found, "story": told, "setup": found.game.setup, "plan": plan_of(found.game.setup)}
+    teller, setup = storyteller_of(found.game), found.game.setup
+    return {"round": found, "story": told, "setup": setup, "teller": teller, **teller.context(setup)}
+
+
+def _is_shared(game: Game[Any]) -> bool:
+    """Whether the game has a story of its own, which players can expect to read."""
+    return spec_of(game.file.rules).story is not None
+
+
+def _why_closed(game: Game[Any]) -> str:
+    return NOT_YET if _is_shared(game) else "Only the game master may read this round."
 
 
 def _check_open(page: Page, number: int) -> Round:
     """A quick refusal, for which the round in play need not be read from the disk."""
-    if number not in page.hub.rounds.numbers():
+    if number not in part(Rounds).numbers():
         raise NotFound(f"There is no round {number}.")
-    return _opened(page, _shelf(page).round(number, page.game))
+    return _opened(page, _archive().round(number, page.game))
 
 
 def _opened(page: Page, found: Round) -> Round:
     if not found.is_open_to(page.viewer):
-        raise ForbiddenError(NOT_YET if is_told(found.game) else "Only the game master may read this round.")
+        raise ForbiddenError(_why_closed(found.game))
     return found
 
 
@@ -114,9 +130,8 @@ def _can_tell(page: Page, found: Round) -> bool:
     return found.has_story_for(page.viewer) and found.game.file.rules == page.game.file.rules
 
 
-def _shelf(page: Page) -> Archive:
-    shelf: Archive = page.hub.extras.setdefault("shelf", Archive(page.hub.rounds))
-    return shelf
+def _archive() -> Archive:
+    return own_part(Archive, lambda: Archive(part(Rounds)))
 
 
 def _download(response: Response, found: Round, suffix: str) -> Response:

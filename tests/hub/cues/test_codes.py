@@ -1,15 +1,15 @@
-"""props/gamefile/codes.toml must list what the hub's source can give: no more, and no less."""
+"""Each codes.toml must list what the hub's source can give: no more, and no less."""
 
 import ast
 
 import pytest
 
+from hub.games import installed
 from hub.mqtt.presence import FAULTS
 from props.gamefile.codes import codes
-from props.gamefile.validation import MODELS
 from tests.parts import ROOT
 
-RULES = ROOT / "hub" / "rules"
+RULES, GAMES = ROOT / "hub" / "rules", ROOT / "hub" / "games"
 # Where the code stands among the arguments of each function that is given one.
 VERDICT_MAKERS = {"accept": 0, "refuse": 0, "_come_to": 3}
 ALERT_MAKERS = {"alert": 0, "post": 0, "_tell": 0}
@@ -35,16 +35,16 @@ def _texts(argument):
 
 
 def source_of(rules):
-    return [*RULES.glob("*.py"), *(RULES / rules).rglob("*.py")]
+    return [*RULES.glob("*.py"), *(GAMES / rules / "rules").rglob("*.py")]
 
 
-@pytest.mark.parametrize("rules", MODELS)
+@pytest.mark.parametrize("rules", installed())
 def test_the_verdicts_are_those_of_the_rules(rules):
     assert set(codes(rules, "verdicts")) == given_in(source_of(rules), VERDICT_MAKERS)
 
 
-@pytest.mark.parametrize("rules", MODELS)
+@pytest.mark.parametrize("rules", installed())
 def test_the_alerts_are_those_of_the_rules_and_the_hub(rules):
-    hubs_own = [path for path in (ROOT / "hub").rglob("*.py") if RULES not in path.parents]
+    hubs_own = [path for path in (ROOT / "hub").rglob("*.py") if GAMES not in path.parents]
     given = given_in([*source_of(rules), *hubs_own], ALERT_MAKERS) | {f"{part}_fault" for part in FAULTS}
     assert set(codes(rules, "alerts")) == given

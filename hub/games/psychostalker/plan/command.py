@@ -1,3 +1,5 @@
+"""`pfahler plan`: a fresh set-up for a chase."""
+
 import secrets
 import stat
 import sys
@@ -5,8 +7,6 @@ from pathlib import Path
 
 import click
 
-from hub.app.commands._options import game_argument
-from hub.app.commands.check import ERRORS_FOUND
 from hub.games.psychostalker.plan import USUAL_DEPTH, make_plan
 from hub.games.psychostalker.plan.hiding import hiding_list
 from hub.games.psychostalker.rehearsal.chase_file import chase_in
@@ -17,10 +17,11 @@ from props.gamefile import parse_game, read_game
 from props.gamefile.edits import rewrite
 
 SEEDS = 100_000
+ERRORS_FOUND = 1
 
 
 @click.command("plan")
-@game_argument
+@click.argument("game", type=click.Path(path_type=Path))
 @click.option(
     "--seed", type=int, metavar="N", help="The same seed gives the same plan.  [default: a new one]"
 )

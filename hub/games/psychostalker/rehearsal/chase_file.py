@@ -8,7 +8,7 @@ from props.gamefile import Source
 def chase_in(source: Source, done: str) -> Chase:
     if not isinstance(source.game, Chase):
         raise InvalidInputError(
-            f'{source.name}: rules: a game of "{source.game.rules}" cannot be {done}, as nothing is hidden '
-            f"in it and nobody wins. To see it played: pfahler demo --rules {source.game.rules}"
+            f'{source.name}: rules: a game of "{source.game.rules}" cannot be {done}, as it has no keys '
+            f"to hide. To see it played: pfahler demo --rules {source.game.rules}"
         )
     return source.game

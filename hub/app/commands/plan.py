@@ -1,3 +1,0 @@
-from hub.games.psychostalker.plan.command import command
-
-__all__ = ["command"]
