@@ -7,7 +7,7 @@ from tests.hubs import live_hub, viewer
 from tests.parts import ROOT
 from tests.screenshots import save
 
-SAMPLE = ROOT / "props" / "games" / "pfahler.toml"
+SAMPLE = ROOT / "hub" / "games" / "psychostalker" / "sample.toml"
 
 
 def play_a_night(referee):
