@@ -6,6 +6,7 @@ from contextlib import suppress
 from hub.context import Hub
 from hub.settings import BUNDLES
 from hub.storage.backups import Backups
+from hub.storage.store import Journal
 from props.gamefile import Source
 
 
@@ -15,14 +16,13 @@ def new_round(hub: Hub, source: Source, *, forget: bool = False) -> None:
     With `forget`, every earlier round, backup and player's sign-in is deleted, and so is the bundle for a
     hub on a Pi, which holds a copy of the game file.
     """
-    referee = hub.referee
-    with hub.rounds.changing, referee.lock:
-        old = referee.journal
+
+    def begin(_game: object, old: Journal) -> Journal:
         on_disk = old.fact("source")
-        if forget and on_disk:
-            on_disk = {"digest": on_disk["digest"]}
-        referee.take_up(hub.rounds.begin(source, on_disk))
-        old.close()
+        return hub.rounds.begin(source, {"digest": on_disk["digest"]} if forget and on_disk else on_disk)
+
+    with hub.rounds.changing:
+        hub.referee.change_round(begin)
         if forget:
             for number in hub.rounds.numbers()[:-1]:
                 hub.rounds.delete(number)
@@ -36,4 +36,3 @@ def new_round(hub: Hub, source: Source, *, forget: bool = False) -> None:
     for notice in hub.notices.standing():
         if notice["code"] == "shown_but_refused":
             hub.notices.dismiss(notice["id"])
-    hub.gateway.link.wake()

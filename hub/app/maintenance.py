@@ -32,8 +32,7 @@ class Maintenance:
             if now >= self._next_clock or hub.referee.fault:
                 self._next_clock = now + CLOCK_S
                 hub.gateway.save_clocks()
-        with hub.referee.lock:
-            nodes = set(hub.referee.game.setup.nodes)
+        nodes = set(hub.referee.setup.nodes)
         if hub.broker and nodes != self._admitted:
             with suppress(PfahlerError, OSError):  # A full disk is told already; this is tried again.
                 hub.broker.admit(nodes)

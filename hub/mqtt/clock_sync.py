@@ -1,17 +1,25 @@
 """When a report happened. A Pi has no clock to trust, so each boot's own time is mapped to the hub's."""
 
 from collections import OrderedDict, deque
+from collections.abc import Callable, Iterable
+from math import inf
+from operator import attrgetter
+from typing import TypeVar
 
+from hub.referee.events import RoundBegun
 from hub.referee.live import Referee
-from hub.storage.store import Shifts
+from hub.referee.transaction import Transaction
+from hub.storage.store import Journal, Shifts
 from props.protocol import SILENCE_S
 
 WINDOW_S = 600.0
 MOST_BOOTS = 4096
+MOST_HEARD = 50_000
 WORTH_STORING_S = 0.02
 QUICKEST_REBOOT_S = 1.0
 
 Boot = tuple[str, str]
+Result = TypeVar("Result")
 
 
 class Delays:
@@ -42,28 +50,66 @@ class Delays:
         return self._rising[0][1]
 
 
-class Boots:
-    """Call with the referee's lock held."""
+class ClockSync:
+    """The clock of each node's boot. Its state changes only within transactions, so it needs no lock."""
 
     def __init__(self, referee: Referee) -> None:
+        self.is_behind = False
+        """Whether the journal lacks a boot that has been heard. Taps from it would be held after a crash."""
         self._referee = referee
-        self._round: str | None = None
+        self._clock = referee.clock
+        self._heard: deque[tuple[Boot, float, float]] = deque(maxlen=MOST_HEARD)
         # Measured against the kernel's seconds, so they stay true when `t` is moved on or starts again.
         self._live: OrderedDict[Boot, Delays] = OrderedDict()
-        self._stored: dict[Boot, float] = {}
-        self._last_times: dict[str, float] = {}
-        self._follow_round()
+        self._stored = referee.query_journal(Journal.shifts)
+        self._last_times = referee.query_journal(Journal.last_times)
+        self._opened_t = referee.query_journal(attrgetter("opened_t"))
+        referee.on_round_begun.listen(self._begin_round)
 
     def hear(self, boot: Boot, sent_s: float, heard: float) -> None:
         """Note a message that left the node at `sent_s` and came at `heard`, by the kernel's clock."""
-        self._follow_round()
-        clock = self._referee.clock
+        self._heard.append((boot, sent_s, heard))
+        if boot not in self._live:
+            self.is_behind = True
+
+    def transact(self, work: Callable[[Transaction], Result], boots: set[Boot] | None = None) -> Result:
+        """Run `work`, which may call `time_of`, and store with it the clocks of these boots, or of all."""
+        if self.is_behind:
+            self.is_behind, boots = False, None
+
+        def run(transaction: Transaction) -> tuple[Result, dict[Boot, float], Shifts]:
+            while self._heard:
+                self._measure(transaction, *self._heard.popleft())
+            result = work(transaction)
+            if shifts := self._unstored(self._live if boots is None else boots):
+                transaction.save_shifts(shifts)
+            return result, self._stored, shifts
+
+        result, stored, shifts = self._referee.transact(run)
+        stored.update(shifts)
+        return result
+
+    def time_of(self, boot: Boot, at_s: float | None, heard: float) -> float | None:
+        """The `t` of a report: never past now, nor before the node's last. None if the boot is unknown."""
+        if at_s is None:
+            t = heard + self._clock.shift
+        elif (shift := self._shift(boot)) is not None:
+            t = at_s + shift
+        else:
+            return None
+        sender = f"node:{boot[0]}"
+        t = min(max(round(t, 3), self._last_times.get(sender, self._opened_t)), self._clock.now())
+        self._last_times[sender] = t
+        return t
+
+    def _measure(self, transaction: Transaction, boot: Boot, sent_s: float, heard: float) -> None:
+        clock = self._clock
         if (delays := self._live.get(boot)) is None:
             delays = Delays()
             if (stored := self._stored.get(boot)) is not None:
                 if not clock.sure and sent_s + stored > clock.now() + QUICKEST_REBOOT_S:
                     # This node ran on while the hub's machine was off, so it knows for how long.
-                    self._referee.learn_time(sent_s + stored)
+                    transaction.learn_time(sent_s + stored)
                 delays.add(heard, stored - clock.shift)
             self._live[boot] = delays
             if len(self._live) > MOST_BOOTS:
@@ -71,41 +117,19 @@ class Boots:
         self._live.move_to_end(boot)
         delays.add(heard, heard - sent_s)
 
-    def time_of(self, boot: Boot, at_s: float | None, heard: float) -> float | None:
-        """The `t` of a report: never past now, nor before the node's last. None if the boot is unknown."""
-        self._follow_round()
-        referee = self._referee
-        if at_s is None:
-            t = heard + referee.clock.shift
-        elif (shift := self._shift(boot)) is not None:
-            t = at_s + shift
-        else:
-            return None
-        earliest = self._last_times.get(f"node:{boot[0]}", referee.opened_t)
-        return min(max(round(t, 3), earliest), referee.clock.now())
-
-    def keep_order(self, node: str, t: float) -> None:
-        self._last_times[f"node:{node}"] = t
-
-    def unstored(self, boots: set[Boot] | None = None) -> Shifts:
-        """The shifts of these boots, or of all, that the journal lacks or has out of date."""
-        self._follow_round()
-        shifts = {boot: self._shift(boot) for boot in (self._live if boots is None else boots)}
+    def _unstored(self, boots: Iterable[Boot]) -> Shifts:
+        """The shifts of these boots that the journal lacks or has out of date."""
         return {
             boot: shift
-            for boot, shift in shifts.items()
-            if shift is not None and abs(shift - self._stored.get(boot, float("inf"))) > WORTH_STORING_S
+            for boot in boots
+            if (shift := self._shift(boot)) is not None
+            and abs(shift - self._stored.get(boot, inf)) > WORTH_STORING_S
         }
-
-    def stored(self, shifts: Shifts) -> None:
-        self._stored.update(shifts)
 
     def _shift(self, boot: Boot) -> float | None:
         delays = self._live.get(boot)
-        return delays.least + self._referee.clock.shift if delays else self._stored.get(boot)
+        return delays.least + self._clock.shift if delays else self._stored.get(boot)
 
-    def _follow_round(self) -> None:
-        if self._round != self._referee.round:
-            self._round = self._referee.round
-            self._stored = self._referee.journal.shifts()
-            self._last_times = self._referee.journal.last_times()
+    def _begin_round(self, event: RoundBegun) -> None:
+        self._stored, self._last_times, self._opened_t = {}, {}, event.opened_t
+        self.is_behind = True

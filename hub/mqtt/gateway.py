@@ -7,11 +7,12 @@ from typing import Any
 
 from pydantic_core import to_json
 
+from hub.mqtt.clock_sync import ClockSync
 from hub.mqtt.fair_queue import FairQueue, Waiting
 from hub.mqtt.link import Link
 from hub.mqtt.node_state import NodeStates
 from hub.mqtt.presence import Roster
-from hub.mqtt.report_handler import Desk
+from hub.mqtt.report_handler import ReportHandler
 from hub.mqtt.reports import (
     BadReportError,
     Report,
@@ -22,12 +23,13 @@ from hub.mqtt.reports import (
 )
 from hub.notices import Notices
 from hub.referee.live import Referee
+from hub.referee.transaction import Transaction
 from hub.rules.verdict import Verdict, refuse
 from hub.storage.store import StorageError
 from props import protocol
 from props.broker import BrokerAddress
-from props.errors import InvalidInputError
-from props.signals import flash_show
+from props.errors import InvalidInputError, quoted, suggestion
+from props.signals import FLASHES, flash_show
 
 LONGEST_ID = 64
 SWEEP_S = 0.5
@@ -47,9 +49,10 @@ class Gateway:
         self.link = Link(address, (topics.hub_status, self._status(online=False)))
         self.link.add(self)
         self.roster = Roster(self._seconds, notices)
-        self._turns = FairQueue(notices)
-        self._desk = Desk(referee, notices)
-        self._lamps = NodeStates(referee, self.link, topics)
+        self._queue = FairQueue(notices)
+        self._clocks = ClockSync(referee)
+        self._reports = ReportHandler(referee, self._clocks, notices)
+        self._states = NodeStates(referee, notices, self.link, topics)
         self._next_heartbeat = self._next_sweep = 0.0
 
     def show(self, node: str, show: dict[str, Any], name: str = "show") -> None:
@@ -58,23 +61,18 @@ class Gateway:
 
     def save_clocks(self) -> None:
         """Store the hub's time and the nodes'. From any thread. Raises StorageError."""
-        with self._referee.lock:
-            shifts = self._desk.boots.unstored()
-            self._referee.save_clock(shifts)
-            self._desk.boots.stored(shifts)
+        self._clocks.transact(Transaction.save_clock)
 
     def sweep(self) -> None:
-        with self._referee.lock:
-            listed = self._referee.game.setup.nodes
+        listed = self._referee.setup.nodes
         self.roster.sweep(listed)
-        self._lamps.forget_all_but([*listed, *self.roster.heard_of()])
+        self._states.forget_all_but([*listed, *self.roster.heard_of()])
 
     def topics(self) -> list[str]:
         return [*(self.names.node("+", leaf) for leaf in protocol.NODE_WRITES), self.names.hub_status]
 
     def connected(self) -> None:
-        with self._referee.lock:
-            self._lamps.publish_again([*self._referee.game.setup.nodes, *self.roster.heard_of()])
+        self._states.publish_again([*self._referee.setup.nodes, *self.roster.heard_of()])
         self._next_heartbeat = 0.0
 
     def receive(self, topic: str, payload: bytes, retained: bool) -> None:
@@ -86,18 +84,21 @@ class Gateway:
             if leaf == "report" and len(payload) > protocol.MAX_PAYLOAD:
                 self._read(node, payload)  # It is refused at once, so that the queues stay small.
             elif leaf == "report":
-                self._turns.put(Waiting(node, payload, self._seconds()))
+                self._queue.put(Waiting(node, payload, self._seconds()))
             elif leaf == "status":
-                with suppress(InvalidInputError, StorageError):
+                with suppress(InvalidInputError):
                     self._hear_status(node, protocol.decode(payload))
         elif topic == self.names.hub_status:
             with suppress(InvalidInputError):
                 self._hear_hub(protocol.decode(payload))
 
     def work(self) -> bool:
-        if self._turns:
-            self._serve(self._turns.take())
-        self._lamps.publish_due()
+        if self._queue:
+            self._serve(self._queue.take())
+        if self._clocks.is_behind:
+            with suppress(StorageError):  # The referee keeps the fault, and maintenance tries again.
+                self.save_clocks()
+        self._states.publish_due()
         now = self._seconds()
         if now >= self._next_heartbeat:
             self._next_heartbeat = now + protocol.HEARTBEAT_S
@@ -105,11 +106,11 @@ class Gateway:
         if now >= self._next_sweep:
             self._next_sweep = now + SWEEP_S
             self.sweep()
-        return bool(self._turns)
+        return bool(self._queue)
 
     def _serve(self, batch: list[Waiting]) -> None:
         reports = [(report, heard) for node, payload, heard in batch if (report := self._read(node, payload))]
-        for report, verdict in self._desk.answer(reports):
+        for report, verdict in self._reports.answer(reports) if reports else ():
             self._answer(report.node, report.boot, report.seq, verdict)
         self.link.flush()
         for report, _ in reports:
@@ -126,14 +127,19 @@ class Gateway:
             return None
 
     def _answer(self, node: str, boot: str, seq: int, verdict: Verdict) -> None:
-        ending = _verdict_ending(verdict.ok, verdict.code, verdict.flash, verdict.signal)
+        if (signal := verdict.signal) is not None and signal not in FLASHES:
+            message = f"The rules answer {quoted(verdict.code)} with the flash {quoted(signal)}, "
+            message += f"and there is none of that name. {suggestion(signal, FLASHES)}"
+            self._notices.post("unknown_light", message, f"flash:{signal}")
+            signal = None
+        ending = _verdict_ending(verdict.ok, verdict.code, verdict.flash, signal)
         self.link.publish(
             self.names.node(node, "verdict"), b'{"boot":%s,"seq":%d,%s' % (to_json(boot), seq, ending)
         )
 
     def _hear(self, node: str, live_boot: str | None) -> None:
         if self.roster.hear(node, live_boot):
-            self._lamps.publish_again([node])
+            self._states.publish_again([node])
 
     def _hear_status(self, node: str, status: protocol.Payload) -> None:
         check_version(status)
@@ -144,9 +150,7 @@ class Gateway:
         self._hear(node, boot)
         self.roster.note_health(node, status)
         if boot is not None and (sent_s := read_seconds(status, "sent_ms")) is not None:
-            heard = self._seconds()
-            with self._referee.lock:
-                self._desk.boots.hear((node, boot), sent_s, heard)
+            self._clocks.hear((node, boot), sent_s, self._seconds())
 
     def _hear_hub(self, status: protocol.Payload) -> None:
         if status.get("online") is not True:

@@ -6,6 +6,7 @@ from props import protocol, uid
 from props.errors import InvalidInputError, quoted
 
 LARGEST_NUMBER = 2**53
+MOST_HELD = 32
 # An oversized report is refused, but its sender goes on resending until it is told so.
 LARGEST_ANSWERED = 64 * protocol.MAX_PAYLOAD
 
@@ -89,7 +90,14 @@ def _fields(given: protocol.Payload) -> dict[str, Any]:
             if not isinstance(given.get("open"), bool):
                 raise InvalidInputError('a contact needs "open", true or false')
             return {"open": given["open"]}
+        case "holding":
+            uids = given.get("uids")
+            if not (isinstance(uids, list) and len(uids) <= MOST_HELD and all(type(u) is str for u in uids)):
+                raise InvalidInputError(f'a holding needs "uids", a list of up to {MOST_HELD} UIDs')
+            return {"uids": sorted({uid.parse(each) for each in uids})}
         case "button":
             return {}
         case other:
-            raise InvalidInputError(f'"type" is {quoted(other)}, and must be "tap", "contact" or "button"')
+            raise InvalidInputError(
+                f'"type" is {quoted(other)}, and must be "tap", "contact", "holding" or "button"'
+            )

@@ -34,14 +34,16 @@ class Clock:
         """What a restarted hub needs to go on."""
         return {"t": self.now(), "boot": self._boot, "shift": self.shift, "sure": self.sure}
 
-    def resume(self, mark: dict[str, Any] | None, last_t: float) -> None:
-        """Go on from a journal's mark, or start at `last_t` in a new journal."""
+    def resumed(self, mark: dict[str, Any] | None, last_t: float) -> "Clock":
+        """A clock that goes on from a journal's mark, or starts at `last_t` in a new journal."""
+        clock = Clock(self.seconds, self._boot)
         if mark and self._boot and mark["boot"] == self._boot:
-            self.shift, self.sure = mark["shift"], mark["sure"]
-            self.shift += max(0.0, last_t - self.now())
+            clock.shift, clock.sure = mark["shift"], mark["sure"]
+            clock.shift += max(0.0, last_t - clock.now())
         else:
-            self.shift = max(last_t, mark["t"] if mark else last_t) - self.seconds()
-            self.sure = mark is None
+            clock.shift = max(last_t, mark["t"] if mark else last_t) - self.seconds()
+            clock.sure = mark is None
+        return clock
 
     def learn(self, t: float) -> None:
         """Hear the time from someone who knows. It never goes backwards."""

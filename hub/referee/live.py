@@ -1,174 +1,219 @@
 """The referee of a live game."""
 
 import threading
-from collections.abc import Callable, Sequence
-from operator import attrgetter
+from collections.abc import Callable, Mapping, Sequence
+from contextvars import copy_context
 from random import SystemRandom
-from typing import Any, NamedTuple
+from typing import Any, Generic, NamedTuple, TypeVar
 
 from hub.referee.clock import Clock
-from hub.referee.timeline import TICK, Revision, Timeline
+from hub.referee.events import Listeners, RoundBegun, Stored
+from hub.referee.timeline import TICK, Revision, Timeline, take_back
+from hub.referee.transaction import Arrival, Transaction
+from hub.referee.write_queue import WriteQueue
 from hub.rules.game import Game
-from hub.rules.verdict import Input
+from hub.rules.verdict import Input, Verdict
 from hub.storage import history
 from hub.storage.entry import Entry
-from hub.storage.store import Held, Journal, Shifts, StorageError
-from props.errors import InvalidInputError
+from hub.storage.store import Held, Journal, StorageError
+from props.gamefile import GameFile
+
+Result = TypeVar("Result")
 
 
-class Arrival(NamedTuple):
-    t: float
-    input: Input
-    sender: str
-    key: str | None = None
+class Preview(NamedTuple):
+    """What an undo would do."""
+
+    verdict: Verdict
+    """The undo's own."""
+    overturned: list[tuple[Entry, Entry]]
+    """The entries whose verdicts would change, each as it is and as it would be."""
+    game: Game[Any]
+
+
+class _Job(Generic[Result]):
+    """One thread's work. Another thread may run it, with this one's context variables."""
+
+    result: Result
+
+    def __init__(self, work: Callable[[Transaction], Result]) -> None:
+        self.error: BaseException | None = None
+        self._work, self._context = work, copy_context()
+
+    def run(self, transaction: Transaction) -> None:
+        try:
+            self.result = self._context.run(self._work, transaction)
+        except Exception as error:
+            self.error = error
 
 
 class Referee:
-    """Decides one batch at a time, on the caller's thread, and returns only once that is on the disk.
+    """Decides inputs and stores them. Any thread may call any method.
 
-    Every method takes `lock`. Hold it yourself to read `game` or `journal`, and let go quickly: a tap may
-    be waiting. For anything longer, take a `snapshot`.
+    A write returns only once it is on the disk, and all who are waiting share one sync. A read sees only
+    what is stored, and does not wait for the disk.
+
+    `round`, `setup`, `last_line`, `held`, `version` and `fault` may be read at any time; within `query`
+    they agree with the game. `game` and `journal` are only for code that knows that no other thread runs.
     """
 
     def __init__(self, journal: Journal, clock: Clock | None = None) -> None:
-        self.lock = threading.RLock()
         self.clock = clock or Clock()
         self.version = 0
         """Grows with each change, for those who poll."""
         self.fault: str | None = None
         """Why the last write failed, if it did."""
-        self._watchers: list[Callable[[Revision], None]] = []
-        self.take_up(journal)
-
-    def take_up(self, journal: Journal) -> None:
-        """Go on with the round in this journal."""
-        game = history.reopen(journal)
-        with self.lock, journal.reading():
-            self._timeline = Timeline(game, SystemRandom(), journal)
-            self.journal, self.game = journal, game
-            self.round: str = journal.fact("round")
-            self.opened_t: float = journal.fact("opened_t")
-            self.last_line = journal.last_line()
-            self.held = {report.key: report for report in journal.held()}
-            self.clock.resume(journal.fact("clock"), game.t)
-            self.version += 1
-            self.save_clock()
-
-    def watch(self, watcher: Callable[[Revision], None]) -> None:
-        """Hear of each batch once it is stored. The sender still waits, so only make a note of it."""
-        self._watchers.append(watcher)
+        self.on_stored: Listeners[Stored] = Listeners()
+        self.on_round_begun: Listeners[RoundBegun] = Listeners()
+        self._game_lock = threading.RLock()
+        self._reader_lock = threading.RLock()
+        self._queue: WriteQueue[_Job[Any]] = WriteQueue(self._run)
+        self.lock = self._queue.writing
+        self._unstored: list[Revision] = []
+        """What `game` already holds, while it is on its way to the disk."""
+        self._take_up(journal)
 
     def snapshot(self) -> Game[Any]:
-        """Your own copy of the game as it is now."""
-        with self.lock:
+        """Your own copy of the game, with `t` set to now."""
+        with self._game_lock:
             game = self.game.copy()
+            for revision in reversed(self._unstored):
+                take_back(game, revision)
             game.t = self.clock.now()
             return game
 
-    def read(self, given: Input) -> None:
-        with self.lock:
-            self._timeline.read(given)
+    def query(self, read: Callable[[Game[Any]], Result]) -> Result:
+        """Return `read(game)`. Taps wait meanwhile, so be quick, change nothing and keep no table."""
+        with self._game_lock:
+            return read(self.snapshot() if self._unstored else self.game)
 
-    def submit(self, given: Input, sender: str = "gm", key: str | None = None, **also: Any) -> Entry:
-        """Decide an input that happens now. Raises InvalidInputError or StorageError."""
-        with self.lock:
-            if key and (repeat := self.journal.find(key)):
-                return repeat
-            self._timeline.read(given)
-            return self.decide([Arrival(self.clock.now(), given, sender, key)], **also)[0]
+    def query_journal(self, read: Callable[[Journal], Result]) -> Result:
+        """Return `read(journal)`, which must be a finished value and no iterator. No tap waits for it."""
+        with self._reader_lock, self.journal.reading():
+            return read(self.journal.reader)
 
-    def decide(self, arrivals: Sequence[Arrival], **also: Any) -> list[Entry]:
-        """The entry of each arrival, which for a repeat is the old one. The inputs must be readable.
+    def transact(self, work: Callable[[Transaction], Result]) -> Result:
+        """Run `work` with no other input in between, store what it did, and return its result.
 
-        `also` is stored in the same transaction: see `Journal.write`.
+        It may run on another thread, with the caller's context variables. It must take no lock that a
+        caller of the referee may hold. If it raises, so does this, and what it had submitted by then stays.
+        Raises StorageError if the disk refuses; nothing is kept then.
         """
-        with self.lock:
-            known: dict[object, Entry] = {}
-            batch: list[Entry] = []
-            for arrival in sorted(arrivals, key=attrgetter("t")):
-                if (name := arrival.key or id(arrival)) not in known:
-                    entry = self.journal.find(arrival.key) if arrival.key else None
-                    if entry is None:
-                        batch.append(entry := Entry(self.last_line + len(batch) + 1, *arrival))
-                    known[name] = entry
-            decided = {entry.line: entry for entry in self._commit(batch, also)} if batch else {}
-            entries = (known[arrival.key or id(arrival)] for arrival in arrivals)
-            return [decided.get(entry.line, entry) for entry in entries]
+        self._queue.put(job := _Job(work))
+        if job.error:
+            raise job.error
+        return job.result
 
-    def preview_undo(self, line: int) -> tuple[list[tuple[Entry, Entry]], Game[Any]]:
-        """The verdicts that undoing a line would change, each as it is and would be, and the game then."""
-        given = {"do": "undo", "line": line}
-        with self.lock:
-            self._timeline.read(given)
-            revision = self._timeline.add([Entry(self.last_line + 1, self.clock.now(), given)])
-            try:
-                return revision.overturned, self.game.copy()
-            finally:
-                self._timeline.retract(revision)
+    def submit(
+        self, given: Input, sender: str = "gm", key: str | None = None, t: float | None = None
+    ) -> Entry:
+        """Decide and store one input: see `Transaction.submit`. Raises InvalidInputError or StorageError."""
+        return self.transact(lambda transaction: transaction.submit(given, sender, key, t))
 
-    def hold(self, node: str, given: Input, key: str) -> None:
-        """Keep a report whose time is not known, until the game master rules on it."""
-        with self.lock:
-            if key not in self.held:
-                report = Held(len(self.held) + 1, key, node, given, self.clock.now(), None)
-                self._write(held=[report])
-                self.held[key] = report
-                self.version += 1
+    def decide(self, arrivals: Sequence[Arrival]) -> list[Entry]:
+        """Decide and store readable inputs, each at its own time: see `Transaction.decide`."""
+        return self.transact(lambda transaction: transaction.decide(arrivals))
 
     def rule_on(self, held_id: int, count: bool, t: float | None = None) -> Entry | None:
-        """Count a held report, at `t` or now, or else discard it. A second ruling changes nothing."""
-        with self.lock:
-            report = next((report for report in self.held.values() if report.id == held_id), None)
-            if report is None:
-                raise InvalidInputError(f"There is no held report {held_id}.")
-            if report.ruling is None:
-                report = report._replace(ruling="counted" if count else "discarded")
-                if count:
-                    when = self.clock.now() if t is None else min(max(t, self.opened_t), self.clock.now())
-                    self.decide(
-                        [Arrival(when, report.input, f"node:{report.node}", report.key)], held=[report]
-                    )
-                else:
-                    self._write(held=[report])
-                self.held[report.key] = report
-                self.version += 1
-            return self.journal.find(report.key)
+        """Count or discard a held report: see `Transaction.rule_on`."""
+        return self.transact(lambda transaction: transaction.rule_on(held_id, count, t))
+
+    def save_facts(self, **facts: Any) -> None:
+        """Store JSON values by name in this round's journal."""
+        self.transact(lambda transaction: transaction.save_facts(**facts))
+
+    def preview(self, line: int) -> Preview:
+        """Work out what undoing a line would do, on a copy. Raises InvalidInputError if there is none."""
+        given = {"do": "undo", "line": line}
+        with self._queue.paused(), self._game_lock:
+            undo = Entry(self.last_line + 1, self.clock.now(), given)
+            frozen = self.journal.frozen()
+            timeline = self._timeline.copy(frozen)
+        with frozen:
+            timeline.read(given)
+            revision = timeline.add([undo])
+        return Preview(revision.new[0].verdict, revision.overturned, timeline.game)
 
     def run_timers(self) -> None:
         """Put a `tick` in the journal if a timer has run out, and not otherwise."""
-        with self.lock:
-            deadline = self.game.deadline()
-            if deadline is not None and self.clock.now() > deadline:
-                self.submit(TICK, "hub")
 
-    def save_clock(self, shifts: Shifts | None = None) -> None:
-        with self.lock:
-            self._write(facts={"clock": self.clock.mark()}, shifts=shifts)
+        def is_due(game: Game[Any]) -> bool:
+            return (deadline := game.deadline()) is not None and self.clock.now() > deadline
+
+        if self.query(is_due):
+            self.transact(lambda transaction: is_due(transaction.game) and transaction.submit(TICK, "hub"))
+
+    def change_round(self, begin: Callable[[Game[Any], Journal], Journal]) -> None:
+        """Go on in the journal that `begin(game, journal)` makes. It may raise, and nothing changes then."""
+        with self._queue.paused():
+            old = self.journal
+            self._take_up(begin(self.game, old))
+            with self._reader_lock:
+                old.close()
+            with self._game_lock:
+                self.on_round_begun.emit(RoundBegun(self.round, self.journal.opened_t))
+
+    def close(self) -> None:
+        """Close the journal, once the write that is under way has ended."""
+        with self._queue.paused(), self._reader_lock:
+            self.journal.close()
+
+    def preview_undo(self, line: int) -> tuple[list[tuple[Entry, Entry]], Game[Any]]:
+        return self.preview(line)[1:]
+
+    def watch(self, watcher: Callable[[Revision], None]) -> None:
+        self.on_stored.listen(lambda stored: watcher(stored.revision))
+
+    def hold(self, node: str, given: Input, key: str) -> None:
+        self.transact(lambda transaction: transaction.hold(node, given, key))
 
     def learn_time(self, t: float) -> None:
-        with self.lock:
-            self.clock.learn(t)
+        self.transact(lambda transaction: transaction.learn_time(t))
+
+    def _take_up(self, journal: Journal) -> None:
+        """Go on with the round in this journal. All that can fail comes before anything is changed."""
+        game = history.reopen(journal)
+        with journal.reading():
+            timeline = Timeline(game, SystemRandom(), journal)
+            setup, round_id, last_line = game.setup, journal.fact("round"), journal.last_line()
+            held = {report.key: report for report in journal.held()}
+            clock = self.clock.resumed(journal.fact("clock"), game.t)
+        journal.write(facts={"clock": clock.mark()})
+        with self._game_lock:
+            self._timeline, self.journal, self.game = timeline, journal, game
+            self.clock.shift, self.clock.sure = clock.shift, clock.sure
+            self.setup: GameFile = setup
+            self.round: str = round_id
+            self.last_line = last_line
+            self.held: Mapping[str, Held] = held
             self.version += 1
-            self.save_clock()
 
-    def _commit(self, batch: list[Entry], also: dict[str, Any]) -> list[Entry]:
-        revision = self._timeline.add(batch)
+    def _run(self, jobs: list[_Job[Any]]) -> None:
+        transaction = Transaction(self._timeline, self.journal, self.clock, self.held, self.last_line)
         try:
-            self._write(revision.new, [now for _, now in revision.revised], **also)
-        except Exception:
-            self._timeline.retract(revision)
-            raise
-        self.last_line += len(batch)
-        self.version += 1
-        self._timeline.trim()
-        for watcher in self._watchers:
-            watcher(revision)
-        return revision.new
+            with self._game_lock:
+                self._unstored = transaction.revisions
+                for job in jobs:
+                    job.run(transaction)
+            if self.journal.commit():
+                self.fault = None
+        except BaseException as error:
+            self.journal.discard_staged()
+            with self._game_lock:
+                while self._unstored:
+                    self._timeline.retract(self._unstored.pop())
+            if isinstance(error, StorageError):
+                self.fault = str(error)
+            for job in jobs:
+                job.error = error
+        else:
+            self._publish(transaction)
 
-    def _write(self, *entries: Sequence[Entry], **also: Any) -> None:
-        try:
-            self.journal.write(*entries, **also)
-        except StorageError as error:
-            self.fault = str(error)
-            raise
-        self.fault = None
+    def _publish(self, transaction: Transaction) -> None:
+        with self._game_lock:
+            self._unstored = []
+            self.setup, self.last_line, self.held = self.game.setup, transaction.last_line, transaction.held
+            self.version += transaction.is_news
+            self._timeline.trim()
+            for revision in transaction.revisions:
+                self.on_stored.emit(Stored(self.round, revision, self.game))

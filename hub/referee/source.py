@@ -6,6 +6,7 @@ from typing import Any, Literal
 
 from hub.referee.clock import Clock
 from hub.referee.live import Referee
+from hub.referee.transaction import Transaction
 from hub.storage import history
 from hub.storage.backups import Backups
 from hub.storage.rounds import Rounds
@@ -40,11 +41,14 @@ def open_round(
         patch = _changes_in(source, stored, rounds, on_change)
     stored.begin_writing()
     referee = Referee(stored, clock)
-    facts = {"source": seen(source)}
-    if patch:
-        referee.submit({"do": "edit", "patch": patch}, "file", facts=facts)
-    elif patch is not None:
-        referee.journal.write(facts=facts)
+
+    def apply(transaction: Transaction) -> None:
+        if patch:
+            transaction.submit({"do": "edit", "patch": patch}, "file")
+        transaction.save_facts(source=seen(source))
+
+    if patch is not None:
+        referee.transact(apply)
     return referee
 
 

@@ -79,6 +79,11 @@ class Timeline:
     def entry(self, line: int) -> Entry | None:
         return self._by_line.get(line) or (self._journal.entry(line) if self._journal else None)
 
+    def after(self, t: float) -> list[Entry]:
+        """The entries that count at `t` or later, in that order."""
+        self._reach((t, 0))
+        return self.recent[bisect_left(self.recent, (t, 0), key=_order) :]
+
     def add(self, batch: Sequence[Entry]) -> Revision:
         """Decide entries that have been read, and come sorted by time, and all that they disturb."""
         undone = {entry.input["line"] for entry in batch if entry.input["do"] == "undo"}
@@ -103,15 +108,17 @@ class Timeline:
 
     def retract(self, revision: Revision) -> None:
         """Take back the last batch, as if it had never come."""
-        for entry in reversed(revision.after):
-            self.game.rewind(entry.changes)
-        for entry in revision.before:
-            self.game.forward(entry.changes)
+        take_back(self.game, revision)
         for entry in revision.new:
-            self.game.alerts.restore(history.upset_key(entry), None)
             self._by_line.pop(entry.line, None)
-        self.game.minted = revision.minted
         self._replace_tail(revision.start, revision.before)
+
+    def copy(self, journal: Journal) -> "Timeline":
+        """A timeline to try things on, which reads older entries from its own connection to the journal."""
+        twin = Timeline(self.game.copy(), self._dice)
+        twin.recent, twin._by_line = self.recent.copy(), self._by_line.copy()
+        twin._journal, twin._held_from = journal, self._held_from
+        return twin
 
     def trim(self) -> None:
         """Forget old entries that the journal has."""
@@ -157,8 +164,7 @@ class Timeline:
             return
         cause = revision.new[last_late]
         told = [
-            f"line {was.line} was {was.verdict.code} ({was.verdict.message}) "
-            f"and is now {now.verdict.code} ({now.verdict.message})"
+            f"line {was.line} was “{was.verdict.message}” and is now “{now.verdict.message}”"
             for was, now in overturned[:MOST_TOLD]
         ]
         if rest := overturned[MOST_TOLD:]:
@@ -181,6 +187,17 @@ class Timeline:
             self.recent[:0] = older
             self._by_line.update((entry.line, entry) for entry in older)
             self._held_from = since
+
+
+def take_back(game: Game[Any], revision: Revision) -> None:
+    """Make a game, or a copy of it, as it was before its last revision."""
+    for entry in reversed(revision.after):
+        game.rewind(entry.changes)
+    for entry in revision.before:
+        game.forward(entry.changes)
+    for entry in revision.new:
+        game.alerts.restore(history.upset_key(entry), None)
+    game.minted = dict(revision.minted)
 
 
 def _ids_by_arrival(entries: list[Entry], decided: list[Entry]) -> dict[int, tuple[str, ...]] | None:

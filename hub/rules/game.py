@@ -119,12 +119,20 @@ class Game(ABC, Generic[Setup]):
         """What a node's switch means, if anything."""
         return None
 
+    def holding_input(self, node: str, uids: list[str]) -> Input | None:
+        """What it means, if anything, that exactly these tags now lie on a node's reader."""
+        return None
+
+    def node_fields(self, node: str) -> dict[str, Any]:
+        """More fields for a node's retained state, such as `holding` and `relay`."""
+        return {}
+
     def opens_for(self, node: str) -> list[str] | None:
         """The UIDs that a node may answer with yes while it has no hub."""
         return None
 
     def nodes_showing(self, change: Change) -> Iterable[str]:
-        """The nodes whose light or `opens_for` a change to one of this game's own tables can alter."""
+        """The nodes whose light, `opens_for` or `node_fields` a change to the game's tables can alter."""
         return ()
 
     def standing(self) -> str:
@@ -142,6 +150,31 @@ class Game(ABC, Generic[Setup]):
     def present(self) -> Iterable[str]:
         """The players whom a roll call asks for."""
         return self.setup.players
+
+    def absence(self, player: str) -> str | None:
+        """Why a player is not among `present`, such as "went home"."""
+        return None
+
+    def last_seen(self, player: str) -> tuple[str, float | None] | None:
+        """The name of the place where a player was last known to be, and the `t` of that if it is known."""
+        return None
+
+    def still_stands(self, t: float, given: Input) -> bool:
+        """Whether nothing has since reversed what an input did, as a revive reverses a kill."""
+        return True
+
+    def is_discreet(self, given: Input) -> bool:
+        """Whether the feed must not say who sent this input."""
+        return False
+
+    @property
+    def time_limit(self) -> float | None:
+        """The seconds of play after which the round is over, if there is a limit."""
+        return None
+
+    def seconds_left(self, played: float) -> float | None:
+        """How much of `time_limit` is left when the play clock shows `played`, or None with no limit."""
+        return None if self.time_limit is None else self.time_limit - played
 
     def live_state(self) -> dict[str, Any]:
         """The state for pages and streams, which is made at each change: leave out what only grows."""
@@ -272,7 +305,7 @@ class Game(ABC, Generic[Setup]):
         twin = type(self)(self.file)
         twin.t, twin.minted, twin._setup = self.t, dict(self.minted), self.setup
         for name, table in self.tables.items():
-            twin.tables[name].update(table)
+            twin.tables[name].restore_all(table)
         return twin
 
     def would(self, given: Input) -> Verdict:

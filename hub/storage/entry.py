@@ -34,6 +34,8 @@ class Entry(NamedTuple):
     """The alert that it raised by coming late. No going back takes that away."""
     first: Verdict | None = None
     """The verdict that its sender got, if that has since changed."""
+    heard: float | None = None
+    """When it arrived, if its sender dated it earlier."""
 
     @property
     def order(self) -> tuple[float, int]:
@@ -62,6 +64,7 @@ def to_row(entry: Entry) -> tuple[Any, ...]:
         "together": entry.together,
         "upset": entry.upset,
         "first": entry.first,
+        "heard": entry.heard,
     }
     notes = {name: note for name, note in notes.items() if note}
     return (
@@ -95,6 +98,7 @@ def from_row(row: Sequence[Any], game: Game[Any] | None = None) -> Entry:
         notes.get("together", False),
         Alert(*notes["upset"]) if "upset" in notes else None,
         Verdict(*notes["first"]) if "first" in notes else None,
+        notes.get("heard"),
     )
 
 

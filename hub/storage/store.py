@@ -2,7 +2,8 @@
 
 import sqlite3
 from collections.abc import Iterator, Mapping, Sequence
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, suppress
+from copy import copy
 from importlib.resources import files
 from pathlib import Path
 from typing import Any, NamedTuple, Self
@@ -23,6 +24,7 @@ APPLICATION_ID = int.from_bytes(b"PFAH")
 FOR_WRITING = "PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL; PRAGMA wal_autocheckpoint = 200"
 INSERT = f"INSERT INTO entries ({COLUMNS}) VALUES (?,?,?,?,?,?,?,?,?,?)"
 REVISE = "UPDATE entries SET (ok, code, message, notes, changes) = (?,?,?,?,?) WHERE line = ?"
+FACT = "REPLACE INTO facts VALUES (?, ?)"
 SHIFT = "REPLACE INTO boots (node, boot, shift) VALUES (?,?,?)"
 HOLD = "REPLACE INTO held (id, key, node, input, heard, ruling) VALUES (?,?,?,?,?,?)"
 
@@ -55,18 +57,23 @@ class Journal:
 
     def __init__(self, path: Path) -> None:
         self.path = path
+        self._reader: Journal | None = None
+        self._staged: list[tuple[str, list[tuple[Any, ...]]]] = []
+        self._applied = 0
+        self._staged_keys: list[tuple[str, int]] = []
         # Look before opening to write: closing a writer would fold its log into a damaged file.
         self._db = self._connect("ro")
         try:
             with self.reading():
                 self._examine()
+                self.opened_t: float = self.fact("opened_t")
         except PfahlerError:
             self._db.close()
             raise
 
     def begin_writing(self) -> None:
         """Connect anew as the writer, also after `close`. The file is not examined a second time."""
-        self._db.close()
+        self.close()
         self._db = self._connect("rw")
         try:
             self._db.executescript(FOR_WRITING)
@@ -80,7 +87,7 @@ class Journal:
         """The file appears whole or not at all, so an empty one is always a damaged one."""
         with _drafting(path) as db:
             db.executescript(files(__package__).joinpath("schema.sql").read_text())
-            _put_facts(db, facts)
+            db.executemany(FACT, _fact_rows(facts))
             db.commit()
 
     def __enter__(self) -> Self:
@@ -90,7 +97,26 @@ class Journal:
         self.close()
 
     def close(self) -> None:
+        # The writer goes last, since only it can fold the log into the file.
+        if self._reader:
+            self._reader.close()
+            self._reader = None
         self._db.close()
+
+    @property
+    def reader(self) -> "Journal":
+        """A second connection, for another thread than the writer's. It is closed with this one."""
+        if self._reader is None:
+            self._reader = self._connect_again()
+        return self._reader
+
+    def frozen(self) -> "Journal":
+        """A new connection, which sees the journal as it is now until it is closed."""
+        twin = self._connect_again()
+        with twin.reading():
+            twin._db.execute("BEGIN")
+            twin.last_line()
+        return twin
 
     @contextmanager
     def reading(self) -> Iterator[None]:
@@ -119,8 +145,11 @@ class Journal:
     def entry(self, line: int) -> Entry | None:
         return next(self._select("WHERE line = ?", line), None)
 
+    def line_of(self, key: str) -> int | None:
+        """The stored line that has this key. For the writer alone."""
+        return self._keys.line_of(key)
+
     def find(self, key: str) -> Entry | None:
-        """The entry that a repeat repeats. For the writer alone."""
         line = self._keys.line_of(key)
         return None if line is None else self.entry(line)
 
@@ -161,7 +190,7 @@ class Journal:
             for id_, key, node, given, heard, ruling in rows
         ]
 
-    def write(
+    def stage(
         self,
         new: Sequence[Entry] = (),
         revised: Sequence[Entry] = (),
@@ -170,29 +199,84 @@ class Journal:
         shifts: Shifts | None = None,
         held: Sequence[Held] = (),
     ) -> None:
-        """All of it or none, and on the disk by the time that this returns."""
-        db, indexing = self._db, self._keys.due
-        try:
-            if len(new) == 1 and not (revised or facts or shifts or held or indexing):
-                db.execute(INSERT, to_row(new[0]))  # The usual tap. One statement is its own transaction.
+        """Add to what the next `commit` writes. If this raises, nothing was added."""
+        statements: list[tuple[str, list[tuple[Any, ...]]]] = []
+        if new:
+            statements.append((INSERT, [to_row(entry) for entry in new]))
+        if revised:
+            statements.append((REVISE, [(*to_row(entry)[5:], entry.line) for entry in revised]))
+        if facts:
+            statements.append((FACT, _fact_rows(facts)))
+        if shifts:
+            statements.append((SHIFT, [(*boot, shift) for boot, shift in shifts.items()]))
+        if held:
+            statements.append((HOLD, [(*r[:3], to_json(r.input).decode(), *r[4:]) for r in held]))
+        self._staged += statements
+        self._staged_keys += [(entry.key, entry.line) for entry in new if entry.key]
+
+    def apply_staged(self) -> None:
+        """Let this connection read what is staged. Raises StorageError, and it all stays staged."""
+        with self._writing():
+            for statement, rows in self._staged[self._applied :]:
+                if not self._db.in_transaction:
+                    self._db.execute("BEGIN")
+                self._db.executemany(statement, rows)
+                self._applied += 1
+
+    def commit(self) -> bool:
+        """Write and sync all that is staged, and return whether there was any.
+
+        Raises StorageError, and then none of it is written; call `discard_staged`.
+        """
+        if not self._staged:
+            return False
+        (statement, rows), indexing = self._staged[0], self._keys.due
+        with self._writing():
+            if len(self._staged) == len(rows) == 1 and not (self._applied or indexing):
+                self._db.execute(statement, rows[0])  # The usual tap. One statement is its own transaction.
             else:
-                with db:
-                    db.execute("BEGIN")
-                    db.executemany(INSERT, map(to_row, new))
-                    db.executemany(REVISE, [(*to_row(entry)[5:], entry.line) for entry in revised])
-                    _put_facts(db, facts or {})
-                    db.executemany(SHIFT, [(*boot, shift) for boot, shift in (shifts or {}).items()])
-                    db.executemany(HOLD, [(*r[:3], to_json(r.input).decode(), *r[4:]) for r in held])
-                    if indexing:
-                        self._keys.index()
-        except sqlite3.Error as error:
-            raise _unstored(self.path, error) from error
-        self._keys.committed([(entry.key, entry.line) for entry in new if entry.key], indexing)
+                self.apply_staged()
+                if indexing:
+                    self._keys.index()
+                self._db.commit()
+        self._keys.committed(self._staged_keys, indexing)
+        self._staged, self._staged_keys, self._applied = [], [], 0
+        return True
+
+    def discard_staged(self) -> None:
+        self._staged, self._staged_keys = [], []
+        self._roll_back()
+
+    def write(self, *, facts: Mapping[str, Any]) -> None:
+        """Store facts at once, in a journal that no referee has. Raises StorageError."""
+        self.stage(facts=facts)
+        try:
+            self.commit()
+        finally:
+            self.discard_staged()
 
     def copy_to(self, path: Path) -> None:
         with _drafting(path) as db:
             self._db.backup(db)
             db.execute("PRAGMA journal_mode = DELETE")
+
+    @contextmanager
+    def _writing(self) -> Iterator[None]:
+        try:
+            yield
+        except sqlite3.Error as error:
+            self._roll_back()
+            raise _unstored(self.path, error) from error
+
+    def _roll_back(self) -> None:
+        self._applied = 0
+        with suppress(sqlite3.Error):  # The first error is the one to tell.
+            self._db.rollback()
+
+    def _connect_again(self) -> "Journal":
+        twin = copy(self)
+        twin._db, twin._reader = self._connect("ro"), None
+        return twin
 
     def _connect(self, mode: str) -> sqlite3.Connection:
         try:
@@ -228,10 +312,8 @@ class Journal:
                 yield from_row(row, game)
 
 
-def _put_facts(db: sqlite3.Connection, facts: Mapping[str, Any]) -> None:
-    db.executemany(
-        "REPLACE INTO facts VALUES (?, ?)", [(name, to_json(v).decode()) for name, v in facts.items()]
-    )
+def _fact_rows(facts: Mapping[str, Any]) -> list[tuple[Any, ...]]:
+    return [(name, to_json(value).decode()) for name, value in facts.items()]
 
 
 def _unstored(path: Path, error: Exception) -> StorageError:

@@ -3,11 +3,13 @@
 import json
 from collections import deque
 from contextlib import suppress
+from typing import Any
 
 from hub.context import Hub
 from hub.cues.events import is_fresh, node_of
 from hub.mqtt.home_assistant.devices import BIRTH, SENSORS, Devices, config_topic
-from hub.referee.timeline import Revision
+from hub.referee.events import Stored
+from hub.rules.game import Game
 from hub.storage.entry import Entry
 from props import protocol
 from props.errors import InvalidInputError
@@ -34,7 +36,7 @@ class Bridge:
         self._due: dict[str, bytes] = {}
         self._versions = (-1, -1)
         self._next_look = 0.0
-        hub.referee.watch(self._note)
+        hub.referee.on_stored.listen(self._note)
 
     def topics(self) -> list[str]:
         return [BIRTH, config_topic("+")]
@@ -65,18 +67,15 @@ class Bridge:
             self._tell_of(self._events.popleft())
         return bool(self._due or self._events)
 
-    def _note(self, revision: Revision) -> None:
-        self._events.extend(revision.new)
+    def _note(self, stored: Stored) -> None:
+        self._events.extend(stored.revision.new)
 
     def _tell_all_again(self) -> None:
         self._retained.clear()
         self._setup, self._versions = None, (-1, -1)
 
     def _look(self) -> None:
-        with self._hub.referee.lock:
-            game = self._hub.referee.game
-            setup = game.setup
-            doors = {n: game.running_light(n) for n, node in setup.nodes.items() if node.role == "door"}
+        setup, doors = self._hub.referee.query(_doors)
         if setup is not self._setup:
             self._follow(setup)
         for node in setup.nodes:
@@ -110,3 +109,9 @@ class Bridge:
         if node in self._nodes and is_fresh(entry.t, self._hub.referee.clock.now()):
             event = {"event_type": entry.verdict.code, "ok": entry.verdict.ok, "line": entry.line}
             self._hub.gateway.link.publish(self._devices.topic(str(node), "verdict"), protocol.encode(event))
+
+
+def _doors(game: Game[Any]) -> tuple[GameFile, dict[str, str]]:
+    """The set-up, and each door node's light."""
+    nodes = game.setup.nodes
+    return game.setup, {node: game.running_light(node) for node in nodes if nodes[node].role == "door"}

@@ -74,3 +74,30 @@ def test_a_report_of_an_unheard_boot_is_held_until_the_game_master_rules(wire, t
             assert again.client().post(f"/api/held/{held['id']}", json={"count": count, "t": 30}).json["ok"]
         assert again.report("door-101", boot="lost", uid=BRONZE, at_ms=5) == "held"
         assert (again.state()["held"], again.referee.last_line, again.times()) == ([], lines, [30] * count)
+
+
+@pytest.mark.parametrize("heard_in", ["this round", "the last round"])
+def test_taps_count_in_order_though_the_hub_was_killed_just_after_first_hearing_their_node(
+    wire, tmp_path, heard_in
+):
+    wire.wait(10)
+    wire.heartbeat("door-101", 1_000, boot="old")
+    if heard_in == "the last round":
+        wire.do("end")
+        wire.do("confirm_result")
+        assert wire.client().post("/evening/round", json={}).json["ok"]
+        wire.gateway.work()
+        wire.do("start")
+    began = wire.referee.clock.now()
+    wire.referee.close()
+    wire.wait(60)
+    with Wire(SMALL, tmp_path / "data", wire.kernel) as again:
+        for _ in range(2):
+            assert again.report("door-101", 1, boot="old", uid=BRONZE, at_ms=3_000, shown="yes") == "unlocked"
+            assert again.report("door-101", 2, boot="old", uid=ANA, at_ms=4_000) == "passed"
+        assert (again.times(), again.alerts()) == ([began + 2, began + 3], [])
+
+
+def test_a_held_tap_that_showed_green_is_not_called_refused(wire):
+    assert wire.report("door-101", boot="lost", uid=BRONZE, at_ms=5, shown="yes") == "held"
+    assert (len(wire.state()["held"]), wire.alerts()) == (1, [])

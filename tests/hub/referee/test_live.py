@@ -3,8 +3,8 @@ import json
 import pytest
 
 from hub.referee import timeline
-from hub.referee.live import Arrival
 from hub.referee.replay import Replay
+from hub.referee.transaction import Arrival
 from hub.storage import history, keys
 from hub.storage.store import StorageError
 from props.errors import InvalidInputError
@@ -50,8 +50,8 @@ def test_a_late_touch_wins_and_the_game_master_is_told_what_changed(night):
 
     state = night.referee.game.state()
     assert (touch.verdict.code, state["winner"]) == ("stalker_slain", "victims")
-    assert "line 5 was killed" in state["alerts"][0]["message"]
-    assert "is now not_running" in state["alerts"][0]["message"]
+    assert "line 5 was “" in state["alerts"][0]["message"]
+    assert "is now “The game is not running.”" in state["alerts"][0]["message"]
     assert_all_agree(night)
 
 
@@ -88,7 +88,7 @@ def test_a_preview_names_the_verdicts_that_would_change_and_changes_nothing(nigh
     night.do("tap", node="door-101", tag="ben")
     before = night.referee.game.state()
 
-    overturned, then = night.referee.preview_undo(2)
+    _, overturned, then = night.referee.preview(2)
 
     assert [(was.verdict.code, now.verdict.code) for was, now in overturned] == [
         ("killed", "void"),
