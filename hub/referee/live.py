@@ -195,7 +195,7 @@ class Referee:
                 self._unstored = transaction.revisions
                 for job in jobs:
                     job.run(transaction)
-            if self.journal.commit():
+            if self.journal.write():
                 self.fault = None
         except BaseException as error:
             self.journal.discard_staged()

@@ -199,7 +199,7 @@ class Journal:
         shifts: Shifts | None = None,
         held: Sequence[Held] = (),
     ) -> None:
-        """Add to what the next `commit` writes. If this raises, nothing was added."""
+        """Add to what the next `write` stores. If this raises, nothing was added."""
         statements: list[tuple[str, list[tuple[Any, ...]]]] = []
         if new:
             statements.append((INSERT, [to_row(entry) for entry in new]))
@@ -223,11 +223,13 @@ class Journal:
                 self._db.executemany(statement, rows)
                 self._applied += 1
 
-    def commit(self) -> bool:
-        """Write and sync all that is staged, and return whether there was any.
+    def write(self, *, facts: Mapping[str, Any] | None = None) -> bool:
+        """Write and sync all that is staged, and these facts. Returns whether there was anything.
 
         Raises StorageError, and then none of it is written; call `discard_staged`.
         """
+        if facts:
+            self.stage(facts=facts)
         if not self._staged:
             return False
         (statement, rows), indexing = self._staged[0], self._keys.due
@@ -246,14 +248,6 @@ class Journal:
     def discard_staged(self) -> None:
         self._staged, self._staged_keys = [], []
         self._roll_back()
-
-    def write(self, *, facts: Mapping[str, Any]) -> None:
-        """Store facts at once, in a journal that no referee has. Raises StorageError."""
-        self.stage(facts=facts)
-        try:
-            self.commit()
-        finally:
-            self.discard_staged()
 
     def copy_to(self, path: Path) -> None:
         with _drafting(path) as db:

@@ -6,7 +6,7 @@ def test_an_unknown_light_is_told_and_the_other_nodes_get_theirs(wire, monkeypat
     game = type(wire.referee.game)
     monkeypatch.setattr(game, "running_light", lambda _, node: "lockd" if node == "door-101" else "unlocked")
     wire.gateway.work()
-    (alert,) = wire.state()["alerts"]
+    (alert,) = wire.hub.notices.standing()
     assert (alert["code"], 'Did you mean "locked"?' in alert["message"]) == ("unknown_light", True)
     assert [wire.published(node, "state")[-1]["light"] for node in ("door-101", "wand")] == [
         "idle",

@@ -28,7 +28,7 @@ def hub(tmp_path):
 def stuck_in_a_sync(hub, given=KILL):
     """Yields what starts more work behind an input whose write does not end within the block."""
     journal, syncing, go_on, futures = hub.referee.journal, threading.Event(), threading.Event(), []
-    commit, hub.commits = journal.commit, 0
+    commit, hub.commits = journal.write, 0
 
     def slow_commit():
         hub.commits += 1
@@ -41,7 +41,7 @@ def stuck_in_a_sync(hub, given=KILL):
         until(lambda: len(hub.referee._queue._waiting) == len(futures), "it to wait")
         return futures[-1]
 
-    journal.commit = slow_commit
+    journal.write = slow_commit
     with ThreadPoolExecutor(30) as pool:
         hub.first = pool.submit(hub.referee.submit, given)
         assert syncing.wait(30)
