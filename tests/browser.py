@@ -4,9 +4,12 @@ with chromium() as browser:
     page = browser.open(hub.link(viewer("ana")), phone=True)
 """
 
+import asyncio
+import atexit
 import os
 import re
-from contextlib import contextmanager, nullcontext
+from contextlib import contextmanager
+from functools import cache
 from urllib.parse import urlsplit
 
 from axe_playwright_python.sync_playwright import Axe
@@ -28,6 +31,11 @@ FLAGS = [
     "--disable-software-rasterizer",
     "--mute-audio",
 ]
+# A page holds back a press that comes too soon after a change. This dates each press a minute later.
+UNHURRIED = """{
+  const real = Object.getOwnPropertyDescriptor(Event.prototype, "timeStamp").get;
+  Object.defineProperty(MouseEvent.prototype, "timeStamp", { get() { return real.call(this) + 60_000; } });
+}"""
 
 expect.set_options(timeout=PATIENCE_MS)
 
@@ -36,14 +44,21 @@ class Browser:
     def __init__(self, browser):
         self._browser = browser
         self._expected = []
+        self.devices = []
         self.faults = []
 
-    def open(self, url, phone=False, **options):
-        """A page on a device of its own. `page.context.new_page()` is another tab on that device."""
+    def open(self, url, phone=False, hasty=False, **options):
+        """A page on a device of its own. `page.context.new_page()` is another tab on that device.
+
+        Its user looks before each press, unless `hasty`: then a press counts as coming when it does.
+        """
         url = url.replace("//127.0.0.1:", f"//{LAN_NAME}:")
         device = self._browser.new_context(
             **(PHONE if phone else DESK) | options, base_url=url, reduced_motion="reduce"
         )
+        self.devices.append(device)
+        if not hasty:
+            device.add_init_script(UNHURRIED)
         device.set_default_timeout(PATIENCE_MS)
         device.on("console", self._note_message)
         device.on("weberror", lambda error: self.faults.append(f"uncaught: {error.error}"))
@@ -69,27 +84,48 @@ class Browser:
             self.faults.append(f"a request left the hub: {url}")
 
 
+@cache
+def _playwright():
+    playwright = sync_playwright().start()
+    loop = asyncio.get_running_loop()
+
+    @atexit.register
+    def stop():
+        asyncio._set_running_loop(loop)
+        playwright.stop()
+
+    asyncio._set_running_loop(None)
+    return playwright, loop
+
+
+@cache
+def _launched(program):
+    environment = {**os.environ, "LANG": "C.UTF-8"}
+    return _playwright()[0].chromium.launch(executable_path=program, args=FLAGS, env=environment)
+
+
 @contextmanager
-def launched():
-    """Chromium itself, which the tests of one module can share."""
+def chromium():
+    """New devices in the one Chromium that a process's tests share.
+
+    Enter it after the hub, so that its pages are closed before the hub stops.
+    """
     program = need("chromium")
-    with sync_playwright() as playwright:
-        environment = {**os.environ, "LANG": "C.UTF-8"}
-        with playwright.chromium.launch(executable_path=program, args=FLAGS, env=environment) as running:
-            yield running
-
-
-@contextmanager
-def chromium(shared=None):
-    """Enter it after the hub, so that its pages are closed before the hub stops."""
-    with nullcontext(shared) if shared else launched() as running:
-        browser = Browser(running)
+    # Playwright leaves its event loop marked as running, where other tests' asyncio code would find it.
+    outer = asyncio._get_running_loop()
+    asyncio._set_running_loop(_playwright()[1])
+    try:
+        if not _launched(program).is_connected():
+            _launched.cache_clear()
+        browser = Browser(_launched(program))
         try:
             yield browser
             assert not browser.unexpected()
         finally:
-            for device in running.contexts:
+            for device in browser.devices:
                 device.close()
+    finally:
+        asyncio._set_running_loop(outer)
 
 
 def check_access(page):

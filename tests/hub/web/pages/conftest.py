@@ -1,6 +1,6 @@
 import pytest
 
-from tests.browser import chromium, launched
+from tests.browser import chromium
 from tests.hub.web.pages.reading import variant
 from tests.hubs import SMALL, DeskHub, live_hub
 
@@ -19,13 +19,10 @@ def hub(tmp_path):
         yield hub
 
 
-@pytest.fixture(scope="module")
-def running_chromium():
-    with launched() as running:
-        yield running
-
-
 @pytest.fixture
-def browser(hub, running_chromium):
-    with chromium(running_chromium) as browser:
+def browser(hub):
+    with chromium() as browser:
         yield browser
+
+
+running_chromium = None
