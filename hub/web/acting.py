@@ -14,6 +14,7 @@ from hub.storage.entry import Entry
 from hub.storage.store import StorageError
 from hub.web.context import site
 from hub.web.retries import mark_as_repeat, retry_key
+from hub.web.staleness import check_round, check_rows
 from props.errors import InvalidInputError, quoted
 
 ACTIONS_A_MINUTE = 600
@@ -59,9 +60,12 @@ def act(viewer: Viewer, given: Input) -> dict[str, Any]:
 
 def _submit(viewer: Viewer, given: Input, scanned: frozenset[str], key: str | None) -> Entry:
     referee = site().hub.referee
+    game = referee.snapshot()
+    if given.get("do") != "help":
+        check_round(referee.round)
+        check_rows(game)
     if viewer.role == "gm":
         return referee.submit(given, str(viewer), key)
-    game = referee.snapshot()
     try:
         # Only its shape is read before the role is checked: a deeper check could tell a secret.
         game.actions.named_by(given).fields(game, given)

@@ -7,6 +7,7 @@ from flask import Blueprint, Response, request
 from hub.rules.viewer import ForbiddenError, Viewer
 from hub.web.acting import act, body
 from hub.web.context import signed_in, site, the_hub
+from hub.web.staleness import check_round
 from hub.web.views import view_of
 from props.errors import InvalidInputError, quoted
 
@@ -17,6 +18,13 @@ LONGEST_DOWNTIME_S = 400 * 24 * 3600
 LONGEST_BREAK_S = 3 * 3600
 
 blueprint = Blueprint("api", __name__)
+
+
+@blueprint.before_app_request
+def refuse_another_rounds_press() -> None:
+    # An action is checked as it is decided, since a call for help counts in any round.
+    if request.method == "POST" and request.endpoint != "api.actions":
+        check_round(the_hub().referee.round)
 
 
 @blueprint.get("/healthz")

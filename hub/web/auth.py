@@ -1,8 +1,10 @@
 """Who is asking: by a sign-in cookie, or by a token."""
 
 import hmac
+from hashlib import sha256
 
 from flask import Response, request
+from itsdangerous import Signer
 from werkzeug.exceptions import Unauthorized
 
 from hub.context import Hub
@@ -78,6 +80,11 @@ class Auth:
         if thing is None:
             self._wrong_codes.count(str(viewer))
         return thing
+
+    def signature(self, purpose: str, text: str) -> str:
+        """A signature that only this hub can make, and that serves no other purpose."""
+        signer = Signer(self._signing_key, salt=purpose, digest_method=sha256)
+        return signer.get_signature(_bytes(text)).decode()
 
     def _owner(self, token: str) -> Viewer | None:
         for viewer in STAFF.values():

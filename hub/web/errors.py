@@ -10,6 +10,7 @@ from hub.rules.viewer import ForbiddenError
 from hub.web.context import signed_in
 from hub.web.page import render
 from hub.web.signin import sign_in_page
+from hub.web.staleness import StalePressError
 from props.errors import InvalidInputError, PfahlerError
 
 
@@ -17,6 +18,7 @@ def handle_errors(app: Flask) -> None:
     app.register_error_handler(HTTPException, _from_http)
     app.register_error_handler(ForbiddenError, lambda error: _answer(403, "forbidden", str(error)))
     app.register_error_handler(InvalidInputError, lambda error: _answer(400, "unreadable", str(error)))
+    app.register_error_handler(StalePressError, lambda error: _answer(409, "stale", str(error)))
     app.register_error_handler(PfahlerError, lambda error: _answer(503, "unavailable", str(error)))
 
 

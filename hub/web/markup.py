@@ -12,12 +12,18 @@ from markupsafe import Markup
 from hub.rules.telling import clock
 from hub.rules.verdict import sentence
 from hub.web import page
+from hub.web.staleness import stamp
 
 
 def do(action: str | None = None, /, **fields: Any) -> Markup:
     """The attribute that makes a button or a form send this input. Fields that are None are left out."""
     given = {name.removesuffix("_"): value for name, value in fields.items() if value is not None}
     return Markup('data-do="{}"').format(json.dumps({"do": action, **given} if action else given))
+
+
+def drawn_for(table: str, key: str) -> Markup:
+    """The attribute that ties a button or form to one row: the hub refuses the press if that has changed."""
+    return Markup('data-for="{}"').format(stamp(page.the_page().game, table, key))
 
 
 @lru_cache(maxsize=64)
@@ -46,4 +52,5 @@ def teach_templates(app: Flask) -> None:
     jinja = app.jinja_env
     jinja.trim_blocks = jinja.lstrip_blocks = True
     jinja.globals.update(do=do, icon=icon, qr=qr, tabs=page.tabs, panels=page.panels, assets=page.assets)
+    jinja.globals.update(drawn_for=drawn_for)
     jinja.filters.update(clock=clock, sentence=sentence, dial=dial, counted=counted)

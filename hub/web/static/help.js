@@ -1,6 +1,7 @@
 // Hold-for-help, and the siren that every open page sounds while somebody calls.
 import { newKey, pause, post } from "./request.js";
 import { announce, ask, toast } from "./send.js";
+import { unsettleAll } from "./settling.js";
 
 const HOLD_MS = 1200;
 const PATIENCE_MS = 3000;
@@ -18,6 +19,7 @@ export function hearCalls(calling) {
   if (calling.some((player) => !callers.includes(player))) {
     for (const dialog of document.querySelectorAll("dialog[open]")) dialog.close();
     scrollTo(0, 0);
+    unsettleAll();
   }
   callers = calling;
   hushed = hushed.filter((player) => calling.includes(player));

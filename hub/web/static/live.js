@@ -58,12 +58,12 @@ async function fetchAndPatch() {
   if (isStill) return patch(document.getElementById("banners"), fresh.getElementById("banners"));
   patch(document.body, fresh.body);
   document.title = fresh.title;
-  drawn();
+  drawn(askedAt);
 }
 
-function drawn() {
+function drawn(askedAt = 0) {
   setClock(Number(page.now));
-  document.dispatchEvent(new CustomEvent("pfahler:drawn"));
+  document.dispatchEvent(new CustomEvent("pfahler:drawn", { detail: { askedAt } }));
 }
 
 const timeless = (state) => JSON.stringify({ ...state, t: null });

@@ -20,8 +20,8 @@ export async function request(url, options = {}, patienceMs = 8000) {
 }
 
 // The hub's answer, or null if there is none and the same key should be tried again.
-export async function post(url, body, key, patienceMs) {
-  const headers = { Accept: "application/json", "Idempotency-Key": key };
+export async function post(url, body, key, patienceMs, more = {}) {
+  const headers = { Accept: "application/json", "Idempotency-Key": key, ...more };
   if (typeof body === "string") headers["Content-Type"] = "application/json";
   try {
     const { status, text, headers: said } = await request(url, { method: "POST", headers, body }, patienceMs);

@@ -1,6 +1,7 @@
 // Buttons and forms with data-do send JSON to the hub, and those with data-load show a dialog.
 import { tick } from "./clock.js";
 import { newKey, pause, post, request } from "./request.js";
+import { rest } from "./settling.js";
 
 const WAITS_MS = [500, 1000, 2000, 0];
 const PATIENCE_MS = 5000;
@@ -42,13 +43,26 @@ function keyFor(deed) {
   return key;
 }
 
-export async function send(input, url = "/api/actions") {
+// A dialog stays open while the page behind it goes on to the next round, so it keeps a round of its own.
+const roundOf = (element) => element.closest("[data-round]")?.dataset.round;
+
+// The headers that name what a control was drawn for, so that the hub can refuse a stale press.
+function drawnFor(source, button, input) {
+  const [round, rows] = [roundOf(source), [source, button].map((e) => e?.dataset.for).filter(Boolean)];
+  return {
+    // An input that names the round itself gets its route's own answer to a stale one.
+    ...(round && input.round !== round && { "Pfahler-Round": round }),
+    ...(rows.length && { "Pfahler-Drawn-For": rows.join(" ") }),
+  };
+}
+
+export async function send(input, url = "/api/actions", headers = {}) {
   const isUpload = input instanceof FormData;
   const body = isUpload ? input : JSON.stringify(input);
-  const key = isUpload ? newKey() : keyFor(`${url} ${body}`);
+  const key = isUpload ? newKey() : keyFor(`${url} ${body} ${JSON.stringify(headers)}`);
   let answer;
   for (const [attempt, wait] of WAITS_MS.entries()) {
-    answer = await post(url, body, key, PATIENCE_MS);
+    answer = await post(url, body, key, PATIENCE_MS, headers);
     if (answer && !answer.retry) {
       if (sessionStorage.getItem("unanswered")?.includes(key)) sessionStorage.removeItem("unanswered");
       // Somebody who left the page before the answer came may have meant a second deed, and must know.
@@ -89,11 +103,13 @@ async function act(source, button) {
   const options = { ...source.dataset, ...button?.dataset };
   let input = { ...JSON.parse(source.dataset.do), ...JSON.parse(options.do) };
   if (form) input = form.querySelector("[type=file]") ? new FormData(form) : fill(input, form);
+  const headers = drawnFor(source, button, input);
   if (options.confirm && !(await ask(options.confirm))) return;
   if (options.stamp) input[options.stamp] = Date.now();
   const dialog = source.closest("dialog");
   source.setAttribute("aria-busy", "true");
-  const answer = await send(input, options.to);
+  const answer = await send(input, options.to, headers);
+  rest(button ?? source);
   source.removeAttribute("aria-busy");
   if (answer.ok) {
     if (!("stay" in options)) {
@@ -102,6 +118,8 @@ async function act(source, button) {
     }
     if (answer.go ?? options.then) {
       sessionStorage.setItem("said", answer.message ?? "");
+      // Until the next page has come, this one could be pressed again.
+      source.setAttribute("aria-busy", "true");
       return location.assign(answer.go ?? options.then);
     }
   }
@@ -111,13 +129,14 @@ async function act(source, button) {
   announce(answer, source.isConnected ? source : document);
 }
 
-async function load(url) {
+async function load(url, round) {
   const sheet = document.getElementById("sheet");
   try {
     const { status, text } = await request(url, { headers: { Accept: "application/json" } });
     if (status >= 400) return toast(JSON.parse(text).message, false);
     const fresh = new DOMParser().parseFromString(text, "text/html");
     document.getElementById("sheet-body").replaceChildren(...fresh.body.childNodes);
+    if (round) sheet.dataset.round = round;
   } catch {
     return toast("The hub does not answer. Try again.", false);
   }
@@ -136,15 +155,19 @@ document.addEventListener("submit", (event) => {
 document.addEventListener("click", ({ target }) => {
   const button = target.closest("button");
   if (!button) return;
-  if (button.dataset.load) load(button.dataset.load);
+  if (button.dataset.load) load(button.dataset.load, roundOf(button));
   else if ("close" in button.dataset) button.closest("dialog").close();
   else if ("do" in button.dataset && !(button.form && button.type === "submit")) act(button);
 });
 
 for (const element of document.querySelectorAll("[data-at-once]")) {
-  post("/api/actions", element.dataset.do, newKey()).then((answer) => {
+  post("/api/actions", element.dataset.do, newKey(), undefined, drawnFor(element, null, {})).then((answer) => {
     if (answer) announce(answer);
   });
 }
+// The Back button can bring a page back just as it was left.
+addEventListener("pageshow", ({ persisted }) => {
+  if (persisted) for (const busy of document.querySelectorAll("[aria-busy]")) busy.removeAttribute("aria-busy");
+});
 if (sessionStorage.getItem("said")) toast(sessionStorage.getItem("said"), true);
 sessionStorage.removeItem("said");
