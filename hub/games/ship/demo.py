@@ -8,6 +8,7 @@ from typing import cast
 from zoneinfo import ZoneInfo, available_timezones
 
 from hub.demo.stage import Show, Stage
+from hub.games.ship import SPEC
 from hub.games.ship.passenger import Passenger
 from hub.games.ship.rules.game import Ship
 from hub.games.ship.rules.views import requests
@@ -16,7 +17,6 @@ from hub.rules.verdict import Input
 from hub.rules.viewer import Viewer
 from props.gamefile.edits import rewrite
 from props.gamefile.hours import DAY, Span
-from props.games import sample
 
 VISITOR = "ada"
 """Nobody plays her, so that the visitor can."""
@@ -33,7 +33,9 @@ def game_text(now: datetime | None = None) -> str:
         "central_hours": [_span(opens + timedelta(days=day), hours=16) for day in range(3)],
         "quiet_hours": [_span(panel + timedelta(days=day), hours=1) for day in range(2)],
     }
-    return rewrite(sample("ship").text.replace("  # a Friday", ""), calendar)
+    sample = SPEC.read_sample()
+    assert sample is not None
+    return rewrite(sample.text.replace("  # a Friday", ""), calendar)
 
 
 def _span(start: datetime, hours: int) -> str:

@@ -11,7 +11,6 @@ from zoneinfo import ZoneInfo, available_timezones
 
 from pydantic import (
     AfterValidator,
-    BeforeValidator,
     Field,
     PlainSerializer,
     PlainValidator,
@@ -19,8 +18,9 @@ from pydantic import (
     StrictInt,
 )
 
+from hub.games.ship.character import Level, Passenger, Stat, Visibility
 from props.errors import quoted, suggestion
-from props.gamefile.base import GameFile, Node, Player, spoken
+from props.gamefile.base import GameFile, Node, spoken
 from props.gamefile.fields import (
     ANY_CASE,
     ONE_OR_MORE,
@@ -35,21 +35,20 @@ from props.gamefile.fields import (
 )
 from props.gamefile.hours import Span
 
+__all__ = ["CONTAINERS", "Item", "Passenger", "Uses", "Voyage", "read_moment"]
+
 CONTAINERS = ("person", "room", "safe")
 _MADE_IN_PLAY = re.compile(r"(item|receipt|letter)-[0-9]+")
 
 
-def _moment(value: object) -> datetime:
+def read_moment(value: object) -> datetime:
+    """A date with a time, from TOML or from text. Raises ValueError for anything else."""
     if isinstance(value, str) and ":" in value:
         with suppress(ValueError):
             value = datetime.fromisoformat(value.strip())
     if not isinstance(value, datetime) or not 1800 <= value.year <= 2999:
         raise ValueError("this is not a date with a time. Write it like 2027-06-04T18:00:00.")
     return value
-
-
-def _as_text(value: object) -> object:
-    return str(value) if type(value) is int else value
 
 
 @cache
@@ -71,32 +70,34 @@ Hours = Annotated[
     Field(max_length=500),
     ONE_OR_MORE,
 ]
-Stat = Annotated[StrictInt, Field(ge=-1000, le=1000)]
-Level = Annotated[StrictInt, Field(ge=0, le=1000)]
+Uses = Annotated[StrictInt, Field(ge=1, le=1000)]
 
 
 class ShipNode(Node):
-    role: Annotated[Literal["station"], ANY_CASE]
-    at: Name | None = None
-
-
-class Passenger(Player):
-    cabin: Annotated[Name, BeforeValidator(_as_text)] | None = None
-    attack: Stat = 0
-    evade: Stat = 0
-    hp: Annotated[StrictInt, Field(ge=1, le=1000)] = 10
-    resources: Level = 0
+    role: Annotated[Literal["station"], ANY_CASE] = Field(title="Role", description="A station reads badges.")
+    at: Name | None = Field(None, title="Where it stands", description="A note for staff.")
 
 
 class Item(Table):
-    name: Name | None = None
-    owner: PlayerId
-    in_: Annotated[Name, ANY_CASE] = Field("person", alias="in")
-    attack: Stat = 0
-    evade: Stat = 0
-    visible: StrictBool = False
-    bag: StrictBool = False
-    attributes: Text = ""
+    name: Name | None = Field(None, title="Name", description="The front of its card.")
+    owner: PlayerId | None = Field(None, title="Owner", description="Leave it out for a thing to be found.")
+    in_: Annotated[Name, ANY_CASE] = Field(
+        "person", alias="in", title="Kept in", description="person, room, safe, or the id of a bag."
+    )
+    at: Name | None = Field(
+        None, title="Lies at", description="Where staff hide its card. The first to scan it gets it."
+    )
+    attack: Stat = Field(0, title="Attack", description="Added to the roll when it is the weapon.")
+    evade: Stat = Field(0, title="Evade", description="Added to evade rolls while it is on the person.")
+    bonus: Stat = Field(
+        0,
+        title="Bonus",
+        description="Added to every attack roll while it is on the person, besides a weapon.",
+    )
+    uses: Uses | None = Field(None, title="Uses", description="How often it can be used before it is gone.")
+    visible: StrictBool = Field(False, title="Must be shown", description="Everybody sees it on the person.")
+    bag: StrictBool = Field(False, title="A bag", description="It holds other items.")
+    attributes: Text = Field("", title="Attributes", description="The back of its card.")
 
 
 class Voyage(GameFile):
@@ -104,14 +105,35 @@ class Voyage(GameFile):
     STAND_INS: ClassVar[Document] = {"starts": "2000-01-01T00:00", "timezone": "UTC"}
 
     rules: Annotated[Literal["ship"], ANY_CASE]
-    starts: Annotated[datetime, PlainValidator(_moment), PlainSerializer(datetime.isoformat, return_type=str)]
-    timezone: Annotated[Name, AfterValidator(_timezone)]
-    central_hours: Hours = ()
-    quiet_hours: Hours = ()
-    nodes: Mapping[Id, ShipNode] = {}
-    routine: Mapping[Name, Level] = {}
-    players: Mapping[Id, Passenger] = {}
-    items: Mapping[Id, Item] = {}
+    starts: Annotated[
+        datetime, PlainValidator(read_moment), PlainSerializer(datetime.isoformat, return_type=str)
+    ] = Field(title="Starts", description="The date and time at which the ship sails.")
+    timezone: Annotated[Name, AfterValidator(_timezone)] = Field(
+        title="Time zone", description="A name such as America/New_York."
+    )
+    locked_until_start: StrictBool = Field(
+        False, title="Locked until the start", description="Until then players can only read their sheets."
+    )
+    central_at: Name | None = Field(
+        None, title="Where Central is", description="For tickets and phones, such as Room 214."
+    )
+    central_hours: Hours = Field(
+        (), title="Central's hours", description="When the desk is staffed, such as fri 18:00-24:00."
+    )
+    quiet_hours: Hours = Field(
+        (), title="Quiet hours", description="When nobody may fight, such as sat 14:00-15:00."
+    )
+    nodes: Mapping[Id, ShipNode] = Field({}, title="Stations", description="The nodes that read badges.")
+    routine: Mapping[Name, Level] = Field(
+        {},
+        title="Routine things",
+        description="What players obtain unasked, and the resources that it takes.",
+    )
+    visibility: Visibility = Field(
+        Visibility(), title="Visibility", description="Who may read each field of a character's sheet."
+    )
+    players: Mapping[Id, Passenger] = Field({}, title="Passengers", description="The characters.")
+    items: Mapping[Id, Item] = Field({}, title="Items", description="What they carry, and what can be found.")
 
     @cached_property
     def zone(self) -> ZoneInfo:
@@ -119,13 +141,27 @@ class Voyage(GameFile):
 
     def local_time(self, t: float) -> datetime:
         """What the wall clock shows `t` real seconds after the start, across any change of the clocks."""
-        start = self.starts if self.starts.tzinfo else self.starts.replace(tzinfo=self.zone)
-        return datetime.fromtimestamp(start.timestamp() + t, self.zone)
+        return datetime.fromtimestamp(self.timestamp(self.starts) + t, self.zone)
 
-    def with_items(self, made: Mapping[str, Item]) -> "Voyage":
-        """For printing: the game with items that no file could list, since the hub gave them their ids."""
+    def timestamp(self, moment: datetime) -> float:
+        """Unix time. A moment with no zone of its own is read on the ship's clock."""
+        return (moment if moment.tzinfo else moment.replace(tzinfo=self.zone)).timestamp()
+
+    @cached_property
+    def factions(self) -> dict[str, list[str]]:
+        """The players of each faction, under its first spelling. Letter case does not matter."""
+        spellings: dict[str, str] = {}
+        members: dict[str, list[str]] = {}
+        for player_id, player in self.players.items():
+            if player.faction:
+                faction = spellings.setdefault(player.faction.casefold(), player.faction)
+                members.setdefault(faction, []).append(player_id)
+        return members
+
+    def with_additions(self, items: Mapping[str, Item], players: Mapping[str, Passenger]) -> "Voyage":
+        """For printing: the game with the items and sheets that play has made. Nothing is checked."""
         keys = {key: getattr(self, key) for key in Voyage.model_fields}
-        keys["items"] = {**self.items, **made}
+        keys |= {"items": {**self.items, **items}, "players": {**self.players, **players}}
         return Voyage.model_construct(**keys)
 
     def problems(self, declared: Declared) -> Iterator[Problem]:
@@ -141,6 +177,7 @@ class Voyage(GameFile):
                 )
             if item_id in self.players:
                 yield ("items", item_id), f"players.{item_id} has this id too. Rename one of them."
+            yield from ((("items", item_id, key), fault) for key, fault in _placing_faults(item))
             if item.in_ not in CONTAINERS and (fault := self._packing_fault(item, declared)):
                 yield ("items", item_id, "in"), fault
         yield from super().problems(declared)
@@ -162,5 +199,15 @@ class Voyage(GameFile):
         if item.visible:
             return f"what must be shown cannot go in a bag. {elsewhere}"
         if bag.owner != item.owner:
-            return f'"{item.in_}" belongs to {quoted(bag.owner)}, and so does all that is in it. {elsewhere}'
+            owner = quoted(bag.owner) if bag.owner else "nobody"
+            return f'"{item.in_}" belongs to {owner}, and so does all that is in it. {elsewhere}'
         return None
+
+
+def _placing_faults(item: Item) -> Iterator[tuple[str, str]]:
+    if item.at and item.owner:
+        yield "at", "an item with an owner is not lying about. Delete at, or delete owner."
+    elif item.at and item.in_ != "person":
+        yield "at", "an item that lies somewhere is in no envelope. Delete at, or delete in."
+    elif not item.at and not item.owner and item.in_ in ("person", "room"):
+        yield "owner", 'this is missing. Name its owner, or say where it can be found: at = "The saloon".'

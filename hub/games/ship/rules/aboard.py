@@ -1,6 +1,6 @@
 """Ship's tables, and what many of its rules ask of them."""
 
-from collections.abc import Iterable
+from collections.abc import Container, Iterable
 from datetime import datetime
 
 from hub.games.ship.model import Voyage
@@ -10,6 +10,9 @@ from hub.rules.game import Game
 from hub.rules.rows import Moment
 from hub.rules.shared import name_of
 from hub.rules.verdict import NOT_RUNNING, Verdict, refuse
+
+NOT_PLAYED = "staff:"
+"""Begins the writer or reader of a letter who is not played. The rest is their name."""
 
 
 class Aboard(Game[Voyage]):
@@ -25,6 +28,8 @@ class Aboard(Game[Voyage]):
         self.filed = self.table("filed", rows.Filed)
         """Each player's letters in turn, as `ada/0`, `ada/1`…, so that no view searches everyone's mail."""
         self.blocks = self.table("blocks", rows.Block)
+        self.block_presses = self.table("block_presses", rows.BlockPress)
+        """By reader and thread. Pages name these, since a key of `blocks` has the writer in it."""
         self.reports = self.table("reports", rows.Report)
         self.rounds = self.table("rounds", rows.Round)
         self.challenges = self.table("challenges", rows.Challenge)
@@ -32,9 +37,42 @@ class Aboard(Game[Voyage]):
         self.fights = self.table("fights", rows.Fight)
         self.fighters = self.table("fighters", rows.Fighter)
         self.notices = self.table("notices", rows.Notice)
+        self.purses = self.table("purses", rows.Purse)
+        self.payments = self.table("payments", rows.Payment)
+        self.diaries = self.table("diaries", rows.Diary)
+        self.diary_entries = self.table("diary_entries", rows.DiaryEntry)
+        """Each player's entries in turn, keyed like `filed`."""
+        self.confidences = self.table("confidences", rows.Confidence)
+        self.departures = self.table("departures", rows.Departure)
+        self.plots = self.table("plots", rows.Plot)
+        """The letters from staff that wait for their time."""
 
     def name(self, player: str) -> str:
+        """The name of a player, of one who has left, or of a person who is not played."""
+        if player.startswith(NOT_PLAYED):
+            return player.removeprefix(NOT_PLAYED)
+        if player in self.departures and player not in self.setup.players:
+            return self.departures[player].name
         return name_of(self, player)
+
+    def time_of(self, moment: datetime) -> float:
+        """The `t` of a moment on the ship's clock."""
+        return self.setup.timestamp(moment) - self.file.timestamp(self.file.starts)
+
+    @property
+    def locked_until(self) -> float | None:
+        """The `t` before which nobody may play, if the file asks for that."""
+        return self.time_of(self.setup.starts) if self.setup.locked_until_start else None
+
+    @property
+    def is_locked(self) -> bool:
+        return self.locked_until is not None and self.t < self.locked_until
+
+    def dismiss_alerts(self, prefix: str, spared: Container[str] = ()) -> None:
+        """Dismiss the alerts whose ids are this prefix and a time."""
+        for alert in sorted(key for key in self.alerts if key.rpartition(":")[0] == prefix):
+            if alert not in self.dismissed and alert not in spared:
+                self.dismissed.put(alert, Moment(self.t))
 
     def local_time(self, t: float) -> datetime:
         # The hub's clock counts from the first `starts`, so an edit of it must not shift the hours.
@@ -82,7 +120,7 @@ class Aboard(Game[Voyage]):
         return self.owns(player, item) and self.whereabouts(item) == "person"
 
     def whereabouts(self, item: str) -> str:
-        """One of `person`, `room` and `safe`. A bag's contents are wherever the bag is."""
+        """`person`, `room`, `safe`, or empty until it is found. A bag's contents are where the bag is."""
         within = self.items[item].within
         return self.items[within].within if within in self.items else within
 
@@ -90,7 +128,7 @@ class Aboard(Game[Voyage]):
         return sorted(item_id for item_id, item in self.items.items() if item.within == bag)
 
     def move(self, item: str, owner: str, within: str, receipt: str | None = None) -> None:
-        self.items.change(item, owner=owner, within=within, receipt=receipt)
+        self.items.change(item, owner=owner, within=within, receipt=receipt, at=None)
         if self.items[item].bag:
             for packed in self.contents(item):
                 self.items.change(packed, owner=owner)

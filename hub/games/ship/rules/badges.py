@@ -5,9 +5,10 @@ from typing import Annotated, Any, Literal
 from pydantic import Field
 
 from hub.games.ship.model import Voyage
+from hub.games.ship.rules import diary
 from hub.games.ship.rules.aboard import Aboard
-from hub.games.ship.rules.ending import OVER
-from hub.games.ship.rules.ids import TagId
+from hub.games.ship.rules.ending import NOT_YET, OVER
+from hub.games.ship.rules.ids import Note, TagId
 from hub.games.ship.rules.rows import Health, Mailbox, Visit
 from hub.rules.actions import Actions, NewId, PlayerId, Uid, Word, one_of
 from hub.rules.verdict import Verdict, accept, refuse
@@ -44,6 +45,8 @@ def tap(
         return refuse("unknown_tag", "That tag is nobody's badge.")
     if game.phase == "over":
         return OVER
+    if game.is_locked:
+        return NOT_YET
     if player not in game.setup.players:
         return refuse("ignored", "A station reads only badges.")
     game.visits.put(node.lower(), Visit(player, game.t))
@@ -66,9 +69,42 @@ def _unknown_node() -> Verdict:
 
 @actions.add
 def heal(game: Aboard, player: PlayerId, hp: Annotated[int, Field(ge=0)]) -> Verdict:
-    full = game.setup.players[player].hp
-    game.health.change(player, hp=min(game.health[player].hp + hp, full))
-    return accept("healed", f"{game.name(player)} has {game.health[player].hp} of {full} hit points.")
+    full, had = game.setup.players[player].hp, game.health[player].hp
+    now = min(had + hp, full)
+    game.health.change(player, hp=now)
+    if now > had:
+        game.dismiss_alerts(f"unconscious:{player}")
+        stickers = "both stickers" if now == full else "your orange sticker"
+        diary.tell(game, player, f"You are healed, and have {now} of {full} hit points. Wear {stickers}.")
+    return accept("healed", f"{game.name(player)} has {now} of {full} hit points.")
+
+
+@actions.add
+def damage(game: Aboard, player: PlayerId, hp: Annotated[int, Field(ge=1)], note: Note = "") -> Verdict:
+    """Take hit points outside a fight, as for poison or a fall. The player reads the note."""
+    wound(game, player, hp, note)
+    left, full = game.health[player].hp, game.setup.players[player].hp
+    felled = "" if left else ", and is unconscious"
+    return accept("damaged", f"{game.name(player)} is hurt, has {left} of {full} hit points{felled}.")
+
+
+def wound(game: Aboard, player: str, points: int, cause: str, is_news: bool = True) -> None:
+    """Take hit points, down to 0. Tell the player, and alert staff if they fall."""
+    had = game.health[player].hp
+    if not (lost := min(points, had)):
+        return
+    game.health.change(player, hp=had - lost)
+    if lost == had:
+        game.alert("unconscious", f"{game.name(player)} is unconscious.", player)
+        stickers = "You are unconscious."
+    else:
+        stickers = "Take off your green sticker." if had == game.setup.players[player].hp else ""
+    sentences = (cause.strip(), f"You lose {hit_points(lost)}.", stickers)
+    diary.write(game, player, diary.joined(*sentences), is_news)
+
+
+def hit_points(count: int) -> str:
+    return f"{count} hit point{'' if count == 1 else 's'}"
 
 
 def _joining(player: str, **sheet: Any) -> dict[str, Any]:

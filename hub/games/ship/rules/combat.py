@@ -7,6 +7,7 @@ from pydantic import BeforeValidator, Field
 from typing_extensions import TypedDict
 
 from hub.games.ship.rules.aboard import Aboard
+from hub.games.ship.rules.badges import hit_points, wound
 from hub.games.ship.rules.dice import is_die
 from hub.games.ship.rules.ids import ItemId
 from hub.games.ship.rules.rows import Move, Part, Roll, Round
@@ -72,11 +73,12 @@ def settle(game: Aboard, moves: Mapping[str, Move]) -> Verdict:
     parts = tuple(_part(game, player, moves, attacks) for player in sorted(moves))
     key = str(len(game.rounds))
     for part in parts:
-        game.health.change(part.player, hp=max(game.health[part.player].hp - part.damage, 0), last_round=key)
-        if game.health[part.player].hp == 0:
-            game.alert("unconscious", f"{game.name(part.player)} is unconscious.", part.player)
+        game.health.change(part.player, last_round=key)
+        # Whoever fights on a phone is looking at the round's sums already.
+        wound(game, part.player, part.damage, "You are hit in a fight.", part.player not in game.fighters)
     message = _tell(game, parts)
-    game.rounds.put(key, Round(game.t, parts, message))
+    bonuses = tuple(_bonus(game, part.player) if part.attack else 0 for part in parts)
+    game.rounds.put(key, Round(game.t, parts, message, bonuses))
     return accept(
         "fought",
         message,
@@ -87,9 +89,13 @@ def settle(game: Aboard, moves: Mapping[str, Move]) -> Verdict:
 
 def _attack_roll(game: Aboard, player: str, move: Move) -> Roll:
     assert move.attack_dice is not None
-    weapon = game.items[move.weapon].attack if move.weapon else 0
+    kit = (game.items[move.weapon].attack if move.weapon else 0) + _bonus(game, player)
     by_hub = "attack_dice" in move.rolled
-    return Roll(game.setup.players[player].attack, weapon, move.attack_mod, move.attack_dice, by_hub)
+    return Roll(game.setup.players[player].attack, kit, move.attack_mod, move.attack_dice, by_hub)
+
+
+def _bonus(game: Aboard, player: str) -> int:
+    return sum(item.bonus for item in game.items.values() if (item.owner, item.within) == (player, "person"))
 
 
 def _evade_roll(game: Aboard, player: str, move: Move) -> Roll:
@@ -117,8 +123,7 @@ def _tell(game: Aboard, parts: tuple[Part, ...]) -> str:
     sentences = []
     for part in parts:
         if part.damage:
-            points = f"{part.damage} hit point{'' if part.damage == 1 else 's'}"
             felled = ", and is unconscious" if game.health[part.player].hp == 0 else ""
-            sentences.append(f"{game.name(part.player)} loses {points}{felled}.")
+            sentences.append(f"{game.name(part.player)} loses {hit_points(part.damage)}{felled}.")
     freed = [f"{game.name(part.player)} may disengage." for part in parts if part.disengage]
     return " ".join([*(sentences or ["Nobody is hurt."]), *freed])

@@ -1,4 +1,4 @@
-"""Once the voyage is over, nothing more is played."""
+"""Nothing is played once the voyage is over, nor before the start of one that is locked."""
 
 from collections.abc import Callable, Mapping
 from functools import wraps
@@ -9,25 +9,33 @@ from hub.rules.actions import Action, Actions
 from hub.rules.verdict import Verdict, refuse
 
 OVER = refuse("not_running", "The game is over.")
+NOT_YET = refuse("not_running", "The voyage has not begun. Until it does, you can read your sheet.")
 
 _CALLS_FOR_HELP = {"help", "safe", "all_clear", "dismiss"}
 _OF_EVERY_GAME = {"undo", "tick", "pause", "resume", "end", "confirm_result"}
 # A station tells of an unknown node or tag first.
 _FROM_STATIONS = {"tap", "button"}
+PLAY = frozenset(
+    {"badge", "stow", "give", "deposit", "withdraw", "obtain", "pay", "use", "find", "send", "reply"}
+    | {"round", "challenge", "confirm", "decline", "declare", "leave"}
+)
+"""What a locked voyage refuses before its start. Staff can prepare all else."""
 
 
-def closed_at_the_end(actions: Mapping[str, Action]) -> Actions:
-    """The same actions, each refused once the game is over unless it is named above."""
+def only_in_time(actions: Mapping[str, Action]) -> Actions:
+    """The same actions, with the two refusals that come before any other."""
     spared = _CALLS_FOR_HELP | _OF_EVERY_GAME | _FROM_STATIONS
     return Actions(
-        (name, action if name in spared else Action(_until_over(action.rule), action.readable))
+        (name, action if name in spared else Action(_guarded(action.rule, name in PLAY), action.readable))
         for name, action in actions.items()
     )
 
 
-def _until_over(rule: Callable[..., Verdict]) -> Callable[..., Verdict]:
+def _guarded(rule: Callable[..., Verdict], is_play: bool) -> Callable[..., Verdict]:
     @wraps(rule)
     def guarded(game: Aboard, **fields: Any) -> Verdict:
-        return OVER if game.phase == "over" else rule(game, **fields)
+        if game.phase == "over":
+            return OVER
+        return NOT_YET if is_play and game.is_locked else rule(game, **fields)
 
     return guarded

@@ -9,18 +9,22 @@ from hub.games.ship.model import Voyage
 from hub.games.ship.rules import (
     badges,
     cards,
+    casting,
     combat,
+    diary,
     fights,
     items,
     mail,
     permissions,
+    plots,
+    purses,
     resources,
     upkeep,
     views,
 )
 from hub.games.ship.rules.aboard import Aboard
 from hub.games.ship.rules.dice import with_dice
-from hub.games.ship.rules.ending import closed_at_the_end
+from hub.games.ship.rules.ending import only_in_time
 from hub.rules import common
 from hub.rules.game import ONLY, Findings, Problem
 from hub.rules.verdict import Input
@@ -28,7 +32,7 @@ from hub.rules.viewer import Viewer
 
 
 class Ship(Aboard):
-    actions = closed_at_the_end(
+    actions = only_in_time(
         common.actions
         | badges.actions
         | combat.actions
@@ -37,6 +41,10 @@ class Ship(Aboard):
         | cards.actions
         | mail.actions
         | resources.actions
+        | purses.actions
+        | plots.actions
+        | casting.actions
+        | diary.actions
     )
     first_phase = "running"
     help_pauses = False
@@ -48,9 +56,10 @@ class Ship(Aboard):
     def follow_setup(self, before: Voyage | None) -> None:
         badges.follow_players(self, before)
         cards.follow_items(self, before)
+        purses.follow_players(self)
 
     def check(self) -> Findings:
-        """Play is always on, so nothing here can stop a start: these are all warnings."""
+        """The set-up check. Ship has no start to refuse, so it gives only warnings."""
         warnings = []
         if not self.setup.players:
             warnings.append(Problem("no_players", "Nobody is aboard. Add players, here or at the desk."))
@@ -64,16 +73,20 @@ class Ship(Aboard):
         return Findings(warnings=warnings)
 
     def state(self) -> dict[str, Any]:
-        return views.whole_state(self, self.letters)
+        return views.whole_state(self)
 
     def live_state(self) -> dict[str, Any]:
-        return views.whole_state(self, {*views.newest_letters(self), *self.reports})
+        return views.live_state(self)
 
     def view(self, viewer: Viewer) -> dict[str, Any]:
         return views.view(self, viewer)
 
     def permit(self, viewer: Viewer, given: Input, scanned: frozenset[str]) -> Input:
-        return permissions.permit(self, viewer, given)
+        return permissions.permit(self, viewer, given, scanned)
+
+    def is_discreet(self, given: Input) -> bool:
+        """Whoever sends any of these could be an anonymous writer."""
+        return given["do"] in ("send", "reply", "read", "report", "block")
 
     def running_light(self, node: str) -> str:
         return "ready"
@@ -83,9 +96,11 @@ class Ship(Aboard):
 
     def pass_time(self) -> None:
         upkeep.pass_time(self)
+        plots.deliver_due(self)
 
     def deadline(self) -> float | None:
-        return upkeep.deadline(self)
+        timers = (upkeep.deadline(self), plots.deadline(self))
+        return min((t for t in timers if t is not None), default=None)
 
     def conclude(self) -> None:
         upkeep.conclude(self)
@@ -97,7 +112,7 @@ class Ship(Aboard):
         return f"{super().standing()} Players on-line: {online} of {len(self.setup.players)}."
 
     def on_paper(self) -> Voyage:
-        return self.setup.with_items(cards.made_in_play(self))
+        return self.setup.with_additions(cards.made_in_play(self), {})
 
     def present(self) -> Iterable[str]:
         """Whoever is off-line may be asleep in another hotel, so is listed only once they speak up."""

@@ -17,12 +17,20 @@ _MINTED = re.compile(r"([a-z]+)-([1-9][0-9]{0,11})")
 
 
 def number(minted: str) -> int:
-    return int(minted.rpartition("-")[2])
+    """The 7 of `item-7`, or of `letter-7-ada`."""
+    return int(minted.split("-")[1])
 
 
 def _was_minted(game: Aboard, given: str, *kinds: str) -> bool:
     found = _MINTED.fullmatch(given)
     return found is not None and found[1] in kinds and int(found[2]) <= game.minted.get(found[1], 0)
+
+
+def _is_letter(game: Aboard, given: str) -> bool:
+    # Each copy of a letter to several people has its reader's id at the end.
+    kind, _, rest = given.partition("-")
+    serial, is_copy, reader = rest.partition("-")
+    return _was_minted(game, f"{kind}-{serial}", "letter") and (not is_copy or reader in game.health)
 
 
 def _is_item(game: Aboard, given: str) -> bool:
@@ -66,7 +74,8 @@ ItemId = Annotated[str, _naming("item", "Use an id from the state's items.", _is
 Envelope = Annotated[str, _naming("bag", 'Use "person", "room" or the id of a bag.', _is_envelope)]
 TagId = Annotated[str, _naming("player", "Use an id from the state's players.", _is_player_or_item)]
 ReceiptId = Annotated[str, _minted("receipt")]
-LetterId = Annotated[str, _minted("letter")]
+LetterId = Annotated[str, _naming("letter", "Use an id from the state's letters.", _is_letter)]
 FightId = Annotated[str, _minted("fight")]
 What = Annotated[str, Field(max_length=200), AfterValidator(_not_blank)]
+Who = Annotated[What, AfterValidator(lambda name: " ".join(name.split()))]
 Note = Annotated[str, Field(max_length=1000)]

@@ -1,9 +1,10 @@
-"""Envelopes, giving, and the safe."""
+"""Envelopes, giving, using, finding, and the safe."""
 
 from typing import Annotated
 
 from pydantic import Field
 
+from hub.games.ship.rules import cards, diary
 from hub.games.ship.rules.aboard import Aboard
 from hub.games.ship.rules.ids import Envelope, ItemId, ReceiptId, number
 from hub.games.ship.rules.rows import Deposit, Item
@@ -62,7 +63,47 @@ def give(game: Aboard, player: PlayerId, item: ItemId, to: PlayerId) -> Verdict:
     if game.is_fighting(to):
         return IN_FIGHT
     game.move(item, to, "person")
-    return accept("given", f"{game.name(player)} gives {game.items[item].name} to {game.name(to)}.")
+    name = game.items[item].name
+    diary.note(game, player, f"You give {name} to {game.name(to)}.")
+    diary.tell(game, to, f"{game.name(player)} gives you: {name}.")
+    return accept("given", f"{game.name(player)} gives {name} to {game.name(to)}.")
+
+
+@actions.add
+def use(game: Aboard, player: PlayerId, item: ItemId) -> Verdict:
+    """Spend one of an item's uses. Staff are told, and rule on what it does."""
+    if refusal := game.cannot_act(player):
+        return refusal
+    if not game.owns(player, item):
+        return _not_yours(game, player)
+    if not game.carries(player, item):
+        return _not_carried(game, player, item)
+    card = game.items[item]
+    if card.uses is None:
+        return refuse("no_use", f"That has no uses to spend: {card.name}. Show its card to a game master.")
+    game.items.change(item, uses=card.uses - 1)
+    if card.uses == 1:
+        cards.take_out_of_game(game, item)
+    left = {1: "That was its last use.", 2: "1 use is left."}.get(
+        card.uses, f"{card.uses - 1} uses are left."
+    )
+    message = f"{game.name(player)} uses {card.name}. {left}"
+    back = f" Its card says: {card.attributes}" if card.attributes else ""
+    game.alert("used", message + back, f"{item}/{card.uses}")
+    diary.note(game, player, f"You use {card.name}. {left}")
+    return accept("used", message)
+
+
+@actions.add
+def find(game: Aboard, player: PlayerId, item: ItemId) -> Verdict:
+    """Pick up an item that lies about."""
+    if refusal := game.cannot_act(player):
+        return refusal
+    if item not in game.items or (card := game.items[item]).at is None:
+        return refuse("not_there", "That is not lying about. Somebody may have been quicker.")
+    game.move(item, player, "person")
+    diary.note(game, player, f"You find {card.name} ({card.at}).")
+    return accept("found", f"{game.name(player)} finds: {card.name}.")
 
 
 @actions.add
@@ -86,6 +127,7 @@ def deposit(
     wording = f"Central holds for the bearer: {', '.join(names)}."
     game.items.put(receipt, Item(f"Receipt No. {number(receipt)}", player, attributes=wording))
     message = f"{game.name(player)} leaves in the safe: {', '.join(names)}."
+    diary.note(game, player, f"You leave in the safe: {', '.join(names)}.")
     return accept("deposited", message, receipt=receipt)
 
 
@@ -101,6 +143,8 @@ def withdraw(game: Aboard, player: PlayerId, receipt: ReceiptId) -> Verdict:
     for item in held:
         game.move(item, player, "person")
     game.items.remove(receipt)
-    game.deposits.change(receipt, withdrawn_by=player, withdrawn_t=game.t)
-    names = ", ".join(game.items[item].name for item in held) or "nothing"
+    taken = tuple(game.items[item].name for item in held)
+    game.deposits.change(receipt, withdrawn_by=player, withdrawn_t=game.t, taken=taken)
+    names = ", ".join(taken) or "nothing"
+    diary.note(game, player, f"You take from the safe: {names}.")
     return accept("withdrawn", f"{game.name(player)} takes from the safe: {names}.", items=held)

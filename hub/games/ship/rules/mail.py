@@ -3,21 +3,34 @@
 No verdict or alert here names the writer of a letter, or depends on who that is.
 """
 
+from collections.abc import Iterable
+from itertools import islice
+from unicodedata import category
+
 from hub.games.ship.rules.aboard import Aboard
-from hub.games.ship.rules.ids import LetterId, Note
-from hub.games.ship.rules.rows import Block, Filed, Letter, Mailbox, Report
+from hub.games.ship.rules.ids import LetterId, Note, number
+from hub.games.ship.rules.rows import Block, BlockPress, Filed, Letter, Mailbox, Report
 from hub.rules.actions import Actions, PlayerId, Text
 from hub.rules.verdict import Verdict, accept, refuse
 
 actions = Actions()
+
+BLANK = refuse("blank", "That is blank. Write something first.")
+
+
+def is_blank(text: str) -> bool:
+    """Whether it has only spaces, and characters that draw nothing."""
+    return all(category(letter)[0] in "CZ" for letter in text)
 
 
 @actions.add
 def send(game: Aboard, player: PlayerId, to: PlayerId, text: Text, anonymous: bool = False) -> Verdict:
     if refusal := game.cannot_act(player):
         return refusal
+    if is_blank(text):
+        return BLANK
     letter_id = game.mint("letter")
-    _post(game, letter_id, Letter(player, to, text, game.t, letter_id, anonymous, blind=False))
+    post(game, letter_id, Letter(player, to, text, game.t, letter_id, anonymous, blind=False))
     message = f"{'An anonymous' if anonymous else 'A'} letter is on its way to {game.name(to)}."
     return accept("sent", message, letter=letter_id)
 
@@ -26,11 +39,18 @@ def send(game: Aboard, player: PlayerId, to: PlayerId, text: Text, anonymous: bo
 def reply(game: Aboard, player: PlayerId, letter: LetterId, text: Text) -> Verdict:
     if refusal := game.cannot_act(player) or _not_received(game, player, letter):
         return refusal
+    return answer_letter(game, letter, text)
+
+
+def answer_letter(game: Aboard, letter: str, text: str) -> Verdict:
+    """Send a reply from the reader of a letter to its writer."""
+    if is_blank(text):
+        return BLANK
     old = game.letters[letter]
-    _mark_read(game, letter)
+    mark_read(game, letter)
     letter_id = game.mint("letter")
-    new = Letter(player, old.writer, text, game.t, old.thread, anonymous=old.blind, blind=old.anonymous)
-    _post(game, letter_id, new)
+    new = Letter(old.reader, old.writer, text, game.t, old.thread, anonymous=old.blind, blind=old.anonymous)
+    post(game, letter_id, new)
     return accept("sent", "The reply is on its way.", letter=letter_id)
 
 
@@ -41,17 +61,22 @@ def reply(game: Aboard, player: PlayerId, letter: LetterId, text: Text) -> Verdi
 def read(game: Aboard, player: PlayerId, letter: LetterId) -> Verdict:
     if refusal := _not_received(game, player, letter):
         return refusal
-    _mark_read(game, letter)
-    return accept("read", f"{game.name(player)} opens a letter.")
+    mark_read(game, letter)
+    return accept("read", "A letter is opened.")
 
 
 @actions.add
 def report(game: Aboard, player: PlayerId, letter: LetterId, reason: Note = "") -> Verdict:
     if refusal := _not_received(game, player, letter):
         return refusal
-    if letter not in game.reports:
-        game.alert("reported", f"{game.name(player)} reports {letter}. It is in the mail file.", letter)
-    game.reports.put(letter, Report(reason, game.t))
+    before = game.reports.get(letter)
+    reasons = before.reason.splitlines() if before else []
+    reason = " ".join(reason.split())
+    if before is None or (reason and reason not in reasons):
+        who = "The unknown writer" if game.letters[letter].blind else game.name(player)
+        again = " again" if before else ""
+        game.alert("reported", f"{who} reports {letter}{again}. It is in the mail file.", letter)
+        game.reports.put(letter, Report("\n".join(filter(None, [*reasons, reason])), game.t))
     return accept("reported", "The letter is reported to the game masters. Its writer is not told.")
 
 
@@ -60,6 +85,7 @@ def block(game: Aboard, player: PlayerId, letter: LetterId, on: bool = True) -> 
     if refusal := _not_received(game, player, letter):
         return refusal
     offending = game.letters[letter]
+    game.block_presses.put(f"{player}/{offending.thread}", BlockPress(on, game.t))
     key = _block_key(offending)
     threads = set(game.blocks[key].threads) if key in game.blocks and offending.anonymous else set()
     threads = threads | {offending.thread} if on else threads - {offending.thread}
@@ -91,14 +117,32 @@ def newest_first(game: Aboard, player: str, most: int, skip: int = 0) -> list[st
     return [game.filed[f"{player}/{place}"].letter for place in reversed(range(max(top - most, 0), top))]
 
 
+def unread(game: Aboard, player: str, most: int) -> list[str]:
+    """The ids of a player's newest unread letters, however far back they lie."""
+    box = game.mailboxes.get(player, Mailbox())
+    filed = (game.filed[f"{player}/{place}"].letter for place in reversed(range(box.size)))
+    sealed = (key for key in filed if is_for(game.letters[key], player) and not game.letters[key].read)
+    return list(islice(sealed, min(most, box.unread)))
+
+
+def is_for(letter: Letter, player: str) -> bool:
+    return letter.reader == player and not letter.held
+
+
+def in_order(game: Aboard, letters: Iterable[str]) -> list[str]:
+    """Oldest first."""
+    return sorted(letters, key=lambda key: (game.letters[key].t, number(key), key))
+
+
 def _not_received(game: Aboard, player: str, letter_id: str) -> Verdict | None:
     letter = game.letters.get(letter_id)
-    if letter is None or letter.reader != player or letter.held:
+    if letter is None or not is_for(letter, player):
         return refuse("not_yours", f"That letter was not sent to {game.name(player)}.")
     return None
 
 
-def _post(game: Aboard, letter_id: str, letter: Letter) -> None:
+def post(game: Aboard, letter_id: str, letter: Letter) -> None:
+    """File a letter for its writer and, unless a block holds it back, for its reader."""
     held = _block_key(letter) in game.blocks
     game.letters.put(letter_id, letter._replace(held=held))
     if not held:
@@ -113,7 +157,7 @@ def _file(game: Aboard, player: str, letter_id: str, unread: int) -> None:
     game.mailboxes.put(player, Mailbox(box.size + 1, box.unread + unread))
 
 
-def _mark_read(game: Aboard, letter_id: str) -> None:
+def mark_read(game: Aboard, letter_id: str) -> None:
     letter = game.letters[letter_id]
     if not letter.read:
         game.letters.change(letter_id, read=True)

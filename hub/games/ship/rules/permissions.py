@@ -7,7 +7,7 @@ from hub.rules.verdict import Input
 from hub.rules.viewer import ForbiddenError, Viewer
 
 OWN_ACTIONS = frozenset(
-    {"badge", "stow", "give", "deposit", "withdraw", "obtain"}
+    {"badge", "stow", "give", "deposit", "withdraw", "obtain", "pay", "use", "find", "acknowledge"}
     | {"send", "reply", "read", "report", "block"}
     | {"challenge", "confirm", "decline", "declare", "leave"}
 )
@@ -15,9 +15,11 @@ STAFF_FIELDS = frozenset({"attack_mod", "evade_mod", "rolled"})
 
 MOST_ITEMS = 200
 MOST_OPEN_REQUESTS = 20
+MOST_REASONS = 20
 
 
-def permit(game: Aboard, viewer: Viewer, given: Input) -> Input:
+def permit(game: Aboard, viewer: Viewer, given: Input, scanned: frozenset[str]) -> Input:
+    """The input, if this viewer may send it. Raises ForbiddenError if not."""
     if viewer.player is None:
         raise ForbiddenError("Only the game masters and the players act in this game.")
     if is_own_safety(viewer, given):
@@ -30,7 +32,21 @@ def permit(game: Aboard, viewer: Viewer, given: Input) -> Input:
         raise ForbiddenError("Only a game master may change a roll.")
     if given["do"] == "obtain":
         _within_limits(game, viewer.player)
+    if given["do"] == "find" and f"items/{given['item'].lower()}" not in scanned:
+        raise ForbiddenError("To pick something up, scan its card or type the code on it.")
+    if given["do"] == "pay" and not game.setup.visibility.shows("money", "own"):
+        raise ForbiddenError("Staff keep the money in this game. Ask at Central.")
+    if given["do"] == "report":
+        _within_reasons(game, viewer.player, given["letter"].lower())
     return given
+
+
+def _within_reasons(game: Aboard, player: str, letter: str) -> None:
+    is_own = letter in game.reports and game.letters[letter].reader == player
+    if is_own and len(game.reports[letter].reason.splitlines()) >= MOST_REASONS:
+        raise ForbiddenError(
+            f"Staff have your {MOST_REASONS} reports of that letter. Speak to them at Central."
+        )
 
 
 def _within_limits(game: Aboard, player: str) -> None:

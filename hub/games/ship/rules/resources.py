@@ -1,16 +1,17 @@
 """Obtaining things, and the queue of requests for the rest."""
 
-from typing import Annotated
+from typing import Annotated, Literal
 from unicodedata import normalize
 
 from pydantic import Field
 
-from hub.games.ship.model import Stat, Voyage
+from hub.games.ship.character import Stat
+from hub.games.ship.model import Uses, Voyage
+from hub.games.ship.rules import diary
 from hub.games.ship.rules.aboard import Aboard
 from hub.games.ship.rules.ids import Note, What
 from hub.games.ship.rules.rows import Item, Request
 from hub.rules.actions import Actions, PlayerId
-from hub.rules.rows import Moment
 from hub.rules.verdict import Verdict, accept, refuse
 
 actions = Actions()
@@ -36,21 +37,31 @@ def routine_for(voyage: Voyage, player: str) -> list[str]:
     return [*FOR_EVERYONE, *(what for what in listed if _plain(what) not in FOR_EVERYONE)]
 
 
-def _request_key(player: str, what: str) -> str:
+def _subject(player: str, what: str) -> str:
     return f"{player}/{_plain(what)}"
 
 
 @actions.add
 def obtain(
-    game: Aboard, player: PlayerId, what: What, price: Price | None = None, note: Note = ""
+    game: Aboard,
+    player: PlayerId,
+    what: What,
+    price: Price | None = None,
+    note: Note = "",
+    kind: Literal["food", "clothing", "necessities"] | None = None,
 ) -> Verdict:
+    """Take a routine thing, or one of a `kind` that is free. Anything else becomes a request."""
     if refusal := game.cannot_act(player):
         return refusal
-    if _plain(what) in map(_plain, routine_for(game.setup, player)):
-        return _hand_over(game, Item(what, player))
-    key = _request_key(player, what)
-    game.requests.put(key, Request(player, what, price, note, game.t))
-    game.alert("request", f"{game.name(player)} asks for: {what}.", key)
+    is_routine = _plain(what) in map(_plain, routine_for(game.setup, player))
+    if is_routine or (kind and _plain(what) not in map(_plain, game.setup.routine)):
+        diary.note(game, player, f"You obtain: {what}.")
+        wording = "" if is_routine else f"Obtained as {kind}."
+        return _hand_over(game, Item(what, player, attributes=wording), _open_requests(game, player, what))
+    waiting = [game.requests[key] for key in _open_requests(game, player, what)]
+    if not any((request.price, request.note) == (price, note) for request in waiting):
+        game.requests.put(game.mint("request"), Request(player, what, price, note, game.t))
+    game.alert("request", f"{game.name(player)} asks for: {what}.", _subject(player, what))
     return refuse("ask_gm", f"A game master must decide on that, and has been asked: {what}.")
 
 
@@ -64,8 +75,12 @@ def grant(
     visible: bool = False,
     bag: bool = False,
     attributes: Note = "",
+    bonus: Stat = 0,
+    uses: Uses | None = None,
 ) -> Verdict:
-    return _hand_over(game, Item(what, player, "person", attack, evade, visible, bag, attributes))
+    diary.tell(game, player, f"A game master gives you: {what}.")
+    item = Item(what, player, "person", attack, evade, visible, bag, attributes, bonus=bonus, uses=uses)
+    return _hand_over(game, item, _open_requests(game, player, what))
 
 
 @actions.add
@@ -80,27 +95,46 @@ def answer(
     visible: bool = False,
     bag: bool = False,
     attributes: Note = "",
+    bonus: Stat = 0,
+    uses: Uses | None = None,
+    request: Annotated[str, Field(max_length=1000)] | None = None,
 ) -> Verdict:
-    """Settle a request and its alert. If two staff answer at once, only the first counts."""
-    key = _request_key(player, what)
-    if not _is_open(game, key):
+    """Settle the `request` with that id, or else all of the player's open requests for this thing.
+
+    If two staff answer at once, only the first counts.
+    """
+    settled = [key for key in _open_requests(game, player, what) if request in (None, key)]
+    if not settled:
         return refuse("no_request", "That request has been answered already, or was never made.")
-    for alert in sorted(game.alerts):
-        if alert.rpartition(":")[0] == f"request:{key}" and alert not in game.dismissed:
-            game.dismissed.put(alert, Moment(game.t))
-    game.requests.change(key, status="granted" if yes else "denied", answer=note)
+    close_requests(game, settled, "granted" if yes else "denied", note)
+    diary.tell(game, player, diary.joined(f"Your request is {'granted' if yes else 'denied'}: {what}.", note))
     if yes:
-        return grant(game, player, what, attack, evade, visible, bag, attributes)
+        item = Item(what, player, "person", attack, evade, visible, bag, attributes, bonus=bonus, uses=uses)
+        return _hand_over(game, item, [])
     return accept("denied", f"{game.name(player)} may not have: {what}.")
 
 
-def _is_open(game: Aboard, key: str) -> bool:
-    return key in game.requests and game.requests[key].status == "open"
+def close_requests(game: Aboard, keys: list[str], status: str, note: str) -> None:
+    """Give these requests their answer, and dismiss their alerts."""
+    for key in keys:
+        game.requests.change(key, status=status, answer=note)
+        player, what = game.requests[key][:2]
+        prefix = f"request:{_subject(player, what)}"
+        still_open = _open_requests(game, player, what)
+        game.dismiss_alerts(prefix, {f"{prefix}:{game.requests[other].t:.3f}" for other in still_open})
 
 
-def _hand_over(game: Aboard, item: Item) -> Verdict:
+def _open_requests(game: Aboard, player: str, what: str) -> list[str]:
+    return sorted(
+        key
+        for key, request in game.requests.items()
+        if (request.player, request.status) == (player, "open") and _plain(request.what) == _plain(what)
+    )
+
+
+def _hand_over(game: Aboard, item: Item, requests: list[str]) -> Verdict:
     item_id = game.mint("item")
     game.items.put(item_id, item)
-    if _is_open(game, key := _request_key(item.owner, item.name)):
+    for key in requests:
         game.requests.change(key, status="granted")
     return accept("obtained", f"{game.name(item.owner)} obtains: {item.name}.", item=item_id)

@@ -30,6 +30,10 @@ class Item(NamedTuple):
     attributes: str = ""
     receipt: str | None = None
     """While it lies in the safe, the receipt that gets it out."""
+    bonus: int = 0
+    uses: int | None = None
+    at: str | None = None
+    """Where it waits to be found. Its `owner` and `within` are then empty."""
 
 
 class Deposit(NamedTuple):
@@ -38,6 +42,60 @@ class Deposit(NamedTuple):
     t: float
     withdrawn_by: str | None = None
     withdrawn_t: float | None = None
+    taken: tuple[str, ...] | None = None
+    """The names of the items that were still there at the withdrawal."""
+
+
+class Purse(NamedTuple):
+    gained: int = 0
+    """The cents that play has added to the sheet's `money`. It may be negative."""
+
+
+class Payment(NamedTuple):
+    """A line of the money ledger. None stands for staff."""
+
+    payer: str | None
+    payee: str | None
+    cents: int
+    t: float
+    note: str = ""
+
+
+class Diary(NamedTuple):
+    size: int = 0
+    heard: int = 0
+    """How many of the entries the player has acknowledged."""
+
+
+class DiaryEntry(NamedTuple):
+    text: str
+    t: float
+    is_news: bool
+
+
+class Confidence(NamedTuple):
+    """A secret that staff handed to a player."""
+
+    player: str
+    text: str
+    t: float
+
+
+class Departure(NamedTuple):
+    name: str
+    t: float
+
+
+class Plot(NamedTuple):
+    """A letter from staff, with whom it is for. Its `t` is when it is delivered."""
+
+    sender: str
+    text: str
+    t: float
+    anonymous: bool
+    to: tuple[str, ...]
+    faction: str | None
+    everybody: bool
 
 
 class Request(NamedTuple):
@@ -76,8 +134,14 @@ class Block(NamedTuple):
     threads: tuple[str, ...]
 
 
+class BlockPress(NamedTuple):
+    on: bool
+    t: float
+
+
 class Report(NamedTuple):
     reason: str
+    """Each reason that was given, one to a line."""
     t: float
 
 
@@ -119,6 +183,8 @@ class Round(NamedTuple):
     t: float
     parts: tuple[Part, ...]
     message: str
+    bonuses: tuple[int, ...] = ()
+    """For each part, how much of its attack's `kit` came from bonuses and not from the weapon."""
 
 
 class Challenge(NamedTuple):

@@ -2,12 +2,14 @@
 
 from collections import defaultdict
 from collections.abc import Iterable
+from itertools import zip_longest
 from typing import Any
 
-from hub.games.ship.rules import mail, resources, upkeep
+from hub.games.ship.character import PROSE, Audience
+from hub.games.ship.rules import diary, mail, purses, resources, upkeep
 from hub.games.ship.rules.aboard import Aboard
 from hub.games.ship.rules.ids import number
-from hub.games.ship.rules.rows import Item, Mailbox, Request, Roll, Round
+from hub.games.ship.rules.rows import Deposit, Item, Mailbox, Request, Roll, Round
 from hub.rules import shared
 from hub.rules.game import ONLY
 from hub.rules.viewer import Viewer
@@ -15,6 +17,7 @@ from hub.rules.viewer import Viewer
 Json = dict[str, Any]
 
 LETTERS_IN_VIEW = 100
+LARGE_CAST = 100
 
 
 def newest_letters(game: Aboard) -> list[str]:
@@ -23,25 +26,59 @@ def newest_letters(game: Aboard) -> list[str]:
     return [letter for letter in ids if letter in game.letters]
 
 
-def whole_state(game: Aboard, letters: Iterable[str]) -> Json:
+def whole_state(game: Aboard) -> Json:
+    """All that staff may read."""
+    return _staff_state(game, game.letters, prose=True) | _holdings(game) | {"payments": payments(game)}
+
+
+def live_state(game: Aboard) -> Json:
+    """What staff are sent at each change: no long texts or old mail, and in a large game no lists."""
+    if len(game.setup.players) > LARGE_CAST:
+        return shared.whole_state(game) | _calendar(game) | _goings_on(game) | {"abridged": True}
+    return _staff_state(game, {*newest_letters(game), *game.reports}, prose=False) | _holdings(game)
+
+
+def _staff_state(game: Aboard, letters: Iterable[str], prose: bool) -> Json:
     shows = shown_items(game)
+    players = {player: sheet(game, player, shows[player], "staff") for player in game.setup.players}
+    if prose:
+        for player, confided in confidences(game).items():
+            players.get(player, {})["confided"] = confided
+    else:
+        players = {
+            player: {key: value for key, value in seen.items() if key not in (*PROSE, "fields")}
+            for player, seen in players.items()
+        }
     return (
         shared.whole_state(game)
         | _calendar(game)
+        | _goings_on(game)
         | {
-            "players": {player: sheet(game, player, shows[player]) for player in game.setup.players},
-            "items": {item_id: card(game.items[item_id]) for item_id in sorted(game.items)},
-            "letters": {letter: filed_letter(game, letter) for letter in sorted(letters, key=number)},
-            "requests": requests(game),
-            "ledger": ledger(game),
-            "fights": {fight: open_fight(game, fight) for fight in sorted(game.fights, key=number)},
-            "challenges": {player: game.challenges[player].to for player in sorted(game.challenges)},
-            "visits": {node: game.visits[node]._asdict() for node in sorted(game.visits)},
+            "players": players,
+            "letters": {letter: filed_letter(game, letter) for letter in mail.in_order(game, letters)},
+            "plots": waiting_plots(game),
         }
     )
 
 
+def _holdings(game: Aboard) -> Json:
+    return {
+        "items": {item_id: card(game.items[item_id]) for item_id in sorted(game.items)},
+        "requests": requests(game),
+        "ledger": ledger(game),
+    }
+
+
+def _goings_on(game: Aboard) -> Json:
+    return {
+        "fights": {fight: open_fight(game, fight) for fight in sorted(game.fights, key=number)},
+        "challenges": {player: game.challenges[player].to for player in sorted(game.challenges)},
+        "visits": {node: game.visits[node]._asdict() for node in sorted(game.visits)},
+    }
+
+
 def view(game: Aboard, viewer: Viewer) -> Json:
+    """What a player or the public screen may read."""
     seen = shared.open_state(game, viewer) | _calendar(game)
     me = viewer.player if viewer.player in game.setup.players else None
     if me is None and not game.phases[ONLY].confirmed:
@@ -55,13 +92,14 @@ def view(game: Aboard, viewer: Viewer) -> Json:
     }
     if me is None:
         return seen
-    seen["players"][me] = sheet(game, me, shows[me])
+    seen["players"][me] = sheet(game, me, shows[me], "own") | {"confided": confidences(game)[me]}
     seen["items"] |= {item: card(game.items[item]) for item in belongings(game, me)}
     return seen | {
         "you": me,
         "letters": own_letters(game, me, LETTERS_IN_VIEW),
         "routine": resources.routine_for(game.setup, me),
         "requests": requests(game, me),
+        "news": diary.news(game, me),
         **own_combat(game, me),
     }
 
@@ -70,6 +108,8 @@ def _calendar(game: Aboard) -> Json:
     return {
         "starts": game.local_time(0).isoformat(),
         "timezone": game.setup.timezone,
+        "locked_until": game.locked_until,
+        "central_at": game.setup.central_at,
         "central_hours": [str(span) for span in game.setup.central_hours],
         "quiet_hours": [str(span) for span in game.setup.quiet_hours],
     }
@@ -88,15 +128,27 @@ def belongings(game: Aboard, player: str) -> list[str]:
     return sorted(item_id for item_id, item in game.items.items() if item.owner == player)
 
 
-def outside(game: Aboard, player: str, shows: list[str]) -> Json:
-    """What anyone sees who looks at a player."""
-    listed, hp = game.setup.players[player], game.health[player].hp
-    return {"name": listed.name, "green": hp == listed.hp, "orange": hp > 0, "shows": shows}
+def outside(game: Aboard, player: str, shows: list[str], reader: Audience = "public") -> Json:
+    """What anyone sees who looks at a player, and the fields of the character that this reader may."""
+    listed, hp, visibility = game.setup.players[player], game.health[player].hp, game.setup.visibility
+    seen = {"name": listed.name, "green": hp == listed.hp, "orange": hp > 0, "shows": shows}
+    if visibility.shows("money", reader):
+        seen["money"] = purses.balance(game, player) / 100
+    return seen | visibility.readable(listed, reader)
 
 
-def sheet(game: Aboard, player: str, shows: list[str]) -> Json:
+def confidences(game: Aboard) -> defaultdict[str, list[Json]]:
+    """The secrets that staff have handed to each player, oldest first."""
+    handed = defaultdict(list)
+    for player, text, t in (game.confidences[key] for key in sorted(game.confidences, key=int)):
+        handed[player].append({"text": text, "t": t})
+    return handed
+
+
+def sheet(game: Aboard, player: str, shows: list[str], reader: Audience) -> Json:
+    """A player's own figures, for that player or for staff."""
     listed, health = game.setup.players[player], game.health[player]
-    return outside(game, player, shows) | {
+    return outside(game, player, shows, reader) | {
         "online": health.online,
         "hp": health.hp,
         "full_hp": listed.hp,
@@ -111,8 +163,11 @@ def sheet(game: Aboard, player: str, shows: list[str]) -> Json:
 def card(item: Item) -> Json:
     return {
         "name": item.name,
-        "owner": item.owner,
-        "in": item.within,
+        "owner": item.owner or None,
+        "in": item.within or None,
+        "at": item.at,
+        "bonus": item.bonus,
+        "uses": item.uses,
         "attack": item.attack,
         "evade": item.evade,
         "visible": item.visible,
@@ -139,14 +194,15 @@ def filed_letter(game: Aboard, letter_id: str) -> Json:
 
 
 def own_letters(game: Aboard, player: str, most: int, skip: int = 0) -> Json:
-    return {
-        letter: own_letter(game, player, letter) for letter in mail.newest_first(game, player, most, skip)
-    }
+    """A page of a player's letters, newest first. The first page also has older ones that are unread."""
+    listed = mail.newest_first(game, player, most, skip)
+    sealed = [] if skip else mail.unread(game, player, most)
+    return {letter: own_letter(game, player, letter) for letter in dict.fromkeys([*listed, *sealed])}
 
 
 def own_letter(game: Aboard, player: str, letter_id: str) -> Json:
     letter = game.letters[letter_id]
-    received = letter.reader == player and not letter.held
+    received = mail.is_for(letter, player)
     seen = {
         "from": None if received and letter.anonymous else letter.writer,
         "to": None if not received and letter.blind else letter.reader,
@@ -169,8 +225,9 @@ def own_letter(game: Aboard, player: str, letter_id: str) -> Json:
 
 def requests(game: Aboard, player: str | None = None) -> list[Json]:
     """Oldest first."""
-    made = [request for request in game.requests.values() if player in (None, request.player)]
-    return [_priced(request) for request in sorted(made, key=lambda r: (r.t, r.player, r.what))]
+    made = [(key, request) for key, request in game.requests.items() if player in (None, request.player)]
+    made.sort(key=lambda pair: (pair[1].t, pair[1].player, pair[1].what, pair[0]))
+    return [_priced(request) | {"id": key} for key, request in made]
 
 
 def _priced(request: Request) -> Json:
@@ -179,17 +236,42 @@ def _priced(request: Request) -> Json:
 
 
 def ledger(game: Aboard) -> Json:
+    """Each deposit, with the items that its receipt gets now, or got when it was used."""
+    held = defaultdict(list)
+    for item in game.items.values():
+        if item.receipt:
+            held[item.receipt].append(item.name)
     return {
         receipt: {
             "player": deposit.player,
-            "items": list(deposit.names),
+            "items": _still_there(deposit, held[receipt]),
+            "deposited": list(deposit.names),
             "t": deposit.t,
-            "bearer": game.items[receipt].owner if receipt in game.items else None,
+            "bearer": (game.items[receipt].owner or None) if receipt in game.items else None,
             "withdrawn_by": deposit.withdrawn_by,
             "withdrawn_t": deposit.withdrawn_t,
         }
         for receipt, deposit in sorted(game.deposits.items(), key=lambda pair: number(pair[0]))
     }
+
+
+def _still_there(deposit: Deposit, held: list[str]) -> list[str]:
+    if deposit.withdrawn_by:
+        held = list(deposit.names if deposit.taken is None else deposit.taken)
+    places = {name: place for place, name in enumerate(deposit.names)}
+    return sorted(held, key=lambda name: (places.get(name, len(places)), name))
+
+
+def payments(game: Aboard) -> list[Json]:
+    """The money ledger, oldest first."""
+    made = (game.payments[str(place)] for place in range(len(game.payments)))
+    return [{"from": p.payer, "to": p.payee, "amount": p.cents / 100, "t": p.t, "note": p.note} for p in made]
+
+
+def waiting_plots(game: Aboard) -> Json:
+    """The letters from staff that wait for their time, the soonest first."""
+    waiting = sorted(game.plots.items(), key=lambda pair: (pair[1].t, number(pair[0])))
+    return {letter: plot._asdict() | {"to": list(plot.to)} for letter, plot in waiting}
 
 
 def open_fight(game: Aboard, fight: str) -> Json:
@@ -220,10 +302,19 @@ def own_combat(game: Aboard, me: str) -> Json:
 
 def sums(fought: Round) -> Json:
     parts = [
-        part._asdict() | {"attack": _sum(part.attack), "evade": _sum(part.evade)} for part in fought.parts
+        part._asdict() | {"attack": _sum(part.attack, bonus), "evade": _sum(part.evade)}
+        for part, bonus in zip_longest(fought.parts, fought.bonuses)
     ]
     return {"t": fought.t, "message": fought.message, "parts": parts}
 
 
-def _sum(roll: Roll | None) -> Json | None:
-    return None if roll is None else roll._asdict() | {"dice": list(roll.dice), "total": roll.total}
+def _sum(roll: Roll | None, bonus: int | None = None) -> Json | None:
+    if roll is None:
+        return None
+    bonus = bonus or 0
+    return roll._asdict() | {
+        "kit": roll.kit - bonus,
+        "bonus": bonus,
+        "dice": list(roll.dice),
+        "total": roll.total,
+    }

@@ -1,6 +1,6 @@
 import pytest
 
-from tests.hub.games.ship.rules.crossing import Crossing
+from tests.hub.games.ship.rules.crossing import CAST, Crossing
 
 
 @pytest.fixture
@@ -13,3 +13,9 @@ def docked():
 def ship():
     """Ada, Bo and Cy are on-line."""
     return Crossing().board()
+
+
+@pytest.fixture
+def cast():
+    """The same three, with money, a tonic, a ring, and a locket to be found."""
+    return Crossing(file=CAST).board()

@@ -14,9 +14,12 @@ HOUR = 3600
 MIDNIGHT, SATURDAY_9, PANEL = 6 * HOUR, 15 * HOUR, 20 * HOUR
 
 
+CAST = read_game(ROOT / "tests/games/ship-cast.toml").game
+
+
 class Crossing:
-    def __init__(self, seed=0, **patch):
-        self.file = validate(merge(FILE.document(), patch), "the test's game") if patch else FILE
+    def __init__(self, seed=0, file=FILE, **patch):
+        self.file = validate(merge(file.document(), patch), "the test's game") if patch else file
         self.replay = Replay(self.file, Random(seed))
         self.game = self.replay.game
         self.t = 0
@@ -70,6 +73,9 @@ class Crossing:
 
     def view(self, player):
         return self.game.view(Viewer("player", player))
+
+    def news(self, player):
+        return [entry["text"] for entry in self.view(player)["news"]]
 
     def replayed(self):
         """The result of replaying this game's export, with other dice."""

@@ -175,7 +175,7 @@ def test_healing_adds_and_never_passes_the_full_hp(ship):
         bo = ship.state["players"]["bo"]
         stickers.append((bo["hp"], bo["green"], bo["orange"]))
     assert stickers == [(0, False, False), (3, False, True), (7, False, True), (8, True, True)]
-    assert ship.alerts == ["unconscious"]
+    assert ship.alerts == []
     with pytest.raises(InvalidInputError):
         ship.heal("bo", hp=-1)
 

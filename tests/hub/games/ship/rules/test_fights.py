@@ -84,7 +84,15 @@ def test_the_last_declaration_settles_the_round_and_both_see_the_sums(duel):
     duel.declare("ada", attack="bo", weapon="sabre", attack_dice=[6, 2])
     assert duel.declare("bo", evade_dice=[4]).detail == {"damage": {"bo": 5}, "disengage": []}
     ada, bo = duel.view("bo")["last_round"]["parts"]
-    assert ada["attack"] == {"stat": 3, "kit": 2, "mod": 0, "dice": [6, 2], "by_hub": False, "total": 13}
+    assert ada["attack"] == {
+        "stat": 3,
+        "kit": 2,
+        "bonus": 0,
+        "mod": 0,
+        "dice": [6, 2],
+        "by_hub": False,
+        "total": 13,
+    }
     assert (bo["evade"]["total"], bo["damage"], duel.hp("bo")) == (8, 5, 3)
     assert duel.view("ada")["last_round"] == duel.view("bo")["last_round"]
     assert duel.view("cy")["last_round"] is None

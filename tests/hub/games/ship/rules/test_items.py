@@ -223,3 +223,13 @@ def test_items_are_never_made_or_lost_by_moving_them(steps):
                 assert (bag["bag"], bag["owner"]) == (True, item["owner"])
                 assert (item["bag"], item["visible"]) == (False, False)
     assert ship.replayed() == ship.replay.result()
+
+
+def test_the_ledger_lists_only_what_is_still_in_the_safe(ship):
+    ship.deposit("ada", items=["sabre", "diary", "valise"])
+    ship.put(item="diary", to="cy")
+    assert ship.state["ledger"]["receipt-1"]["items"] == ["Cavalry sabre", "Valise"]
+    ship.scrap(item="sabre")
+    ship.withdraw("ada", receipt="receipt-1")
+    entry = ship.state["ledger"]["receipt-1"]
+    assert (entry["items"], entry["deposited"]) == (["Valise"], ["Cavalry sabre", "Diary", "Valise"])

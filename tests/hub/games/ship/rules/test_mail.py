@@ -163,3 +163,37 @@ def test_a_view_holds_the_newest_letters_and_reads_nobody_elses(ship, monkeypatc
         monkeypatch.setattr(ship.game.letters, walk, None, raising=False)
     assert texts(ship, "bo") == [str(number) for number in range(LETTERS_IN_VIEW + 4, 4, -1)]
     assert ship.view("bo")["players"]["bo"]["unread"] == LETTERS_IN_VIEW + 5
+
+
+@pytest.mark.parametrize("text", [" ", "\n\t", "\u200b\u00a0\ufeff"])
+def test_a_blank_letter_is_not_delivered(ship, text):
+    ship.send("ada", to="bo", text="Well?")
+    assert ship.send("ada", to="bo", text=text).code == "blank"
+    assert ship.reply("bo", letter="letter-1", text=text).code == "blank"
+    assert ship.write(as_="The Captain", to=["bo"], text=text).code == "blank"
+    assert ship.confide("bo", text=text).code == "blank"
+    assert list(ship.state["letters"]) == ["letter-1"]
+
+
+def test_a_second_report_adds_its_reason_to_the_first(ship):
+    ship.send("ada", to="bo", text="Boo")
+    for t, reason in enumerate(["It threatens me", "", "It threatens me", "And she followed me"]):
+        assert ship.at(t).report("bo", letter="letter-1", reason=reason).ok
+    assert ship.state["letters"]["letter-1"]["report"] == "It threatens me\nAnd she followed me"
+    assert ship.alerts == ["reported", "reported"]
+
+
+def test_an_unread_letter_stays_in_view_however_many_follow_it(ship):
+    ship.send("cy", to="bo", text="The oldest")
+    for _ in range(101):
+        ship.send("bo", to="ada", text="Chatter")
+    assert "letter-1" in ship.view("bo")["letters"]
+    ship.read("bo", letter="letter-1")
+    assert "letter-1" not in ship.view("bo")["letters"]
+
+
+def test_what_an_anonymous_writer_does_with_a_reply_does_not_name_them(ship):
+    ship.send("ada", to="bo", text="I know.", anonymous=True)
+    ship.reply("bo", letter="letter-1", text="Who?")
+    verdicts = [getattr(ship, do)("ada", letter="letter-2") for do in ("read", "report", "block")]
+    assert "Ada" not in repr([verdicts, ship.state["alerts"]])

@@ -45,7 +45,6 @@ def test_a_blank_wish_is_unreadable(ship):
 
 
 def test_a_request_waits_in_the_queue_with_its_1886_price(ship):
-    ship.obtain("bo", what="Typewriter", price=100)
     ship.at(5).obtain("bo", what="typewriter", price=250, note="For my memoirs")
     [request] = ship.state["requests"]
     assert (request["price"], request["price_1886"], request["status"]) == (250, 12.5, "open")
@@ -73,3 +72,30 @@ def test_of_two_answers_only_the_first_counts(ship, yes, code, status):
     ]
     assert ship.alerts == ["request"]
     assert [item["attack"] for key, item in ship.state["items"].items() if key == "item-1"] == [1] * yes
+
+
+def test_a_repeated_request_leaves_the_first_as_it_was(ship):
+    ship.obtain("bo", what="Typewriter", price=100, note="For the ransom note")
+    ship.at(5).obtain("bo", what="typewriter", price=250)
+    ship.at(6).obtain("bo", what="typewriter", price=250)
+    first, second = ship.state["requests"]
+    assert (first["price"], first["note"], second["price"]) == (100, "For the ransom note", 250)
+    assert ship.answer("bo", what="typewriter", yes=False, request=first["id"]).code == "denied"
+    assert ship.answer("bo", what="typewriter", yes=True, request=first["id"]).code == "no_request"
+    assert ship.alerts == ["request"]
+    assert ship.answer("bo", what="typewriter", yes=True, request=second["id"]).code == "obtained"
+    ship.at(9).obtain("bo", what="typewriter", price=250)
+    assert [request["status"] for request in ship.state["requests"]] == ["denied", "granted", "open"]
+
+
+def test_an_answer_that_names_no_request_settles_all_for_that_thing_with_one_item(ship):
+    ship.obtain("bo", what="Cosh", price=1)
+    ship.at(5).obtain("bo", what="Cosh", price=2)
+    assert [ship.answer("bo", what="cosh", yes=True).code for _ in range(2)] == ["obtained", "no_request"]
+    assert (ship.alerts, "item-2" in ship.state["items"]) == ([], False)
+
+
+def test_a_thing_of_a_free_kind_needs_no_game_master(ship):
+    assert ship.obtain("cy", what="Bread", kind="food").code == "obtained"
+    assert ship.state["items"]["item-1"]["attributes"] == "Obtained as food."
+    assert ship.obtain("cy", what="Pocket Watch", kind="clothing").code == "ask_gm"

@@ -12,13 +12,15 @@ BO = Viewer("player", "bo")
 
 def permitted(ship, viewer, **given):
     try:
-        return ship.game.permit(viewer, given, frozenset()) == given
+        return ship.game.permit(viewer, given, frozenset({"items/diary"})) == given
     except ForbiddenError:
         return False
 
 
 def test_a_player_sends_only_their_own_actions(ship):
-    allowed = {action for action in ship.game.actions if permitted(ship, BO, do=action, player="Bo")}
+    fields = {"player": "Bo", "item": "Diary", "letter": "letter-1"}
+    allowed = {action for action in ship.game.actions if permitted(ship, BO, do=action, **fields)}
+    assert not allowed & {"damage", "credit", "debit", "plant", "write", "write_back", "confide", "remove"}
     assert allowed == OWN_ACTIONS | {"help", "safe"}
     assert not allowed & {"round", "heal", "grant", "answer", "put", "tap", "call", "undo", "edit", "join"}
     for viewer in (Viewer("player", "ada"), HOST, SCREEN):
