@@ -1,19 +1,19 @@
 """Plays a show on an RGB LED and a buzzer. It keeps no time: it is told how far the show has got."""
 
 import math
-from collections.abc import Iterable
-from typing import Any
+from collections.abc import Callable, Iterable, Sequence
 
 from props.signals import COLOURS, REST, Show
 
 DARK = COLOURS["dark"]
+LED_LEGS = ("red", "green", "blue")
 
 
 class Beacon:
-    """`led` is gpiozero's RGBLED. `buzzer` is its Buzzer, or a PWMOutputDevice for a passive one."""
+    """Each of `legs` takes a brightness from 0 to 255, and `buzzer` a pitch in hertz, or 0 for silence."""
 
-    def __init__(self, led: Any | None, buzzer: Any | None) -> None:
-        self._led = led
+    def __init__(self, legs: Sequence[Callable[[int], None]], buzzer: Callable[[int], None] | None) -> None:
+        self._legs = legs
         self._buzzer = buzzer
         self._colour = DARK
         self._hz = REST
@@ -29,19 +29,15 @@ class Beacon:
         return min(beat_left, note_left) / 1000
 
     def shine(self, colour: str) -> None:
-        if self._led is not None and colour != self._colour:
-            self._led.value = tuple(level / 255 for level in bytes.fromhex(colour[1:]))
+        if colour != self._colour:
+            levels = bytes.fromhex(colour[1:])
+            for index, leg in enumerate(self._legs):
+                leg(levels[index])
         self._colour = colour
 
     def sound(self, hz: int) -> None:
         if self._buzzer is not None and hz != self._hz:
-            if hz == REST:
-                self._buzzer.off()
-            elif hasattr(self._buzzer, "frequency"):
-                self._buzzer.frequency = hz
-                self._buzzer.value = 0.5
-            else:
-                self._buzzer.on()
+            self._buzzer(hz)
         self._hz = hz
 
 

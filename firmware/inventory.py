@@ -1,17 +1,13 @@
 """The whole UID of each tag in the field, by the anticollision of ISO 14443-3."""
 
-from typing import TYPE_CHECKING
-
 from firmware import iso14443 as iso
-
-if TYPE_CHECKING:
-    from firmware.chip import Chip
+from firmware.chip import Chip
 
 MOST_TAGS = 4
 
 
 class Inventory:
-    def __init__(self, chip: "Chip") -> None:
+    def __init__(self, chip: Chip) -> None:
         self._chip = chip
         self._crowded = False
 
@@ -27,8 +23,9 @@ class Inventory:
             for _ in range(MOST_TAGS):
                 if (uid := self._read_one(iso.REQA)) is None:
                     break
-                found.append(uid)
-        return list(dict.fromkeys(found))
+                if uid not in found:
+                    found.append(uid)
+        return found
 
     def _read_one(self, request: int) -> bytes | None:
         if self._chip.exchange(bytes([request]), iso.SHORT_FRAME_BITS) is None:
@@ -50,7 +47,7 @@ class Inventory:
         known = value = 0
         while known < 32:
             whole, spare = divmod(known, 8)
-            start = value.to_bytes(4, "little")[: whole + bool(spare)]
+            start = value.to_bytes(4, "little")[: whole + (1 if spare else 0)]
             answer = self._chip.exchange(bytes([level, (2 + whole) << 4 | spare]) + start, spare, spare)
             if answer is None:
                 return None

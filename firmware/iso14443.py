@@ -1,8 +1,5 @@
 """The words that a reader and a type A tag exchange (ISO 14443-3)."""
 
-from functools import reduce
-from operator import xor
-
 REQA = 0x26
 WUPA = 0x52
 HLTA = bytes([0x50, 0x00])
@@ -19,7 +16,10 @@ POWER_UP_S = 0.005
 
 
 def bcc(data: bytes) -> int:
-    return reduce(xor, data, 0)
+    check = 0
+    for byte in data:
+        check ^= byte
+    return check
 
 
 def crc_a(data: bytes, preset: int = 0x6363) -> bytes:

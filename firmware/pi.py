@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
@@ -10,6 +10,8 @@ from firmware.senses import SIDES
 from props.errors import PfahlerError
 
 SPI_HZ = 1_000_000
+# The chip behind the 40-pin header: on a Pi 5, on a Pi 4, and on all older ones.
+HEADER_CHIPS = ("pinctrl-rp1", "pinctrl-bcm2711", "pinctrl-bcm2835")
 NOT_A_PI = "To run a node with no hardware, add --virtual."
 
 
@@ -17,8 +19,6 @@ NOT_A_PI = "To run a node with no hardware, add --virtual."
 def open_spi(side: str) -> Iterator[Any]:
     try:
         import spidev
-
-        import firmware.stock  # noqa: F401
     except ImportError as error:
         raise PfahlerError(
             f"The reader's library is missing ({error.name}). Run the installer from `pfahler provision`, "
@@ -52,9 +52,10 @@ def open_pins() -> Iterator[Any]:
             Device.ensure_pin_factory()
             factory = Device.pin_factory
         else:
+            import lgpio  # type: ignore[import-not-found]
             from gpiozero.pins.lgpio import LGPIOFactory
 
-            factory = LGPIOFactory()
+            factory = LGPIOFactory(chip=header_chip(lgpio))
     # lgpio's errors have a class of their own, which cannot be named where lgpio is missing.
     except Exception as error:
         raise PfahlerError(
@@ -65,6 +66,24 @@ def open_pins() -> Iterator[Any]:
         yield factory
     finally:
         factory.close()
+
+
+def header_chip(lgpio: Any, devices: Path = Path("/dev")) -> int | None:
+    """The number of the header's GPIO chip, found by its label: kernels number the chips differently.
+
+    None leaves the choice to gpiozero.
+    """
+    for device in sorted(devices.glob("gpiochip[0-9]*")):
+        number = int(device.name.removeprefix("gpiochip"))
+        with suppress(lgpio.error):
+            handle = lgpio.gpiochip_open(number)
+            try:
+                *_, label = lgpio.gpio_get_chip_info(handle)
+            finally:
+                lgpio.gpiochip_close(handle)
+            if label in HEADER_CHIPS:
+                return number
+    return None
 
 
 def vitals(root: Path = Path("/")) -> dict[str, Any]:

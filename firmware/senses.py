@@ -13,6 +13,13 @@ class Tap:
 
 
 @dataclass(frozen=True)
+class Holding:
+    """All the tags that lie on the node's readers now, in order of UID."""
+
+    uids: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
 class Press:
     pass
 
@@ -28,4 +35,4 @@ class ReaderHealth:
     resets: int = 0
 
 
-Sensed = Tap | Press | Contact | ReaderHealth
+Sensed = Tap | Holding | Press | Contact | ReaderHealth

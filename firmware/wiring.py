@@ -1,14 +1,14 @@
-"""The pin plan: what is fitted to a node, and where. Pins have their BCM numbers."""
+"""A Pi's pin plan: what is fitted to a node, and where. Pins have their BCM numbers."""
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 
+from firmware.beacon import LED_LEGS
 from firmware.senses import SIDES
 
-GAINS_DB = {18: 0x00, 23: 0x10, 33: 0x40, 38: 0x50, 43: 0x60, 48: 0x70}
 LEDS = ("common-cathode", "common-anode", "none")
 BUZZERS = ("passive", "active", "none")
-LED_LEGS = ("red", "green", "blue")
+RELAYS = ("none", "active-high", "active-low")
 
 DEFAULT_PINS = {
     "near_reset": 25,
@@ -19,9 +19,12 @@ DEFAULT_PINS = {
     "buzzer": 18,
     "button": 5,
     "door_switch": 6,
+    # The Pi pulls this pin low from power-on, so an active-high relay stays off while it boots.
+    "relay": 23,
 }
 SPI_PINS = {"MOSI": 10, "MISO": 9, "SCK": 11}
 SELECT_PINS = {"near": 8, "far": 7}
+SUPPLY_PINS = {"3.3V": 17, "GND": 20}
 TAKEN_PINS = {
     **dict.fromkeys((*SPI_PINS.values(), *SELECT_PINS.values()), "SPI"),
     **dict.fromkeys((14, 15), "the serial port (UART)"),
@@ -47,6 +50,7 @@ class Wiring:
     button: bool = True
     door_switch: bool = False
     pins: Mapping[str, int] = field(default_factory=DEFAULT_PINS.copy)
+    relay: str = "none"
 
     @property
     def sides(self) -> tuple[str, ...]:
@@ -60,8 +64,16 @@ class Wiring:
             "buzzer": self.buzzer != "none",
             "button": self.button,
             "door_switch": self.door_switch,
+            "relay": self.relay != "none",
         }
         return {name: self.pins[name] for name, is_fitted in fitted.items() if is_fitted}
+
+    def where(self, name: str) -> str:
+        """A pin as people look for it. `name` is a key of `pins`, a wire of the bus, or `SIDE_select`."""
+        if name in SUPPLY_PINS:
+            return f"header pin {SUPPLY_PINS[name]}"
+        selects = {f"{side}_select": bcm for side, bcm in SELECT_PINS.items()}
+        return pin_name({**self.pins, **SPI_PINS, **selects}[name])
 
     def faults(self) -> Iterator[str]:
         """Each pin that cannot be used as planned, with one that can."""

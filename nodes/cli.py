@@ -74,7 +74,7 @@ def run(path: Path | None, virtual: bool, **flags: str | None) -> None:
             run_virtual(program, Watchdog())
             return
         with open_pi(settings.wiring) as board:
-            program = Program(settings.route, settings.data, Display(board.beacon), vitals)
+            program = Program(settings.route, settings.data, Display(board.beacon, relay=board.relay), vitals)
             _stop_on_signals(program)
             run_wired(program, board, Watchdog())
 

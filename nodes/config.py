@@ -7,7 +7,8 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
-from firmware.wiring import BUZZERS, DEFAULT_PINS, GAINS_DB, LEDS, Wiring
+from firmware.chip import GAINS_DB
+from firmware.wiring import BUZZERS, DEFAULT_PINS, LEDS, RELAYS, Wiring
 from nodes.route import Route
 from props.broker import BrokerAddress
 from props.errors import InvalidInputError, quoted, suggestion
@@ -32,6 +33,7 @@ HARDWARE: Shape = {
     "buzzer": BUZZERS,
     "button": bool,
     "door_switch": bool,
+    "relay": RELAYS,
 }
 PINS: Shape = dict.fromkeys(DEFAULT_PINS, int)
 KINDS = {str: "text in quotes", int: "a whole number", bool: "true or false", dict: "a [section]"}

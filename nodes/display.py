@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 from firmware.beacon import Beacon
 from props.signals import Show
@@ -24,9 +24,16 @@ class _Playing:
 
 
 class Display:
-    """`on_signal` hears "light" or "flash", and the name, as each begins."""
+    """`on_signal` hears "light" or "flash" and the name as each begins, and "relay" with "on" or "off"."""
 
-    def __init__(self, beacon: Beacon | None = None, on_signal: OnSignal | None = None) -> None:
+    def __init__(
+        self,
+        beacon: Beacon | None = None,
+        on_signal: OnSignal | None = None,
+        relay: Callable[[bool], None] | None = None,
+    ) -> None:
+        self._relay = relay
+        self._relay_is_on = False
         self._beacon = beacon
         self._on_signal = on_signal or (lambda kind, name: None)
         self._light: _Playing | None = None
@@ -50,6 +57,13 @@ class Display:
             self._cue = _Playing(name, show, now)
             self._on_signal("flash", name)
 
+    def switch_relay(self, on: bool) -> None:
+        if on != self._relay_is_on:
+            self._relay_is_on = on
+            if self._relay is not None:
+                self._relay(on)
+            self._on_signal("relay", "on" if on else "off")
+
     def draw(self, now: float) -> float:
         """Set the LED and the buzzer, and return the time at which they next change."""
         if self._beacon is None or self._light is None:
@@ -60,5 +74,5 @@ class Display:
         light, ended = self._light, max(each.until if each else 0 for each in (self._flash, self._cue))
         if ended > light.since and light.name != HELP:
             # The light comes back on its first beat, to be seen at once. The flash has made the sound.
-            light = _Playing(light.name, replace(light.show, tone=()), ended)
+            light = _Playing(light.name, Show(light.show.colour, light.show.rhythm), ended)
         return now + self._beacon.play(light.show, now - light.since, forever=True)

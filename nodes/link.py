@@ -22,7 +22,7 @@ from paho.mqtt.client import Client, MQTTMessage
 from nodes.route import Route, why_refused, why_unreachable
 from props.broker import KEEPALIVE_S, BrokerAddress, new_client
 from props.errors import PfahlerError
-from props.protocol import NODE_READS, QOS, Payload, encode
+from props.protocol import QOS, Payload, encode
 
 log = logging.getLogger(__name__)
 
@@ -58,7 +58,9 @@ class Link:
         self._only_listens = only_listens
         self._boot = boot
         self._leaves = {route.topics.hub_status: "status"}
-        self._leaves |= {route.topics.node(route.node_id, leaf): leaf for leaf in NODE_READS}
+        self._leaves |= {
+            route.topics.node(route.node_id, leaf): leaf for leaf in ("verdict", "state", "show")
+        }
         self._client: Client | None = None
         self._address: BrokerAddress | None = None
         self._dialled: SimpleQueue[Client | str] = SimpleQueue()

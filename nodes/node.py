@@ -2,14 +2,12 @@
 
 import logging
 import math
-import secrets
-from collections import deque
+import os
 from collections.abc import Callable
 from typing import Protocol
 
-from firmware.senses import Contact, Press, ReaderHealth, Sensed, Tap
+from firmware.senses import Contact, Holding, Press, ReaderHealth, Sensed, Tap
 from nodes.display import HELP, Display
-from nodes.outbox import MOST_WAITING, Outbox
 from nodes.standing import NOTHING, Standing, name_in, show_in
 from props.errors import InvalidInputError
 from props.protocol import HEARTBEAT_S, RESEND_S, SILENCE_S, STALE_VERDICT_S, VERSION, Payload, decode
@@ -21,6 +19,8 @@ log = logging.getLogger(__name__)
 BENEFIT_OF_DOUBT_S = HEARTBEAT_S + 1
 # A connection that is back this soon is not worth a signal.
 BLIP_S = 1.5
+# The reports that someone is waiting for an answer to.
+ANSWERED = ("tap", "button")
 
 
 class Uplink(Protocol):
@@ -30,13 +30,39 @@ class Uplink(Protocol):
     def send(self, leaf: str, fields: Payload) -> None: ...
 
 
+class ReportStore(Protocol):
+    """An outbox: a Pi's file, or a microcontroller's flash."""
+
+    state: Payload
+    damaged: bool
+
+    @property
+    def on_disk(self) -> bool: ...
+
+    @property
+    def is_full(self) -> bool: ...
+
+    @property
+    def oldest(self) -> Payload | None: ...
+
+    def __len__(self) -> int: ...
+
+    def put(self, report: Payload) -> None: ...
+
+    def settle(self, report: Payload) -> None: ...
+
+    def remember(self, state: Payload) -> None: ...
+
+    def tidy(self) -> None: ...
+
+
 def new_boot() -> str:
-    return secrets.token_hex(6)
+    return os.urandom(6).hex()
 
 
 class Node:
     def __init__(
-        self, boot: str, uplink: Uplink, outbox: Outbox, display: Display, vitals: Callable[[], Payload]
+        self, boot: str, uplink: Uplink, outbox: ReportStore, display: Display, vitals: Callable[[], Payload]
     ) -> None:
         self._boot = boot
         self._uplink = uplink
@@ -46,23 +72,38 @@ class Node:
         self._standing = Standing.read(outbox.state)
         self._told = False
         self._reader = ReaderHealth()
-        self._door: Contact | None = None
+        # How the door and the readers stand, by type of report, and those that the hub has yet to be sent.
+        self._stands: dict[str, Payload] = {}
+        self._unreported: set[str] = set()
         self._seq = 0
-        self._unanswered: deque[Payload] = deque()
+        self._unanswered: list[Payload] = []
         self._resend_at = self._heartbeat_at = self._hub_until = -math.inf
-        self._hub_left = False
+        self._hub_left = self._heard_live = False
+
+    @property
+    def hears_hub(self) -> bool:
+        return self._heard_live
+
+    @property
+    def is_at_rest(self) -> bool:
+        """True while no round is in play and no report waits, so that a restart harms nobody."""
+        return self._told and self._standing.light in ("idle", "over") and not len(self._outbox)
 
     def sense(self, sensed: Sensed, now: float) -> None:
-        match sensed:
-            case Tap(uid, side):
-                self._report({"type": "tap", "uid": uid, "side": side}, now)
-            case Press():
-                self._report({"type": "button"}, now)
-            case Contact():
-                self._door = sensed
-                self._report({"type": "contact", "open": sensed.open}, now)
-            case ReaderHealth():
-                self._reader, self._heartbeat_at = sensed, now
+        if isinstance(sensed, Tap):
+            self._report({"type": "tap", "uid": sensed.uid, "side": sensed.side}, now)
+        elif isinstance(sensed, Press):
+            self._report({"type": "button"}, now)
+        elif isinstance(sensed, Contact):
+            self._note_stand({"type": "contact", "open": sensed.open}, now)
+        elif isinstance(sensed, Holding):
+            self._note_stand({"type": "holding", "uids": list(sensed.uids)}, now)
+        elif isinstance(sensed, ReaderHealth):
+            self._reader, self._heartbeat_at = sensed, now
+
+    def report_health(self, now: float) -> None:
+        """Send the next status at once."""
+        self._heartbeat_at = now
 
     def connected(self, now: float) -> None:
         self._resend_at = self._heartbeat_at = now
@@ -94,7 +135,8 @@ class Node:
     def tick(self, now: float) -> float:
         """Do what is due, and return the time at which more will be."""
         while self._unanswered and now >= _answer_due(self._unanswered[0]):
-            self._answer_alone(self._unanswered.popleft(), now)
+            self._answer_alone(self._unanswered.pop(0), now)
+        self._report_stands(now)
         # The status goes first, as the hub needs it to place this boot's reports in time.
         if now >= self._heartbeat_at:
             self._heartbeat(now)
@@ -109,19 +151,33 @@ class Node:
             self._hub_until if now < self._hub_until else math.inf,
         )
 
+    def _note_stand(self, fields: Payload, now: float) -> None:
+        self._stands[fields["type"]] = fields
+        self._unreported.add(fields["type"])
+        self._report_stands(now)
+
+    def _report_stands(self, now: float) -> None:
+        # What a full outbox cannot take is reported once there is room, as it stands by then.
+        while self._unreported and not self._outbox.is_full:
+            kind = self._unreported.pop()
+            if kind in self._stands and (kind != "holding" or self._standing.holding):
+                self._report(self._stands[kind], now)
+
     def _report(self, fields: Payload, now: float) -> None:
         if self._outbox.is_full:
-            log.error("%d reports wait for the hub, so this %s is refused.", MOST_WAITING, fields["type"])
+            log.error(
+                "%d reports wait for the hub, so this %s is refused.", len(self._outbox), fields["type"]
+            )
             self._flash("no", now)
             return
         self._seq += 1
-        report = {"boot": self._boot, "seq": self._seq, **fields, "at_ms": _ms(now)}
+        report = {"boot": self._boot, "seq": self._seq} | fields | {"at_ms": _ms(now)}
         if self._standing.game is not None:
             report["game"] = self._standing.game
         self._outbox.put(report)
         if len(self._outbox) == 1:
             self._resend_at = now
-        if report["type"] != "contact":
+        if report["type"] in ANSWERED:
             self._unanswered.append(report)
             self._flash("read", now)
 
@@ -130,7 +186,7 @@ class Node:
         report["shown"] = "yes" if fits else "saved"
         self._outbox.put(report)
         self._flash(report["shown"], now)
-        if report is self._outbox.oldest:
+        if _same(report, self._outbox.oldest):
             self._resend_at = now
 
     def _send_oldest(self, now: float) -> None:
@@ -139,46 +195,54 @@ class Node:
             self._resend_at = math.inf
             return
         # The clock of an earlier boot is gone, so such a report has no time of sending.
-        self._uplink.send("report", {**report, "sent_ms": _ms(now)} if self._is_ours(report) else report)
+        self._uplink.send("report", report | {"sent_ms": _ms(now)} if self._is_ours(report) else report)
         self._resend_at = now + RESEND_S
 
     def _heartbeat(self, now: float) -> None:
         self._heartbeat_at = now + HEARTBEAT_S
         self._outbox.tidy()
         if self._uplink.is_up:
-            health = {
+            status = {
+                "online": True,
+                "boot": self._boot,
+                "sent_ms": _ms(now),
                 "reader": "ok" if self._reader.ok else "fault",
                 "reader_resets": self._reader.resets,
                 "outbox": len(self._outbox),
-                "disk": "ok" if self._outbox.on_disk else "fault",
-                **self._vitals(),
+                "disk": "ok" if self._outbox.on_disk and not self._outbox.damaged else "fault",
             }
-            self._uplink.send("status", {"online": True, "boot": self._boot, "sent_ms": _ms(now), **health})
+            if self._outbox.damaged:
+                status["outbox_damaged"] = True
+            self._uplink.send("status", status | self._vitals())
 
     def _note_hub(self, online: bool | None, retained: bool, now: float) -> None:
         if online is False:
             self._hub_left, self._hub_until = True, now
         elif not retained:
-            self._hub_left, self._hub_until = False, now + SILENCE_S
+            self._hub_left, self._heard_live, self._hub_until = False, True, now + SILENCE_S
         elif not self._hub_left:
             self._hub_until = max(self._hub_until, now + BENEFIT_OF_DOUBT_S)
 
     def _take_state(self, state: Payload, now: float) -> None:
         before, self._standing, self._told = self._standing, Standing.read(state), True
+        if before.game not in (None, self._standing.game):
+            # A new round has not heard how things stand, and has lost nothing to a damaged outbox.
+            self._unreported.update(self._stands)
+            self._outbox.damaged = False
+        elif self._standing.holding and not before.holding:
+            self._unreported.add("holding")
         self._outbox.remember(self._standing.for_next_boot())
-        if self._door is not None and before.game not in (None, self._standing.game):
-            # A new round has not heard how the door stands.
-            self.sense(self._door, now)
+        self._report_stands(now)
 
     def _take_verdict(self, verdict: Payload, now: float) -> None:
         report = self._outbox.oldest
-        if report is None or (verdict.get("boot"), verdict.get("seq")) != (report["boot"], report["seq"]):
+        if report is None or not _same(verdict, report):
             return
         self._outbox.settle(report)
         self._resend_at = now
-        if self._unanswered and self._unanswered[0] is report:
-            self._unanswered.popleft()
-        if not self._is_ours(report) or report["type"] == "contact":
+        if self._unanswered and _same(self._unanswered[0], report):
+            self._unanswered.pop(0)
+        if not self._is_ours(report) or report["type"] not in ANSWERED:
             return
         # By now someone else may stand here, and would take a late answer for their own.
         if now - report["at_ms"] / 1000 <= STALE_VERDICT_S:
@@ -192,12 +256,19 @@ class Node:
             name = "no-hub" if self._reader.ok else "reader-fault"
             show = LIGHTS[name]
         self._display.light(name, show, now)
+        # A retained state may be that of a hub long gone, so the relay waits for a live message.
+        self._heard_live = self._heard_live and now < self._hub_until
+        self._display.switch_relay(self._standing.relay and self._heard_live and name != HELP)
 
     def _flash(self, name: str, now: float) -> None:
         self._display.flash(name, FLASHES[name], now)
 
     def _is_ours(self, report: Payload) -> bool:
         return bool(report["boot"] == self._boot)
+
+
+def _same(one: Payload, other: Payload | None) -> bool:
+    return other is not None and (one.get("boot"), one.get("seq")) == (other["boot"], other["seq"])
 
 
 def _ms(seconds: float) -> int:

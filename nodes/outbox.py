@@ -5,6 +5,7 @@ The file is JSON lines. The first is `{"outbox": 1}`, and each of the others is 
     {"report": {…}}        a new report, or one that has gained `shown`
     {"done": [BOOT, SEQ]}  its verdict came
     {"state": {…}}         what the hub last told this node
+    {"damaged": BOOL}      whether reports may have been lost to damage in this round
 
 A line goes to the kernel before its report is sent. Another thread then waits for the card.
 """
@@ -12,9 +13,11 @@ A line goes to the kernel before its report is sent. Another thread then waits f
 import json
 import logging
 import os
+import shutil
 import threading
 from collections import OrderedDict
 from collections.abc import Iterator
+from contextlib import suppress
 from pathlib import Path
 
 from props.errors import PfahlerError
@@ -35,6 +38,8 @@ class Outbox:
         self.path = folder / "outbox.jsonl"
         self.state: Payload = {}
         self.on_disk = True
+        self.damaged = False
+        self._damaged_on_disk = False
         self._reports: OrderedDict[Receipt, Payload] = OrderedDict()
         self._lines = 0
         self._unsynced = threading.Event()
@@ -86,6 +91,9 @@ class Outbox:
         if state != self.state:
             self.state = state
             self._append({"state": state})
+        if self.damaged != self._damaged_on_disk:
+            self._damaged_on_disk = self.damaged
+            self._append({"damaged": self.damaged})
 
     def tidy(self) -> None:
         """Write the file afresh if it is mostly spent, or if a write failed. Call this now and then."""
@@ -93,16 +101,22 @@ class Outbox:
             self._rewrite()
 
     def _load(self) -> None:
-        damaged = 0
+        whole = []
         for line in self._stored_lines():
             try:
                 # A power cut can leave zeros where a write was meant to go.
                 record = json.loads(line.strip(b"\0"))
             except (ValueError, RecursionError):
                 record = None
-            damaged += not self._replay(record)
-        if damaged:
-            log.warning("%s: left out %d damaged line(s), as after a power cut.", self.path, damaged)
+            whole.append(self._replay(record))
+        # The file is born whole, with two lines, and a power cut tears only the last of those added later.
+        if len(whole) < 2 or not all(whole[:2] + whole[:-1]):
+            self.damaged = True
+            with suppress(OSError):
+                shutil.copy(self.path, self.path.with_suffix(".damaged"))
+            log.error("%s was emptied or damaged, so taps that waited in it may be lost.", self.path)
+        elif not whole[-1]:
+            log.warning("%s: left out its last line, which was torn, as by a power cut.", self.path)
 
     def _stored_lines(self) -> Iterator[bytes]:
         with self.path.open("rb") as file:
@@ -122,6 +136,8 @@ class Outbox:
                 self._reports.pop((boot, seq), None)
             case {"state": dict(state)}:
                 self.state = state
+            case {"damaged": bool(damaged)}:
+                self.damaged = damaged
             case _:
                 return False
         return True
@@ -141,6 +157,8 @@ class Outbox:
 
     def _rewrite(self) -> None:
         records: list[Payload] = [{"outbox": FORMAT}, {"state": self.state}]
+        self._damaged_on_disk = self.damaged
+        records += [{"damaged": True}] if self.damaged else []
         records += ({"report": report} for report in self._reports.values())
         draft = self.path.with_suffix(".new")
         try:

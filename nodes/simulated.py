@@ -5,7 +5,7 @@ from collections import deque
 from pathlib import Path
 from typing import Self
 
-from firmware.senses import NEAR, Press, Tap
+from firmware.senses import NEAR, Contact, Holding, Press, Tap
 from nodes.display import Display, OnSignal
 from nodes.program import Program
 from nodes.route import Route
@@ -29,6 +29,10 @@ class SimulatedNode:
     ) -> None:
         self.id = node_id
         self.light = "no-hub"
+        self.relay = False
+        self._held: set[str] = set()
+        self._holding_lock = threading.Lock()
+        self._switch: Contact | None = None
         self._route = Route(node_id, topics or Topics(), broker)
         self._data = data
         self._on_signal = on_signal
@@ -37,6 +41,9 @@ class SimulatedNode:
 
     def start(self) -> None:
         self._program = Program(self._route, self._data, Display(on_signal=self._signalled))
+        self._program.sense(Holding(self.holding))
+        if self._switch is not None:
+            self._program.sense(self._switch)
         self._thread = threading.Thread(target=self._program.run, name=f"node {self.id}", daemon=True)
         self._thread.start()
 
@@ -44,6 +51,7 @@ class SimulatedNode:
         if self._thread is not None:
             self._program.stop()
             self._thread.join()
+        self.relay = False
 
     def __enter__(self) -> Self:
         self.start()
@@ -58,6 +66,28 @@ class SimulatedNode:
     def press(self) -> None:
         self._program.sense(Press())
 
+    def put(self, uid: str) -> None:
+        """Lay a tag on the reader. That is a tap, and it stays until it is taken."""
+        with self._holding_lock:
+            self._hold(self._held | {parse(uid)})
+
+    def take(self, uid: str) -> None:
+        with self._holding_lock:
+            self._hold(self._held - {parse(uid)})
+
+    def hold(self, *uids: str) -> None:
+        """Leave exactly these tags on the reader."""
+        with self._holding_lock:
+            self._hold({parse(uid) for uid in uids})
+
+    def set_switch(self, is_open: bool) -> None:
+        self._switch = Contact(is_open)
+        self._program.sense(self._switch)
+
+    @property
+    def holding(self) -> tuple[str, ...]:
+        return tuple(sorted(self._held))
+
     @property
     def flashes(self) -> list[str]:
         """The names of the latest flashes, oldest first."""
@@ -67,9 +97,18 @@ class SimulatedNode:
     def waiting(self) -> int:
         return self._program.waiting
 
+    def _hold(self, uids: set[str]) -> None:
+        if uids != self._held:
+            for uid in sorted(uids - self._held):
+                self._program.sense(Tap(uid))
+            self._held = uids
+            self._program.sense(Holding(self.holding))
+
     def _signalled(self, kind: str, name: str) -> None:
         if kind == "light":
             self.light = name
+        elif kind == "relay":
+            self.relay = name == "on"
         else:
             self._flashes.append(name)
         if self._on_signal is not None:

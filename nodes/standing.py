@@ -20,6 +20,8 @@ class Standing:
     light: str = "idle"
     show: Show = LIGHTS["idle"]
     opens_for: frozenset[str] = frozenset()
+    holding: bool = False
+    relay: bool = False
 
     @classmethod
     def read(cls, state: Payload) -> "Standing":
@@ -32,16 +34,25 @@ class Standing:
             light,
             show_in(state, LIGHTS.get(light, NOTHING)),
             frozenset(key for key in keys if isinstance(key, str)),
+            state.get("holding") is True,
+            state.get("relay") is True,
         )
 
     def for_next_boot(self) -> Payload:
-        """What a node needs if it starts again with no hub: the round, and the keys that fit."""
-        return {"game": self.game, "opens_for": sorted(self.opens_for)}
+        """What a node needs if it starts again with no hub: the round, the keys, and what to report."""
+        kept: Payload = {"game": self.game, "opens_for": sorted(self.opens_for)}
+        if self.holding:
+            kept["holding"] = True
+        return kept
 
 
 def name_in(message: Payload, field: str, otherwise: str) -> str:
     name = message.get(field)
-    fit = isinstance(name, str) and 0 < len(name) <= LONGEST_NAME and name.isprintable()
+    fit = (
+        isinstance(name, str)
+        and 0 < len(name) <= LONGEST_NAME
+        and all(" " <= c <= "~" or c > "\xa0" for c in name)
+    )
     return str(name) if fit else otherwise
 
 

@@ -5,10 +5,12 @@ import os
 import sys
 import threading
 import time
+from collections.abc import Iterator
 from contextlib import suppress
 from typing import BinaryIO
 
-from firmware.senses import NEAR, SIDES, Contact, Press, Sensed, Tap
+from firmware.inventory import MOST_TAGS
+from firmware.senses import NEAR, SIDES, Contact, Holding, Press, Sensed, Tap
 from nodes.outbox import MOST_WAITING
 from nodes.program import Program
 from props import uid
@@ -18,6 +20,7 @@ from props.watchdog import Watchdog
 log = logging.getLogger(__name__)
 
 LONGEST_LINE = 1000
+MOVES = ("put", "take")
 WORDS: dict[str, Sensed] = {"press": Press(), "open": Contact(open=True), "close": Contact(open=False)}
 
 
@@ -28,6 +31,7 @@ def print_signal(kind: str, name: str) -> None:
 
 
 def run_virtual(program: Program, watchdog: Watchdog) -> None:
+    program.sense(Holding())
     if sys.stdin is not None:
         # A file of its own: Python cannot exit while another thread waits inside sys.stdin.
         lines = os.fdopen(os.dup(sys.stdin.fileno()), "rb")
@@ -38,18 +42,37 @@ def run_virtual(program: Program, watchdog: Watchdog) -> None:
 
 
 def _feed(program: Program, lines: BinaryIO) -> None:
-    for number, line in enumerate(iter(lambda: lines.readline(LONGEST_LINE), b""), 1):
+    for sensed in typed(lines):
         # A pipe can tap faster than any hub answers. It waits here, so that the outbox never refuses.
         while program.waiting >= MOST_WAITING // 2:
             time.sleep(0.01)
+        program.sense(sensed)
+
+
+def typed(lines: BinaryIO) -> Iterator[Sensed]:
+    """What the lines stand for. One that cannot be read is logged, and left out."""
+    held: set[str] = set()
+    for number, line in enumerate(iter(lambda: lines.readline(LONGEST_LINE), b""), 1):
         rest = line
         while len(rest) == LONGEST_LINE and not rest.endswith(b"\n"):
             rest = lines.readline(LONGEST_LINE)
         try:
             if words := line.decode("utf-8-sig", "replace").split():
-                program.sense(_sensed(words))
+                yield from _moved(words, held) if words[0].lower() in MOVES else [_sensed(words)]
         except InvalidInputError as fault:
             log.error("line %d: %s", number, fault)
+
+
+def _moved(words: list[str], held: set[str]) -> Iterator[Sensed]:
+    tag, is_put = uid.parse(" ".join(words[1:])), words[0].lower() == "put"
+    if is_put == (tag in held):
+        return
+    if is_put and len(held) == MOST_TAGS:
+        raise InvalidInputError(f"A reader tells {MOST_TAGS} tags apart at most. Take one off first.")
+    held ^= {tag}
+    if is_put:
+        yield Tap(tag)
+    yield Holding(tuple(sorted(held)))
 
 
 def _sensed(words: list[str]) -> Sensed:

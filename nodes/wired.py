@@ -4,31 +4,27 @@ import threading
 import time
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
-from typing import TYPE_CHECKING
 
 from firmware import pi
+from firmware.board import Board
 from firmware.wiring import Wiring
 from nodes.program import Program
 from props.watchdog import Watchdog
-
-if TYPE_CHECKING:
-    from firmware.board import Board
 
 HUNG_AFTER_S = 3.0
 
 
 @contextmanager
-def open_pi(wiring: Wiring) -> Iterator["Board"]:
+def open_pi(wiring: Wiring) -> Iterator[Board]:
     with ExitStack() as stack:
         buses = {side: stack.enter_context(pi.open_spi(side)) for side in wiring.sides}
         pins = stack.enter_context(pi.open_pins())
-        # Only now is it known that the reader's library is there.
-        from firmware.board import open_board
+        from firmware.gpio import open_board
 
         yield stack.enter_context(open_board(wiring, pins, buses, time))
 
 
-def run_wired(program: Program, board: "Board", watchdog: Watchdog) -> None:
+def run_wired(program: Program, board: Board, watchdog: Watchdog) -> None:
     """Run until the program is stopped. If polling breaks, so does this, and systemd starts afresh."""
     done = threading.Event()
     polled_at = time.monotonic()

@@ -20,7 +20,9 @@ STALE_VERDICT_S = 3.0
 
 NODE_ID = re.compile(r"[a-z0-9-]{1,64}")
 NODE_WRITES = ("report", "status")
-NODE_READS = ("verdict", "state", "show")
+NODE_READS = ("verdict", "state", "show", "update")
+# The most UIDs in a `holding` report.
+MOST_HELD = 32
 
 Payload = dict[str, Any]
 
@@ -64,9 +66,10 @@ def decode(payload: bytes, limit: int = MAX_PAYLOAD) -> Payload:
         raise InvalidInputError(f"it is {len(payload)} bytes long, and the limit is {limit}")
     try:
         fields = json.loads(payload.decode())
-    except UnicodeDecodeError:
+    except UnicodeError:
         raise InvalidInputError("it is not UTF-8 text") from None
-    except (ValueError, RecursionError):
+    # Deep nesting ends in a RecursionError, which is a RuntimeError, or on MicroPython in a MemoryError.
+    except (ValueError, RuntimeError, MemoryError):
         raise InvalidInputError("it is not JSON") from None
     if not isinstance(fields, dict):
         raise InvalidInputError("it is not a JSON object")

@@ -4,8 +4,7 @@ No two signals share a rhythm, or the timing of their notes. They can be told ap
 colour, and on a buzzer that has only one pitch.
 """
 
-import re
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Any
 
 from props.errors import InvalidInputError, quoted, suggestion
@@ -68,7 +67,7 @@ class Show:
         if not isinstance(show, dict):
             raise InvalidInputError("a show must be a JSON object")
         colour, repeat = show.get("colour"), show.get("repeat", 1)
-        if not isinstance(colour, str) or not re.fullmatch(r"#[0-9a-fA-F]{6}", colour):
+        if not isinstance(colour, str) or not _is_colour(colour):
             raise InvalidInputError('"colour" must be like "#ff8000"')
         if not _within(repeat, 1, LONGEST_SHOW_S * 1000):
             raise InvalidInputError('"repeat" must be a whole number from 1')
@@ -76,6 +75,10 @@ class Show:
         if parsed.seconds > LONGEST_SHOW_S:
             raise InvalidInputError(f"a show may last {LONGEST_SHOW_S} s at most")
         return parsed
+
+
+def _is_colour(text: str) -> bool:
+    return len(text) == 7 and text[0] == "#" and all(digit in "0123456789abcdefABCDEF" for digit in text[1:])
 
 
 def _within(value: object, low: int, high: int) -> bool:
@@ -123,8 +126,14 @@ def _signal(colour: str, rhythm: tuple[int, ...], *beeps: tuple[int, int], repea
 def _with_mail(health: Show) -> Show:
     flutter = (80, 80) * 6
     chime = ((REST, 200), (3136, 40), (REST, 40), (3136, 40))
-    return replace(health, rhythm=health.rhythm + flutter, tone=health.tone + chime)
+    return Show(health.colour, health.rhythm + flutter, health.tone + chime, health.repeat)
 
+
+# A node shows these two by itself.
+NODE_LIGHTS = {
+    "no-hub": _signal("pink", (100, 200, 100, 2600), (880, 500), (440, 500)),
+    "reader-fault": _signal("red", (80, 120) * 4 + (80, 1120), *[(330, 80)] * 5),
+}
 
 LIGHTS = {
     "idle": _signal("blue", (100, 2900), (1047, 80)),
@@ -139,10 +148,8 @@ LIGHTS = {
     "hunting": _signal("red", (60, 4940), (262, 900)),
     "retreating": _signal("yellow", (500, 500), (1568, 300), (1047, 60), (784, 60)),
     "ready": _signal("cyan", (3800, 200), (1568, 120), (1568, 120)),
-    # A node shows these two by itself.
-    "no-hub": _signal("pink", (100, 200, 100, 2600), (880, 500), (440, 500)),
-    "reader-fault": _signal("red", (80, 120) * 4 + (80, 1120), *[(330, 80)] * 5),
-}
+    "head_start": _signal("yellow", (300, 300, 300, 2100), (784, 60), (784, 60), (1047, 500)),
+} | NODE_LIGHTS
 
 _HEALTH = {
     "unhurt": _signal("green", (2000, 200), (2093, 240)),
@@ -150,16 +157,16 @@ _HEALTH = {
     "unconscious": _signal("red", (500, 250) * 3, (523, 400), (440, 400), (349, 400)),
 }
 
-FLASHES = {
+# The flashes that every game has.
+NODE_FLASHES = {
     "read": _signal("white", (60, 0), (2637, 20)),
     "yes": _signal("green", (900, 100), (2093, 400)),
     "no": _signal("red", (120, 120), (392, 120), (392, 120), (392, 120), repeat=3),
     "who": _signal("amber", (250, 250), (1319, 80), (1976, 320), repeat=8),
     "saved": _signal("blue", (600, 150, 100, 150, 100, 300), (1047, 500), (1047, 40), (1047, 40)),
     "identify": _signal("cyan", (60, 270), *[(2093, 40)] * 8, repeat=15),
-    **_HEALTH,
-    **{f"{name}-mail": _with_mail(show) for name, show in _HEALTH.items()},
 }
+FLASHES = NODE_FLASHES | _HEALTH | {f"{name}-mail": _with_mail(show) for name, show in _HEALTH.items()}
 
 
 def light_show(name: str) -> dict[str, Any]:
@@ -173,7 +180,7 @@ def flash_show(name: str) -> dict[str, Any]:
 def cue_show(colour: str, pattern: str, seconds: float) -> dict[str, Any]:
     """A silent light show in one of COLOURS, or `#rrggbb`. It ends with a whole round of its pattern."""
     colour, pattern = colour.strip().lower(), pattern.strip().lower()
-    if colour not in COLOURS and not re.fullmatch(r"#[0-9a-f]{6}", colour):
+    if colour not in COLOURS and not _is_colour(colour):
         raise InvalidInputError(f"There is no colour {quoted(colour)}. {suggestion(colour, COLOURS)}")
     if pattern not in PATTERNS:
         raise InvalidInputError(f"There is no pattern {quoted(pattern)}. {suggestion(pattern, PATTERNS)}")

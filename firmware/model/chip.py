@@ -19,6 +19,7 @@ CALC_CRC, TRANSCEIVE, SOFT_RESET = 0x3, 0xC, 0xF
 TX_IRQ, RX_IRQ, ERR_IRQ, TIMER_IRQ, CRC_IRQ = 0x40, 0x20, 0x02, 0x01, 0x04
 OVERFLOW, COLLISION = 0x10, 0x08
 NO_COLLISION = 0x20
+POWER_DOWN = 0x10
 CRC_PRESETS = (0x0000, 0x6363, 0xA671, 0xFFFF)
 
 AFTER_RESET = {
@@ -35,11 +36,17 @@ AFTER_RESET = {
 
 
 class ChipModel:
-    """To break it: `brown_out()`; `stuck_at` 0x00 or 0xFF, a loose wire; `hung`, until a hard reset."""
+    """After any reset it takes `start_s` to wake, and drops what is written until then.
+
+    To break it: `brown_out()`, now or at the transfer `brown_out_at`; `stuck_at` 0x00 or 0xFF, a loose
+    wire; `hung`, until a hard reset.
+    """
 
     max_speed_hz = 0
 
-    def __init__(self, clock: Clock, version: int = 0x92) -> None:
+    def __init__(self, clock: Clock, version: int = 0x92, start_s: float = 0.0) -> None:
+        self.start_s = start_s
+        self.brown_out_at: int | None = None
         self.field = Field(clock)
         self.transfers = 0
         self.stuck_at: int | None = None
@@ -52,13 +59,14 @@ class ChipModel:
 
     def brown_out(self) -> None:
         self.registers = [AFTER_RESET.get(address, 0) for address in range(64)]
+        self._awake_at = self._clock.monotonic() + self.start_s
         self._fifo = bytearray()
         self._stop()
         self.field.power(False)
 
     def set_reset_pin(self, high: bool) -> None:
-        self._held_in_reset = not high
-        if not high:
+        was_held, self._held_in_reset = self._held_in_reset, not high
+        if was_held or not high:
             self.hung = False
             self.brown_out()
 
@@ -71,16 +79,24 @@ class ChipModel:
     def xfer2(self, data: list[int]) -> list[int]:
         self.transfers += 1
         self._clock.sleep(TRANSFER_S)
+        if self.transfers == self.brown_out_at:
+            self.brown_out()
         if self.stuck_at is not None or self._held_in_reset:
             return [self.stuck_at or 0] * len(data)
         self._catch_up()
         if data[0] & 0x80:
             return [0, *(self._read(address >> 1 & 0x3F) for address in data[:-1])]
-        for value in data[1:]:
+        for value in () if self._is_waking else data[1:]:
             self._write(data[0] >> 1 & 0x3F, value & 0xFF)
         return [0] * len(data)
 
+    @property
+    def _is_waking(self) -> bool:
+        return self._clock.monotonic() < self._awake_at
+
     def _read(self, address: int) -> int:
+        if address == COMMAND and self._is_waking:
+            return self.registers[COMMAND] | POWER_DOWN
         if address == FIFO_DATA:
             return self._fifo.pop(0) if self._fifo else 0
         if address == FIFO_LEVEL:

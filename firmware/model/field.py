@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from firmware.clock import Clock
 from firmware.iso14443 import POWER_UP_S
-from firmware.model.tag import Bits, Tag
+from firmware.model.tag import Bits, Phone, Tag
 
 CARRIER_HZ = 13.56e6
 BIT_S = 128 / CARRIER_HZ
@@ -33,7 +33,14 @@ class Field:
     def bring(self, uid: str, seconds: float = math.inf, after: float = 0, deaf_every: int = 0) -> Tag:
         """Bring a tag in reach, now or `after` some seconds."""
         now = self._clock.monotonic()
-        tag = Tag(uid, now + after, now + after + seconds, deaf_every)
+        return self._add(Tag(uid, now + after, now + after + seconds, deaf_every))
+
+    def bring_phone(self, seconds: float = math.inf) -> Tag:
+        now = self._clock.monotonic()
+        return self._add(Phone(now, now + seconds))
+
+    def _add(self, tag: Tag) -> Tag:
+        now = self._clock.monotonic()
         self._tags = [*(each for each in self._tags if each.leaves > now), tag]
         return tag
 

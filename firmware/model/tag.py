@@ -1,6 +1,7 @@
 """A type A tag: the states of ISO 14443-3, as far as its UID."""
 
 import math
+import random
 from enum import Enum, auto
 
 from firmware import iso14443 as iso
@@ -72,6 +73,18 @@ class Tag:
             # A Classic 1K if the UID is short, else an NTAG.
             self._state, sak = State.ACTIVE, 0x08 if self._level == 1 else 0x00
         return to_bits(iso.with_crc(bytes([sak])))
+
+
+class Phone(Tag):
+    """A tag that makes up a new UID each time that it gets power."""
+
+    def __init__(self, arrives: float, leaves: float = math.inf) -> None:
+        self._dice = random.Random(arrives)
+        super().__init__("08000000", arrives, leaves)
+
+    def lose_power(self) -> None:
+        super().lose_power()
+        self._levels = _levels(b"\x08" + self._dice.randbytes(3))
 
 
 def _levels(uid: bytes) -> list[bytes]:

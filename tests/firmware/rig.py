@@ -4,10 +4,10 @@ from contextlib import ExitStack
 
 from gpiozero.pins.mock import MockFactory, MockPWMPin
 
-from firmware.board import open_board
+from firmware.gpio import open_board
 from firmware.model.chip import ChipModel
 from firmware.model.clock import ModelClock
-from firmware.senses import Tap
+from firmware.senses import Holding, Tap
 from firmware.wiring import LED_LEGS, Wiring
 
 
@@ -24,17 +24,18 @@ class WiredPin(MockPWMPin):
 
 
 class Rig:
-    def __init__(self, clock=None, version=0x92, **wiring):
+    def __init__(self, clock=None, version=0x92, start_s=0.0, **wiring):
         self.clock = clock or ModelClock()
         self.wiring = Wiring(**wiring)
         self.pins = MockFactory(pin_class=WiredPin)
         # Every MockFactory hands out the same pin objects, so a second rig needs a set of its own.
         self.pins.pins = {}
-        self.chips = {side: ChipModel(self.clock, version) for side in self.wiring.sides}
+        self.chips = {side: ChipModel(self.clock, version, start_s) for side in self.wiring.sides}
         self.chip = self.chips["near"]
         self.field = self.chip.field
         for side, chip in self.chips.items():
             self.pin(f"{side}_reset").wire = chip.set_reset_pin
+        self.held = []
         self._stack = ExitStack()
 
     def __enter__(self):
@@ -53,11 +54,12 @@ class Rig:
         return tuple(self.pin(leg).state for leg in LED_LEGS)
 
     def run(self, seconds):
-        """Poll for that long on the model's clock, and return all that was sensed."""
+        """Poll for that long on the model's clock, and return what was sensed, but for `held`."""
         sensed, end = [], self.clock.monotonic() + seconds
         while self.clock.monotonic() < end:
             sensed += self.board.poll()
-        return sensed
+        self.held += [list(each.uids) for each in sensed if isinstance(each, Holding)]
+        return [each for each in sensed if not isinstance(each, Holding)]
 
     def taps(self, seconds):
         return [each.uid for each in self.run(seconds) if isinstance(each, Tap)]

@@ -1,3 +1,5 @@
+from types import SimpleNamespace
+
 import pytest
 from gpiozero import OutputDevice
 
@@ -132,3 +134,53 @@ def test_vitals_come_from_the_kernel(tmp_path):
         (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
         (tmp_path / name).write_text(text)
     assert pi.vitals(tmp_path) == {"rssi": -67, "low_voltage": True}
+
+
+def test_no_pwm_runs_for_a_silent_buzzer_or_a_leg_that_is_fully_on_or_off(rig):
+    def frequencies():
+        return [rig.pin(name).frequency for name in ("red", "green", "blue", "buzzer")]
+
+    assert frequencies() == [None] * 4
+    rig.board.beacon.play(FLASHES["who"], 0)
+    assert frequencies() == [None, 100, None, 1319]
+    rig.board.beacon.play(FLASHES["who"], 60)
+    assert (frequencies(), rig.led, rig.pin("buzzer").state) == ([None] * 4, (0, 0, 0), 0)
+
+
+@pytest.mark.parametrize(("relay", "off"), [("active-high", 0), ("active-low", 1)])
+def test_the_relay_starts_off_and_ends_off(relay, off):
+    with Rig(relay=relay) as rig:
+        pin = rig.pin("relay")
+        assert pin.state == off
+        levels = []
+        pin.wire = levels.append
+        rig.board.relay(True)
+    assert levels[:2] == [not off, off]
+
+
+@pytest.mark.parametrize(
+    ("labels", "found"),
+    [
+        ({11: "gpio-brcmstb@107d508500", 12: None, 15: "pinctrl-rp1"}, 15),
+        ({0: "pinctrl-bcm2711", 1: "raspberrypi-exp-gpio"}, 0),
+        ({0: "another-board"}, None),
+    ],
+)
+def test_the_gpio_chip_is_found_by_its_label(tmp_path, labels, found):
+    opened = set()
+
+    def gpiochip_open(number):
+        if labels[number] is None:
+            raise LookupError("can not open gpiochip")
+        opened.add(number)
+        return number
+
+    lgpio = SimpleNamespace(
+        error=LookupError,
+        gpiochip_open=gpiochip_open,
+        gpiochip_close=opened.remove,
+        gpio_get_chip_info=lambda handle: [0, 54, f"gpiochip{handle}", labels[handle]],
+    )
+    for number in labels:
+        (tmp_path / f"gpiochip{number}").touch()
+    assert (pi.header_chip(lgpio, tmp_path), opened) == (found, set())

@@ -118,6 +118,7 @@ BREAKAGES = {
     "brown-out": lambda chip: chip.brown_out(),
     "hang": lambda chip: setattr(chip, "hung", True),
     "antenna off": lambda chip: chip.xfer2([0x14 << 1, 0x80]),
+    "modulation off": lambda chip: chip.xfer2([0x15 << 1, 0x00]),
     "timer changed": lambda chip: chip.xfer2([0x2B << 1, 0x01]),
 }
 
@@ -177,5 +178,68 @@ def test_the_gain_is_set_again_after_a_reset():
 
 
 def test_the_real_rpi_gpio_is_never_loaded():
-    script = "import sys, firmware.board; print([name for name in sys.modules if name.startswith('RPi')])"
+    script = "import sys, firmware.gpio, firmware.stock; print([m for m in sys.modules if 'RPi' in m])"
     assert subprocess.check_output([sys.executable, "-c", script], cwd=ROOT, text=True) == "[]\n"
+
+
+@pytest.mark.parametrize("start_ms", [0.05, 0.12, 0.2, 0.3, 1, 10, 37, 50])
+def test_a_chip_that_is_slow_to_wake_is_waited_for(start_ms):
+    with Rig(start_s=start_ms / 1000) as rig:
+        rig.field.bring(KEY)
+        assert rig.run(0.2) == [Tap(KEY)]
+
+
+def test_a_chip_that_never_wakes_is_a_fault():
+    with Rig(start_s=60) as rig:
+        assert rig.run(2) == [ReaderHealth(ok=False)]
+
+
+@pytest.mark.parametrize("start_s", [0, 0.0001, 0.05])
+def test_a_reset_at_any_transfer_of_the_set_up_leaves_no_deaf_reader(start_s):
+    for transfer in range(1, 60):
+        with Rig(start_s=start_s) as rig:
+            rig.chip.brown_out_at = transfer
+            rig.run(0.6)
+            rig.field.bring(KEY)
+            assert (rig.taps(0.05), rig.board.health.ok) == ([KEY], True), transfer
+
+
+def test_a_phone_beside_a_badge_is_one_tap_and_is_not_held(rig):
+    rig.field.bring(BADGE)
+    phone = rig.field.bring_phone()
+    assert sorted(uid[:2] for uid in rig.taps(2)) == ["08", "A0"]
+    rig.field.remove(phone)
+    rig.run(0.4)
+    rig.field.bring_phone()
+    assert [uid[:2] for uid in rig.taps(2)] == ["08"]
+    assert rig.held == [[], [BADGE]]
+
+
+def test_what_lies_on_the_reader_is_told_once_for_each_change(rig):
+    badge = rig.field.bring(BADGE, deaf_every=5)
+    rig.run(1)
+    key = rig.field.bring(KEY)
+    rig.run(1)
+    rig.chip.brown_out()
+    rig.run(1)
+    for tag in badge, key:
+        rig.field.remove(tag)
+        rig.run(1)
+    assert rig.held == [[], [BADGE], [KEY, BADGE], [KEY], []]
+
+
+def test_a_reader_that_has_not_looked_does_not_claim_to_be_empty():
+    with Rig() as rig:
+        rig.field.bring(KEY)
+        rig.chip.stuck_at = 0
+        rig.run(1)
+        rig.chip.stuck_at = None
+        rig.run(1)
+        assert rig.held == [[KEY]]
+
+
+def test_a_node_without_the_library_reads_the_same(monkeypatch):
+    monkeypatch.setitem(sys.modules, "firmware.stock", None)
+    with Rig() as rig:
+        rig.field.bring(KEY)
+        assert rig.run(1) == [Tap(KEY)]

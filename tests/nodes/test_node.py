@@ -2,7 +2,7 @@
 
 import pytest
 
-from firmware.senses import Contact, Press, ReaderHealth, Tap
+from firmware.senses import Contact, Holding, Press, ReaderHealth, Tap
 from nodes.display import Display
 from nodes.node import Node
 from nodes.outbox import Outbox
@@ -30,7 +30,9 @@ class Door:
         self.boots += 1
         self.is_up = False
         self.sent, self.signals = [], []
-        display = Display(self.rig.board.beacon, lambda *signal: self.signals.append(signal))
+        display = Display(
+            self.rig.board.beacon, lambda *signal: self.signals.append(signal), self.rig.board.relay
+        )
         self.node = Node(f"boot-{self.boots}", self, self.outbox, display, lambda: {"rssi": -60})
         self.wait(0)
 
@@ -77,13 +79,17 @@ class Door:
         return [name for kind, name in self.signals if kind == "flash"]
 
     @property
+    def relay(self):
+        return bool(self.rig.pin("relay").state)
+
+    @property
     def light(self):
         return [name for kind, name in self.signals if kind == "light"][-1]
 
 
 @pytest.fixture
 def door(tmp_path):
-    with Rig() as rig:
+    with Rig(relay="active-high") as rig:
         door = Door(tmp_path, rig)
         door.link(up=True)
         door.tell("locked")
@@ -319,3 +325,102 @@ def test_after_a_bad_payload_the_next_tap_works(door, leaf, payload):
     door.sense(Tap(KEY))
     door.answer()
     assert (door.flashes, door.light) == (["read", "yes"], "locked")
+
+
+def holdings(door):
+    """Answer all that waits, and return the `holding` reports among it."""
+    found = []
+    while report := door.outbox.oldest:
+        found += [report["uids"]] if report["type"] == "holding" else []
+        door.answer("no")
+    return found
+
+
+def test_holding_is_reported_only_when_asked_for_and_again_to_a_new_round(door):
+    door.sense(Holding((KEY,)))
+    assert holdings(door) == []
+    door.tell("ready", holding=True)
+    door.tell("paused", holding=True)
+    door.sense(Holding(()))
+    assert holdings(door) == [[KEY], []]
+    door.tell("idle", holding=True, game="g2")
+    assert (door.reports[-1]["game"], holdings(door), door.flashes) == ("g2", [[]], [])
+
+
+def test_holding_is_reported_once_at_a_boot_with_no_hub(door):
+    door.tell("ready", holding=True)
+    door.reboot()
+    door.sense(Holding((KEY,)))
+    door.link(up=True)
+    door.tell("ready", holding=True)
+    assert holdings(door) == [[KEY]]
+
+
+def test_how_things_stand_is_reported_once_a_full_outbox_has_room(door, monkeypatch):
+    monkeypatch.setattr("nodes.outbox.MOST_WAITING", 1)
+    door.tell("ready", holding=True)
+    door.sense(Press())
+    door.sense(Holding((WRONG_KEY,)))
+    door.sense(Holding((KEY,)))
+    assert (door.flashes, holdings(door)) == (["read"], [[KEY]])
+
+
+@pytest.mark.parametrize(
+    "event",
+    [
+        lambda door: door.tell("ready"),
+        lambda door: door.tell("ready", relay="yes"),
+        lambda door: door.tell("help", relay=True),
+        lambda door: door.hear("status", online=False),
+        lambda door: door.wait(6.1),
+        lambda door: (door.sense(ReaderHealth(ok=False)), door.wait(6.1)),
+        lambda door: (door.link(up=False), door.wait(1.6)),
+    ],
+)
+def test_the_relay_is_on_only_while_a_live_hub_says_so(door, event):
+    assert not door.relay
+    door.tell("ready", relay=True)
+    assert door.relay
+    event(door)
+    assert not door.relay
+
+
+def test_a_retained_state_does_not_switch_the_relay_on_and_a_blip_not_off(door):
+    door.reboot()
+    door.link(up=True)
+    door.tell("ready", relay=True, retained=True)
+    assert not door.relay
+    door.hear("status", online=True)
+    door.link(up=False)
+    door.wait(1)
+    door.link(up=True)
+    door.tell("ready", relay=True, retained=True)
+    door.wait(2)
+    assert door.relay
+
+
+DAMAGE = {
+    "emptied": lambda content: b"",
+    "zeroed": lambda content: bytes(len(content)),
+    "cut after the header": lambda content: content[: content.index(b"\n") + 1],
+    "garbled in the middle": lambda content: content.replace(b'{"report"', b"#######", 1),
+}
+
+
+@pytest.mark.parametrize("damage", DAMAGE)
+def test_a_damaged_outbox_is_a_disk_fault_until_the_next_round(door, damage):
+    def status_after_a_reboot():
+        door.reboot()
+        door.link(up=True)
+        return door.sent[0][1]["disk"], door.sent[0][1].get("outbox_damaged")
+
+    door.sense(Tap(KEY))
+    door.sense(Tap(KEY))
+    damaged = DAMAGE[damage](door.outbox.path.read_bytes())
+    door.outbox.path.write_bytes(damaged)
+    assert status_after_a_reboot() == ("fault", True)
+    assert (door.folder / "outbox.damaged").read_bytes() == damaged
+    door.tell("locked")
+    assert status_after_a_reboot() == ("fault", True)
+    door.tell("idle", game="g2")
+    assert status_after_a_reboot() == ("ok", None)

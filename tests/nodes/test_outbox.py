@@ -65,6 +65,7 @@ def test_a_torn_write_loses_only_its_own_line(tmp_path, tail):
         (tmp_path / "outbox.jsonl").write_bytes(STORED[:cut] + tail)
         with opened(tmp_path) as outbox:
             outbox.put(report(4))
+            assert not outbox.damaged
         assert [each["seq"] for each in drain(tmp_path)] == [2, 3, 4]
 
 
