@@ -10,21 +10,22 @@ from hub.web.page import Page, render
 from hub.web.plugins import GamePlugin
 
 
-def _home(page: Page, scanned: str | None = None) -> ResponseReturnValue:
+def plain_home(page: Page, template: str = "plain_home.html", **context: Any) -> str:
+    """Render the default home page, or a game's template that extends it and fills its block `own`."""
     rows = page.view.get("players")
     players = rows if page.backstage and isinstance(rows, dict) else {}
     return render(
-        "plain_home.html",
+        template,
         standing=page.game.standing(),
-        scanned=scanned,
         own=_facts(page, page.view.get("me")),
         players={player: _facts(page, row) for player, row in players.items()},
+        **context,
     )
 
 
 def _scan(page: Page, thing: str, _code: str) -> ResponseReturnValue:
     section, _, thing_id = thing.partition("/")
-    return _home(page, page.game.setup.name_of(thing_id, section))
+    return plain_home(page, scanned=page.game.setup.name_of(thing_id, section))
 
 
 def _facts(page: Page, row: object) -> list[tuple[str, str]]:
@@ -47,4 +48,4 @@ def _words(page: Page, value: Any) -> str:
     return "none" if value is None else str(page.game.setup.name_of(str(value)))
 
 
-PLUGIN = GamePlugin(blueprint=Blueprint("plain", __name__), home=_home, scan=_scan)
+PLUGIN = GamePlugin(blueprint=Blueprint("plain", __name__), home=plain_home, scan=_scan)
