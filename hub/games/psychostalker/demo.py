@@ -8,9 +8,10 @@ from hub.games.psychostalker.players.company import Company
 from hub.games.psychostalker.rehearsal.chase_file import chase_in
 from hub.games.psychostalker.rehearsal.run_through import RunThrough
 from hub.games.psychostalker.rules.night import Night
+from hub.rules.spec import spec_of
 from hub.rules.verdict import Input
+from props.gamefile import Source
 from props.gamefile.edits import rewrite
-from props.games import sample
 
 MOST_AUDITIONS = 200
 LONGEST_OPENING_S = 4 * 60
@@ -37,15 +38,16 @@ class Nodes:
 
     def do(self, given: Input, player: str) -> None:
         self.big_moments += given["do"] in BIG_MOMENTS
-        node, things = self._as_taps(given)
+        stalker = given.get("stalker") or self.game.stalker
+        node, things = self._as_taps(given, stalker)
         if node and self._stage.can_tap(node, *things):
             for thing in things:
                 self._stage.tap(node, thing, given.get("side", "near"))
         else:
             # A hit counts at once only when the stalker owns up to it.
-            self._stage.send(given, self.game.stalker if given["do"] == "hit" else player)
+            self._stage.send(given, stalker if given["do"] == "hit" else player)
 
-    def _as_taps(self, given: Input) -> tuple[str | None, list[str]]:
+    def _as_taps(self, given: Input, stalker: str) -> tuple[str | None, list[str]]:
         venue = self.game.venue
         match given:
             case {"do": "pass", "door": door, "player": player, "side": side}:
@@ -62,9 +64,9 @@ class Nodes:
                 lies_about = not given.get("on") and not self.game.spots[prop].on
                 return self._station(self.game.people[player].at) if lies_about else None, [prop, player]
             case {"do": "kill", "player": victim}:
-                return next(iter(venue.gloves), None), [victim]
+                return next((it for it in venue.gloves if venue.wearer(it) == stalker), None), [victim]
             case {"do": "touch"}:
-                return next(iter(venue.wands), None), [self.game.stalker]
+                return next(iter(venue.wands), None), [stalker]
         return None, []
 
     def _station(self, place: str) -> str | None:
@@ -104,13 +106,17 @@ def audition(game: Night, seed: int) -> tuple[str, RunThrough]:
     return min(tried)[-2:]
 
 
+def _sample() -> Source:
+    return cast(Source, spec_of("psychostalker").read_sample())
+
+
 def _planned_afresh(seed: int) -> str:
-    source = sample("pfahler")
+    source = _sample()
     return rewrite(source.text, make_plan(chase_in(source, "planned"), seed).patch)
 
 
 SHOW = Show(
-    game_text=lambda: sample("pfahler").text,
+    game_text=lambda: _sample().text,
     troupe=Chasers,
     about="Simulated players are chased through an invented Pfahler, about ten times faster than life. "
     "Their taps go through the real node program and a real broker. For sound, open Cues.",

@@ -1,11 +1,11 @@
 """PsychoStalker's file: the venue, who plays, and where the props begin."""
 
 from collections import Counter
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from functools import cached_property
 from typing import Annotated, Any, ClassVar, Literal, get_args
 
-from pydantic import Field, StrictBool, StrictInt
+from pydantic import BeforeValidator, Field, StrictBool, StrictInt, StrictStr
 
 from props.errors import suggestion
 from props.gamefile.base import GameFile, Node, Player, Tagged, spoken
@@ -35,51 +35,130 @@ _KINDS_WITH = {
     "on": ("key", "lock"),
     "at": ("key", "lock", "clue", "weapon", "artifact"),
     "text": ("clue",),
+    "leads_to": ("clue",),
     "owner": ("sign",),
 }
 
 
+HIGHEST_FLOOR = 200
+MOST_STALKERS = 20
+
+
+def _floors(value: object) -> int | tuple[int, ...]:
+    """One floor's number, or several in rising order."""
+    listed: Sequence[Any] = value if isinstance(value, list | tuple) else [value]
+    if not listed or not all(type(floor) is int and abs(floor) <= HIGHEST_FLOOR for floor in listed):
+        raise ValueError(
+            f"a floor is a whole number from -{HIGHEST_FLOOR} to {HIGHEST_FLOOR}, with no quotes. "
+            "Write floor = 2, or floor = [1, 2] for a room with doors on both."
+        )
+    floors = tuple(sorted(set(listed)))
+    return floors if len(floors) > 1 else floors[0]
+
+
+Coordinate = Annotated[StrictInt, Field(ge=0, le=1000)]
+Points = Annotated[StrictInt, Field(ge=-1000, le=1000)]
+
+
 class Place(Table):
-    kind: Annotated[PlaceKind, ANY_CASE]
-    floor: Annotated[StrictInt, Field(ge=-200, le=200)] | None = None
-    name: Name | None = None
-    joins: Annotated[tuple[PlaceId, ...], Field(max_length=2000), ONE_OR_MORE] = ()
+    kind: Annotated[PlaceKind, ANY_CASE] = Field(title="Kind")
+    floor: Annotated[int | tuple[int, ...], BeforeValidator(_floors)] | None = Field(
+        None, title="Floor", description="Its number. For a room with doors on two floors, both: [1, 2]."
+    )
+    name: Name | None = Field(None, title="Name", description="As in a sentence: the boiler room.")
+    joins: Annotated[tuple[PlaceId, ...], Field(max_length=2000), ONE_OR_MORE] = Field(
+        (), title="Open to", description="The places that it leads to with no door between."
+    )
+    box: tuple[Coordinate, Coordinate, Coordinate, Coordinate] | None = Field(
+        None, title="On the drawing", description="Its left, top, width and height."
+    )
 
     def model_post_init(self, context: Any, /) -> None:
         if self.floor is None and self.kind in ("hall", "room"):
             self._imply("floor", 1)
 
+    @property
+    def floors(self) -> tuple[int, ...]:
+        """The floors that it is on, the lowest first."""
+        return (self.floor,) if isinstance(self.floor, int) else self.floor or ()
+
+
+class Floor(Table):
+    photo: Annotated[StrictStr, Field(pattern=r"^photos/[a-z0-9-]{1,80}\.jpg$")] | None = Field(
+        None, title="Photo", description="A picture of the floor's plan, to lie under the drawing."
+    )
+
 
 class Door(Table):
-    from_: PlaceId = Field(alias="from")
-    to: PlaceId
-    name: Name | None = None
+    from_: PlaceId = Field(alias="from", title="From", description="The side on which its lock hangs.")
+    to: PlaceId = Field(title="To", description="What a lock keeps people out of. For an exit, the outside.")
+    name: Name | None = Field(None, title="Name", description="As in a sentence: the east exit.")
+    point: tuple[Coordinate, Coordinate] | None = Field(
+        None, title="On the drawing", description="Where it is in the wall."
+    )
 
 
 class Prop(Tagged):
-    kind: Annotated[PropKind, ANY_CASE]
-    name: Name | None = None
-    make: Annotated[Name, ANY_CASE] | None = None
-    at: PlaceId | None = None
-    on: DoorId | None = None
-    text: Text | None = None
-    owner: PlayerId | None = None
+    kind: Annotated[PropKind, ANY_CASE] = Field(title="Kind", description='The wand\'s kind is "artifact".')
+    name: Name | None = Field(None, title="Name", description="As in a sentence: the diary page.")
+    make: Annotated[Name, ANY_CASE] | None = Field(
+        None, title="Make", description="A key opens every lock of its make, such as bronze."
+    )
+    at: PlaceId | None = Field(None, title="Hidden at", description="Where it lies when a round begins.")
+    on: DoorId | None = Field(None, title="Hangs on", description="The door that a lock hangs on.")
+    text: Text | None = Field(None, title="Text", description="What a clue says.")
+    leads_to: PlaceId | None = Field(
+        None,
+        title="Leads to",
+        description="The hiding place of the wand that this clue is for. It is used only in rounds in which "
+        "the wand lies there. Leave it empty for a clue of every round.",
+    )
+    owner: PlayerId | None = Field(None, title="Owner", description="Whose exit sign it is.")
 
 
 class ChaseNode(Node):
-    role: Annotated[Literal["door", "station", "wand", "glove"], ANY_CASE]
-    at: PlaceId | None = None
+    role: Annotated[Literal["door", "station", "wand", "glove"], ANY_CASE] = Field(title="Role")
+    at: PlaceId | None = Field(None, title="Stands at", description="Where a station stands.")
+    wearer: PlayerId | None = Field(
+        None, title="Worn by", description="The stalker whose glove it is. Needed only if there are several."
+    )
 
 
 class ChasePlayer(Player):
-    role: Annotated[Role, ANY_CASE]
+    role: Annotated[Role, ANY_CASE] = Field(
+        title="Role", description='Someone who is "out" sits the round out.'
+    )
 
 
 class House(Table):
-    who_s: Seconds = 5
-    propped_s: Seconds = 20
-    zombie_carry_s: Seconds = 120
-    retreat_max_s: Seconds = 120
+    stalkers: Annotated[StrictInt, Field(ge=1, le=MOST_STALKERS)] = Field(
+        1, title="Stalkers", description="How many hunt. Give that many players the stalker's role."
+    )
+    head_start_s: Seconds = Field(
+        0, title="Head start", description="Seconds after the start in which nobody can be killed."
+    )
+    round_s: Annotated[Seconds, Field(gt=0)] | None = Field(
+        None, title="Time limit", description="Seconds of play after which the round is over. Empty for none."
+    )
+    who_s: Seconds = Field(
+        5, title="Time to answer a node", description="Seconds to tap your badge after tapping a prop."
+    )
+    propped_s: Seconds = Field(
+        20, title="A locked door may stand open for", description="Seconds before the game master is told."
+    )
+    zombie_carry_s: Seconds = Field(
+        120, title="A zombie may carry a prop for", description="Seconds before the game master is told."
+    )
+    retreat_max_s: Seconds = Field(
+        120, title="Longest retreat", description="Seconds after which a stalker who was hit hunts again."
+    )
+
+
+class Scores(Table):
+    escape: Points = Field(3, title="Escaping", description="Points for getting out, once in a round.")
+    kill: Points = Field(1, title="A kill", description="Points for a stalker, for each victim.")
+    hit: Points = Field(1, title="A hit", description="Points for a victim whose weapon hits a stalker.")
+    wand: Points = Field(5, title="The wand", description="Points for slaying a stalker with the wand.")
 
 
 class Chase(GameFile):
@@ -87,9 +166,15 @@ class Chase(GameFile):
     STAND_INS: ClassVar[Document] = {"start": ""}
 
     rules: Annotated[Literal["psychostalker"], ANY_CASE]
-    extended: StrictBool = False
-    start: PlaceId
-    house: House = House()
+    extended: StrictBool = Field(
+        False,
+        title="Extended game",
+        description="Getting out is not enough: the victims must fetch the wand and slay the stalker.",
+    )
+    start: PlaceId = Field(title="Start", description="Where everyone begins.")
+    house: House = Field(House(), title="House rules")
+    scores: Scores = Field(Scores(), title="Points")
+    floors: Mapping[Annotated[StrictStr, Field(pattern=r"^-?[0-9]{1,3}$")], Floor] = {}
     places: Mapping[Id, Place] = {}
     doors: Mapping[Id, Door] = {}
     nodes: Mapping[Id, ChaseNode] = {}
@@ -109,6 +194,11 @@ class Chase(GameFile):
             yield from _prop_problems(prop_id, prop)
             if prop_id in self.players:
                 yield ("props", prop_id), f"players.{prop_id} has this id too. Rename one of them."
+            if prop.leads_to in self.places and not self.is_outside(prop.leads_to or ""):
+                yield (
+                    ("props", prop_id, "leads_to"),
+                    f'the wand is hidden outside, and "{prop.leads_to}" is inside. Name an outside place.',
+                )
         yield from self._crowding_problems()
         if len(self.props) == len(declared["props"]):
             yield from self._hung_key_problems()
@@ -145,6 +235,11 @@ class Chase(GameFile):
                 yield ("nodes", node_id, "at"), "this is missing. Name the place where the station stands."
             if node.role != "station" and node.at is not None:
                 yield ("nodes", node_id, "at"), f"only a station has this, and not a {node.role}. Delete it."
+            if node.role != "glove" and node.wearer is not None:
+                yield (
+                    ("nodes", node_id, "wearer"),
+                    f"only a glove has this, and not a {node.role}. Delete it.",
+                )
 
     def _crowding_problems(self) -> Iterator[Problem]:
         firsts: dict[str, str] = {}
@@ -154,7 +249,7 @@ class Chase(GameFile):
             elif prop.kind == "sign" and prop.owner:
                 key, claim, fix = "owner", f'the exit sign of "{prop.owner}"', "Delete one of them."
             elif prop.kind == "artifact":
-                key, claim, fix = "kind", "the artifact", "Delete one of them."
+                key, claim, fix = "kind", "the wand", "Delete one of them."
             else:
                 continue
             if (first := firsts.setdefault(claim, prop_id)) != prop_id:

@@ -84,8 +84,8 @@ def walk(venue: Venue) -> list[str]:
 
 def _next_stop(venue: Venue, here: str, floor: int | None, left: set[str]) -> str:
     def floors_away(place: str) -> int:
-        there = venue.setup.places[place].floor
-        return 0 if there is None or floor is None else abs(there - floor)
+        floors = venue.setup.places[place].floors
+        return 0 if floor is None else min((abs(there - floor) for there in floors), default=0)
 
     least = min(map(floors_away, left))
     ahead = (place for place in _nearest(venue, here) if place in left and floors_away(place) == least)

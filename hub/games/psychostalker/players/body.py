@@ -96,8 +96,14 @@ class Body:
         return self._ground.game.spots[prop].barred_to == self.player
 
     def retreat(self) -> list[Way] | None:
-        """What the stalker's phone shows him after a hit."""
-        return retreat_route(self._ground.game) if self._ground.game.retreat else None
+        """What a stalker's phone shows him after a hit."""
+        game = self._ground.game
+        return retreat_route(game, self.player) if game.retreat_of(self.player) else None
+
+    @property
+    def named(self) -> Input:
+        """The field by which a blow names this stalker, if there are several."""
+        return {"stalker": self.player} if self._ground.game.has_several_stalkers else {}
 
     def locked_doors(self) -> dict[str, str]:
         """The doors that are thought to be locked, with the make of each lock."""

@@ -49,7 +49,7 @@ class Company:
         player = min(playing, key=lambda each: each.due)
         was_at = player.body.me.at
         player.due = self.now + player.turn(self.now)
-        if player.body.me.at != was_at and self.now >= habits.HEAD_START_S:
+        if player.body.me.at != was_at and self._is_hunt_on():
             self._meet(player, playing)
         self.now = max(self.now, min(each.due for each in playing))
 
@@ -64,14 +64,24 @@ class Company:
                 )
         return [self._players[name] for name in playing]
 
+    def _is_hunt_on(self) -> bool:
+        game = self._ground.game
+        # On a hub the players run faster than its clock, which is what the rules go by.
+        return self.now >= (game.setup.house.head_start_s or habits.HEAD_START_S) and not game.head_start
+
     def _meet(self, comer: Player, playing: list[Player]) -> None:
-        stalker, at = self._players[self._ground.game.stalker], comer.body.me.at
-        if stalker.body.me.at != at or comer.body.here not in habits.CATCHES:
+        """Let whoever has just come meet those of the other side who are there."""
+        if comer.body.here not in habits.CATCHES:
             return
-        for player in self._dice.sample(playing, len(playing)) if comer is stalker else [comer]:
-            game, me = self._ground.game, player.body.me
-            if game.phase == "running" and me.role == "victim" and me.at == at:
-                retreating = game.retreat is not None
+        at, stalkers = comer.body.me.at, self._ground.game.stalkers_left()
+        if comer.body.player in stalkers:
+            pairs = [(player, comer) for player in self._dice.sample(playing, len(playing))]
+        else:
+            pairs = [(comer, self._players[s]) for s in stalkers if self._players[s].body.me.at == at]
+        for player, stalker in pairs:
+            game, me, him = self._ground.game, player.body.me, stalker.body.player
+            if game.phase == "running" and me.role == "victim" and me.at == at and game.in_play(him):
+                retreating = game.retreat_of(him) is not None
                 meet(player.body, stalker.body, retreating, stalker.stalker.lurking)
                 if not retreating:
                     player.victim.frighten(self.now)

@@ -32,9 +32,10 @@ ASSUMPTIONS = (
     f"Crossing a hall takes about {CROSS_S['hall']} s, a flight of stairs {FLIGHT_S} s, "
     f"and a walk outside {CROSS_S['outside']} s.",
     f"Searching a room takes about {SEARCH_S['room']} s, and finds each thing there {FINDS:.0%} of the time. "
-    f"Each clue that a victim reads tells them where the artifact is {SOLVES:.0%} of the time.",
-    f"The stalker gives a head start of {HEAD_START_S} s. "
-    f"He walks from place to place, and at {LURKS:.0%} of them he lies in wait.",
+    f"Each clue that a victim reads tells them where the wand is {SOLVES:.0%} of the time.",
+    f"A stalker keeps to the house's head start, or gives {HEAD_START_S} s if it has none. "
+    f"He walks from place to place, and at {LURKS:.0%} of them he lies in wait. "
+    "Several do not work together.",
     f"On meeting him, a victim is caught {CATCHES['hall']:.0%} of the time in a hall and "
     f"{CATCHES['room']:.0%} in a room, {AMBUSH} times as often in an ambush, and never on the stairs.",
     f"A victim carries one weapon, and a throw hits {HITS:.0%} of the time. "

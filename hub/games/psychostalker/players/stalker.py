@@ -41,7 +41,7 @@ class Stalker:
             return self._body.walk(route[0])
         # With no room on another floor to go to, he keeps to himself for a while.
         if self._has_waited:
-            self._body.act("recover")
+            self._body.act("recover", **self._body.named)
         self._has_waited = not self._has_waited
         return habits.LURK_S if self._has_waited else habits.HANDLE_S
 

@@ -24,6 +24,7 @@ class RunThrough:
         self.deaths: list[str] = []
         """The place of each."""
         self._began = game.t
+        self._played = game.played
         self._company = Company(self, seed)
 
     def play(self, longest_s: float = habits.LONGEST_GAME_S) -> "RunThrough":
@@ -45,7 +46,7 @@ class RunThrough:
 
     @property
     def seconds(self) -> float:
-        return self.game.t - self._began
+        return self.game.played - self._played
 
     def times(self, code: str) -> list[float]:
         return [beat.t for beat in self.beats if beat.verdict.code == code]

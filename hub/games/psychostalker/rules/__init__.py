@@ -35,7 +35,7 @@ class PsychoStalker(Night):
 
     def edited(self, patch: dict[str, Any]) -> Chase:
         setup = super().edited(patch)
-        if self.phase != "setup" and venue_of(setup).stalkers != self.venue.stalkers:
+        if self.phase != "setup" and {*venue_of(setup).stalkers} != {*self.venue.stalkers}:
             raise InvalidInputError(
                 "players: the stalker cannot change once the game has begun. Start a new round."
             )
@@ -70,6 +70,7 @@ class PsychoStalker(Night):
 
     def conclude(self) -> None:
         ending.look_for_the_end(self)
+        timers.follow_head_start(self)
         if self.looking and self.phase != "paused":
             self.looking.remove(ONLY)
 
@@ -93,6 +94,20 @@ class PsychoStalker(Night):
 
     def present(self) -> Iterable[str]:
         return [p for p, person in self.people.items() if person.role != "gone" or p in self.calls]
+
+    def absence(self, player: str) -> str | None:
+        if self.people[player].role != "gone":
+            return None
+        return "sits this round out" if self.setup.players[player].role == "out" else "went home"
+
+    def last_seen(self, player: str) -> tuple[str, float | None] | None:
+        person = self.people[player]
+        has_played = person.seen is not None or self.setup.players[player].role != "out"
+        return (self.where(person.at), person.seen) if has_played else None
+
+    def still_stands(self, t: float, given: Input) -> bool:
+        """A kill stands while the player who died at its time is still dead."""
+        return any(person.died == t for person in self.people.values())
 
 
 GAME = PsychoStalker

@@ -4,6 +4,7 @@ from hub.games.psychostalker.rules.fields import ClueId, DoorId, PlaceId, PropId
 from hub.games.psychostalker.rules.moving import key_left_behind, move
 from hub.games.psychostalker.rules.night import Night
 from hub.games.psychostalker.rules.rows import Reading, Spot
+from hub.games.psychostalker.rules.sightings import note_again
 from hub.rules.actions import PlayerId, one_of
 from hub.rules.verdict import Verdict, accept, refuse, sentence
 from props.errors import InvalidInputError, quoted
@@ -17,19 +18,35 @@ def take(game: Night, player: PlayerId, prop: PropId) -> Verdict:
     if refusal := game.cannot_act(player) or _cannot_take(game, player, prop):
         return refusal
     # Taking it again must not give a zombie more time.
-    if game.spots[prop].holder != player:
+    if (was := game.spots[prop]).holder != player:
         move(game, {prop: Spot(holder=player, since=game.played), **key_left_behind(game, prop)})
+        note_again(game, player, was.on)
+        if prop == game.venue.artifact:
+            _check_bearer(game, player)
     return accept("taken", f"{game.who(player)} takes {game.what(prop)}.")
 
 
+def _check_bearer(game: Night, player: str) -> None:
+    person = game.people[player]
+    if game.setup.extended and person.role == "victim" and not person.escaped:
+        news = f"{game.who(player)} has taken the wand, but was never recorded going out through an exit."
+        game.alert("never_escaped", news, player)
+
+
 def _cannot_take(game: Night, player: str, prop: str) -> Verdict | None:
-    person, spot, kind = game.people[player], game.spots[prop], game.venue.kinds[prop]
+    person, kind = game.people[player], game.venue.kinds[prop]
     if kind == "sign":
         return FIXED
     if person.role == "stalker":
         return refuse("stalker_cannot", "The stalker picks nothing up.")
     if person.role == "victim" and kind in MOVED_BY_ZOMBIES:
         return refuse("zombies_only", f"Only a zombie may move a {kind}. Leave it where it hangs.")
+    return zombie_cannot_take(game, player, prop)
+
+
+def zombie_cannot_take(game: Night, player: str, prop: str) -> Verdict | None:
+    """The limit that a zombie would break by laying hands on a prop. None for any other player."""
+    person, spot = game.people[player], game.spots[prop]
     if person.role != "zombie" or spot.holder == player:
         return None
     if game.role_holding(prop) == "victim":
@@ -69,6 +86,7 @@ def drop(
             why = after.explain(lost[0], game.spots, moves, "would be")
             return refuse("irretrievable", f"Not there: {why}.")
     move(game, moves)
+    note_again(game, player, on)
     return accept("dropped", f"{game.who(player)} leaves {game.what(prop)} {lying(game, moves[prop])}.")
 
 
@@ -88,6 +106,8 @@ def take_and_drop(
 def read(game: Night, player: PlayerId, prop: ClueId) -> Verdict:
     if refusal := game.cannot_act(player):
         return refusal
+    if prop in game.venue.boxed:
+        return refuse("other_hunt", "That clue is left over from another round. Take no notice of it.")
     key, text = f"{player}/{prop}", game.setup.props[prop].text or ""
     first = game.readings[key].t if key in game.readings else game.t
     game.readings.put(key, Reading(player, prop, text, first))

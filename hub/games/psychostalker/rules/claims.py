@@ -4,30 +4,39 @@ from hub.games.psychostalker.rules.night import Night
 from hub.games.psychostalker.rules.rows import Claim
 
 
+def claim_id(claim: Claim) -> str:
+    """Such as `kill-ana`, or `kill-ana:sam` in a game with several stalkers."""
+    return f"{claim.blow}-{claim.victim}" + (f":{claim.stalker}" if claim.stalker else "")
+
+
+def stalker_in(game: Night, claim: Claim) -> str:
+    return claim.stalker or game.stalker
+
+
 def claimant(game: Night, claim: Claim) -> str:
-    return game.stalker if claim.blow == "kill" else claim.victim
+    return stalker_in(game, claim) if claim.blow == "kill" else claim.victim
 
 
 def accused(game: Night, claim: Claim) -> str:
-    return claim.victim if claim.blow == "kill" else game.stalker
+    return claim.victim if claim.blow == "kill" else stalker_in(game, claim)
 
 
-def forget_claims(game: Night, victim: str) -> None:
-    """Drop what was claimed by or against a victim who is one no more."""
+def forget_claims(game: Night, player: str) -> None:
+    """Drop what was claimed by or against someone who has died or left play."""
     for key in sorted(game.claims):
-        if game.claims[key].victim == victim:
+        if player in (game.claims[key].victim, game.claims[key].stalker):
             game.claims.remove(key)
 
 
-def forget_hits(game: Night) -> None:
-    """One retreat answers every throw so far."""
+def forget_hits(game: Night, stalker: str) -> None:
+    """Drop the claims to have hit this stalker: one retreat answers every throw so far."""
     for key in sorted(game.claims):
-        if game.claims[key].blow == "hit":
+        if game.claims[key].blow == "hit" and stalker_in(game, game.claims[key]) == stalker:
             game.claims.remove(key)
 
 
 def wording(game: Night, claim: Claim) -> str:
-    victim, stalker = game.who(claim.victim), game.who(game.stalker)
+    victim, stalker = game.who(claim.victim), game.who(stalker_in(game, claim))
     if claim.blow == "kill":
         return f"{stalker} claims to have killed {victim}."
     if claim.blow == "hit":

@@ -1,12 +1,13 @@
 """Unlocking doors, and getting about."""
 
+from hub.games.psychostalker.rules.carrying import zombie_cannot_take
 from hub.games.psychostalker.rules.claims import forget_claims
 from hub.games.psychostalker.rules.fields import DoorId, KeyId, PlaceId, actions
 from hub.games.psychostalker.rules.moving import let_go, move, set_doorway
 from hub.games.psychostalker.rules.night import Night
-from hub.games.psychostalker.rules.rows import Side, Sighting, Spot
+from hub.games.psychostalker.rules.rows import Side, Spot
+from hub.games.psychostalker.rules.sightings import note_again, note_door
 from hub.rules.actions import PlayerId
-from hub.rules.game import ONLY
 from hub.rules.verdict import Verdict, accept, refuse, sentence
 
 STALKER_CONFINED = refuse("stalker_confined", "The stalker never leaves the building.")
@@ -30,8 +31,17 @@ def already_open(game: Night, door: str) -> Verdict:
 
 
 @actions.add
-def attach(game: Night, prop: KeyId, door: DoorId) -> Verdict:
-    return game.cannot_act() or turn_key(game, prop, door)
+def attach(game: Night, prop: KeyId, door: DoorId, player: PlayerId | None = None) -> Verdict:
+    """Put a key on a door's lock. A phone says which `player` does it; a reader cannot."""
+    if refusal := game.cannot_act(player) or (zombie_cannot_take(game, player, prop) if player else None):
+        return refusal
+    was = game.spots[prop]
+    verdict = turn_key(game, prop, door)
+    if verdict.ok and player:
+        note_door(game, player, door)
+    elif verdict.ok:
+        note_again(game, was.holder, door)
+    return verdict
 
 
 def turn_key(game: Night, key: str, door: str) -> Verdict:
@@ -51,8 +61,11 @@ def pass_(game: Night, player: PlayerId, door: DoorId, side: Side | None = None)
     if refusal := game.cannot_act(player):
         return refusal
     if side == "far":
-        return _go_back(game, player, door)
-    return _go_forward(game, player, door, game.doorways[door].open)
+        verdict = _go_back(game, player, door)
+    else:
+        verdict = _go_forward(game, player, door, game.doorways[door].open)
+    note_again(game, player, door)
+    return verdict
 
 
 @actions.add
@@ -66,23 +79,23 @@ def _go_back(game: Night, player: str, door: str) -> Verdict:
     # Only a gate between two outside places leads back to the outside.
     if before in game.venue.outside and game.people[player].role == "stalker":
         return STALKER_CONFINED
-    return _come_to(
-        game, player, before, "passed", f"{game.who(player)} comes back through {game.which(door)}."
-    )
+    message = f"{game.who(player)} comes back through {game.which(door)}."
+    return _come_to(game, player, before, door, accept("passed", message))
 
 
 def _go_forward(game: Night, player: str, door: str, stands_open: bool) -> Verdict:
     role, ends, is_exit = game.people[player].role, game.setup.doors[door], door in game.venue.exits
     if role == "stalker" and is_exit:
         if ends.from_ not in game.venue.outside:
-            game.see(player, ends.from_)
+            game.see(player, ends.from_, door)
         return STALKER_CONFINED
     if game.doorways[door].locked and role != "zombie" and not stands_open:
-        game.see(player, ends.from_)
+        game.see(player, ends.from_, door)
         return refuse("locked", sentence(f"{game.which(door)} is locked."))
     if role == "victim" and is_exit:
         return _escape(game, player, door)
-    return _come_to(game, player, ends.to, "passed", f"{game.who(player)} goes through {game.which(door)}.")
+    message = f"{game.who(player)} goes through {game.which(door)}."
+    return _come_to(game, player, ends.to, door, accept("passed", message))
 
 
 def _escape(game: Night, player: str, door: str) -> Verdict:
@@ -109,16 +122,17 @@ def arrive(game: Night, player: PlayerId, at: PlaceId) -> Verdict:
             return STALKER_CONFINED
         if person.role == "victim" and not person.escaped:
             return refuse("not_escaped", f"{game.who(player)} has not got out through an exit.")
-    return _come_to(game, player, at, "arrived", f"{game.who(player)} is at {game.where(at)}.")
+    return _come_to(game, player, at, None, accept("arrived", f"{game.who(player)} is at {game.where(at)}."))
 
 
-def _come_to(game: Night, player: str, at: str, code: str, message: str) -> Verdict:
-    game.see(player, at)
-    retreat, place = game.retreat, game.setup.places[at]
-    if retreat and player == game.stalker and place.kind == "room" and place.floor != retreat.floor:
-        game.retreats.remove(ONLY)
+def _come_to(game: Night, player: str, at: str, door: str | None, verdict: Verdict) -> Verdict:
+    """Move a player. The verdict is the one given, unless the move ends a retreat."""
+    game.see(player, at, door)
+    retreat = game.retreat_of(player)
+    if retreat and game.setup.places[at].kind == "room" and game.people[player].floor != retreat.floor:
+        game.retreats.remove(game.retreat_key(player))
         return accept("recovered", f"{game.who(player)} reaches {game.where(at)}, and hunts again.")
-    return accept(code, message)
+    return verdict
 
 
 @actions.add
@@ -132,8 +146,6 @@ def scan(game: Night, player: PlayerId, door: DoorId) -> Verdict:
     """A player's phone keeps a door's state as they found it, and learns nothing of later changes."""
     if refusal := game.cannot_act(player):
         return refusal
-    doorway = game.doorways[door]
-    make = game.venue.makes[doorway.lock] if doorway.lock else None
-    game.sightings.put(f"{player}/{door}", Sighting(player, door, make, doorway.locked, game.t))
-    found = "locked" if doorway.locked else "unlocked"
+    note_door(game, player, door)
+    found = "locked" if game.doorways[door].locked else "unlocked"
     return accept("scanned", f"{game.who(player)} finds {game.which(door)} {found}.")

@@ -17,24 +17,41 @@ def win(game: Night, winner: Literal["victims", "stalker"], winners: Iterable[st
 def look_for_the_end(game: Night) -> None:
     if game.phase != "running" or not any(_may_end_it(game, change) for change in game.trail):
         return
-    if game.victims_left():
-        return
+    if not game.victims_left():
+        _judge(game)
+    elif game.time_limit is not None and game.played >= game.time_limit:
+        # An edit has set a limit that is already past.
+        _judge(game, timed_out=True)
+
+
+def call_time(game: Night, limit: float) -> None:
+    """End the round at the moment at which its time ran out, however much later that is noticed."""
+    ended = game.time_at(limit)
+    _judge(game, timed_out=True)
+    game.phases.change(ONLY, since=ended, played=limit)
+
+
+def _judge(game: Night, timed_out: bool = False) -> None:
     escaped = [player for player, person in game.people.items() if person.escaped]
     if escaped and not game.setup.extended:
         win(game, "victims", escaped)
     else:
-        win(game, "stalker", [game.stalker])
+        win(game, "stalker", game.stalkers_left())
+    game.results.change(ONLY, timed_out=timed_out)
 
 
 def outcome(game: Night) -> str:
+    """Who won and how, in a sentence or two."""
     if (result := game.results.get(ONLY)) is None:
         return "The game is over, with no winner."
-    names = ", ".join(map(game.who, result.winners))
+    names, several = ", ".join(map(game.who, result.winners)), game.has_several_stalkers
     if result.winner == "stalker":
-        return f"The stalker wins: {names}."
-    if game.setup.extended:
-        return f"The stalker is slain, and the living victims win: {names}."
-    return f"The victims who escaped win: {names}."
+        won = "The stalkers win" if several else "The stalker wins"
+    elif game.setup.extended:
+        won = f"The {'stalkers are' if several else 'stalker is'} slain, and the living victims win"
+    else:
+        won = "The victims who escaped win"
+    return f"{'Time is up. ' * result.timed_out}{won}: {names}."
 
 
 def _may_end_it(game: Night, change: Change) -> bool:

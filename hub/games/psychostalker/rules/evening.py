@@ -40,7 +40,9 @@ def quit_(game: Night, player: PlayerId) -> Verdict:
     move(game, let_go(game, player, game.setup.start))
     game.people.change(player, role="gone")
     forget_claims(game, player)
-    if was_stalker:
+    if was_stalker and game.stalkers_left():
+        game.retreats.remove(player)
+    elif was_stalker:
         game.enter("over")
         return accept("quit", f"{game.who(player)} leaves. With no stalker, the game is over.")
     return accept("quit", f"{game.who(player)} leaves the game.")
@@ -73,6 +75,10 @@ def join(game: Night, player: NewId, name: Word | None = None) -> Verdict:
         return wrong_phase(game)
     if player in game.people and game.people[player].role != "gone":
         return refuse("already_playing", f"{game.who(player)} is already in this game.")
+    if player in game.venue.stalkers and game.phase != "setup":
+        return refuse(
+            "out_of_play", f"{game.who(player)} was a stalker, and can play again in the next round."
+        )
     armed = " Each victim needs a weapon, so another now lies at the start." if _lacks_a_weapon(game) else ""
     game.edit(_joining(game, player, name))
     game.people.change(player, role="victim", died=None)

@@ -6,7 +6,7 @@ from pydantic import AfterValidator, ValidationInfo
 
 from hub.games.psychostalker.model import PropKind
 from hub.rules import common
-from hub.rules.actions import Actions, names
+from hub.rules.actions import Actions, PlayerId, names
 from props.errors import quoted, suggestion
 
 actions = Actions(common.actions)
@@ -29,3 +29,13 @@ def _of_kind(kind: PropKind) -> AfterValidator:
 KeyId = Annotated[PropId, _of_kind("key")]
 ClueId = Annotated[PropId, _of_kind("clue")]
 WeaponId = Annotated[PropId, _of_kind("weapon")]
+
+
+def _is_a_stalker(player: str, info: ValidationInfo) -> str:
+    game: Any = info.context
+    if player not in game.venue.stalkers:
+        raise ValueError(f"{quoted(player)} is no stalker. {suggestion(player, game.venue.stalkers)}")
+    return player
+
+
+StalkerId = Annotated[PlayerId, AfterValidator(_is_a_stalker)]

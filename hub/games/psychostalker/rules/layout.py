@@ -76,9 +76,11 @@ def _follow_props(game: Night, before: Chase | None) -> None:
         set_doorway(game, door, doorway)
 
 
-def _filing(setup: Chase, prop: str) -> tuple[str | None, ...] | None:
+def _filing(setup: Chase, prop: str) -> tuple[object, ...] | None:
     listed = setup.props.get(prop)
-    return (listed.kind, listed.at, listed.on, listed.owner) if listed else None
+    return (
+        (listed.kind, listed.at, listed.on, listed.owner, prop in venue_of(setup).boxed) if listed else None
+    )
 
 
 def _grounded(game: Night, prop: str, spot: Spot) -> Spot:
@@ -113,6 +115,7 @@ def _forget_what_is_gone(game: Night) -> None:
     _keep(game.ajar, lambda door, _: door in setup.doors)
     _keep(game.carried, lambda prop, _: prop in game.spots and game.role_holding(prop) == "zombie")
     _keep(game.questions, lambda node, question: node in setup.nodes and question.prop in setup.props)
+    _keep(game.denials, lambda player, _: player in setup.players)
     _keep(game.sightings, lambda _, sighting: sighting.door in setup.doors)
     _keep(
         game.claims,

@@ -6,6 +6,7 @@ from hub.games.psychostalker.model import Chase
 from hub.games.psychostalker.rules.reach import Reach
 from hub.games.psychostalker.rules.rows import (
     Claim,
+    Denial,
     Doorway,
     Foul,
     Person,
@@ -34,9 +35,15 @@ class Night(Game[Chase]):
         self.carried = self.table("carried", Timer)
         """The props whose `zombie_dawdling` alert is still to come."""
         self.retreats = self.table("retreat", Retreat)
+        """By `retreat_key`."""
+        self.slain = self.table("slain", Moment)
+        """The stalkers whom the wand has put out of play, in a game with several."""
+        self.head_start = self.table("head_start", Timer)
+        """It has a row while the head start lasts, so that lights and pages follow its end."""
         self.questions = self.table("questions", Question)
         self.results = self.table("result", Result)
         self.claims = self.table("claims", Claim)
+        self.denials = self.table("denials", Denial)
         self.readings = self.table("readings", Reading)
         self.sightings = self.table("sightings", Sighting)
         self.fouls = self.table("fouls", Foul)
@@ -74,16 +81,38 @@ class Night(Game[Chase]):
 
     @property
     def stalker(self) -> str:
-        """Once the game has started there is exactly one."""
+        """The first stalker in the game file, whom the host plays. A game that has started has one."""
         return self.venue.stalkers[0]
 
     @property
-    def retreat(self) -> Retreat | None:
-        return self.retreats.get(ONLY)
+    def time_limit(self) -> float | None:
+        return self.setup.house.round_s
+
+    @property
+    def has_several_stalkers(self) -> bool:
+        return len(self.venue.stalkers) > 1
+
+    def stalkers_left(self) -> list[str]:
+        return [stalker for stalker in self.venue.stalkers if self.in_play(stalker)]
+
+    def call_stalker(self, stalker: str) -> str:
+        """What to call a stalker in the middle of a sentence."""
+        return self.who(stalker) if self.has_several_stalkers else "the stalker"
+
+    def retreat_key(self, stalker: str) -> str:
+        """A lone stalker's row has no name, as in the journals of format 1."""
+        return stalker if self.has_several_stalkers else ONLY
+
+    def retreat_of(self, player: str) -> Retreat | None:
+        if not self.retreats or player not in self.venue.stalkers:
+            return None
+        return self.retreats.get(self.retreat_key(player))
 
     def in_play(self, player: str) -> bool:
         person = self.people[player]
-        return person.role != "gone" and (self.setup.extended or not person.escaped)
+        if person.role == "gone" or player in self.slain:
+            return False
+        return self.setup.extended or not person.escaped
 
     def victims_left(self) -> list[str]:
         return sorted(p for p, person in self.people.items() if person.role == "victim" and self.in_play(p))
@@ -95,17 +124,21 @@ class Night(Game[Chase]):
     def within_who(self, since: float | None) -> bool:
         return since is not None and self.elapsed(since) <= self.setup.house.who_s
 
-    def cannot_act(self, player: str | None = None) -> Verdict | None:
+    def cannot_act(self, *players: str | None) -> Verdict | None:
         """The two checks that come before each move of the chase."""
         if self.phase != "running":
             return NOT_RUNNING
-        return self.out_of_play(player) if player else None
+        for player in players:
+            if player and (refusal := self.out_of_play(player)):
+                return refusal
+        return None
 
     def out_of_play(self, player: str) -> Verdict | None:
         return None if self.in_play(player) else refuse("out_of_play", f"{self.who(player)} is out of play.")
 
-    def see(self, player: str, at: str) -> None:
-        floor = self.venue.floor(at, self.people[player].floor)
+    def see(self, player: str, at: str, door: str | None = None) -> None:
+        """Record a player at a place, and at that door of it if one is given."""
+        floor = self.venue.floor(at, self.people[player].floor, door)
         self.people.change(player, at=at, floor=floor, seen=self.t)
 
     def who(self, player: str) -> str:

@@ -20,8 +20,16 @@ def running_light(game: Night, node: str) -> str:
         armed = game.setup.extended and artifact and game.role_holding(artifact) == "victim"
         return "armed" if armed else "unclaimed"
     if role == "glove":
-        return "retreating" if game.retreat else "hunting"
+        return _glove_light(game, game.venue.wearer(node))
     return "ready"
+
+
+def _glove_light(game: Night, wearer: str | None) -> str:
+    if wearer is None:
+        return "idle"
+    if not game.in_play(wearer):
+        return "over"
+    return "retreating" if game.retreat_of(wearer) else "head_start" if game.head_start else "hunting"
 
 
 def opens_for(game: Night, door: str) -> list[str]:
@@ -33,7 +41,9 @@ def opens_for(game: Night, door: str) -> list[str]:
 def showing(game: Night, change: Change) -> Iterable[str]:
     if change.table == game.doorways.name:
         return [change.key] if is_door(game, change.key) else ()
-    if change.table == game.retreats.name:
+    has_left = change.table == game.people.name and change.new and change.new.role == "gone"
+    was_away = change.table == game.people.name and change.old and change.old.role == "gone"
+    if has_left or was_away or change.table in (game.retreats.name, game.slain.name, game.head_start.name):
         return game.venue.gloves
     if change.table == game.spots.name and change.key == game.venue.artifact:
         return game.venue.wands

@@ -8,6 +8,7 @@ from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
 from hub.games.psychostalker.rules import state
+from hub.games.psychostalker.rules.carrying import zombie_cannot_take
 from hub.games.psychostalker.rules.night import Night
 from hub.games.psychostalker.rules.permissions import codes_needed
 from hub.games.psychostalker.rules.views import player_of, sees_all
@@ -24,6 +25,8 @@ class Offer(NamedTuple):
     """A field that the player must still fill, with one of `choices`."""
     choices: Mapping[str, str] | None = None
     """Ids and their names, the likeliest first."""
+    row: tuple[str, str] | None = None
+    """The table and key of a row that must still be as it is when the offer is taken up."""
 
     @property
     def needs(self) -> list[str]:
@@ -93,7 +96,8 @@ def _at_scan(game: Night, player: str, section: str, thing: str, earlier: str | 
     elif section == "places":
         yield Offer(f"I am at {game.where(thing)}", {"do": "arrive", "player": player, "at": thing})
         for prop in _in_hand(game, player, earlier):
-            yield Offer(f"Leave {game.what(prop)} here", _leave(game, player, prop) | {"at": thing})
+            if thing != _locked_by_taking(game, prop):
+                yield Offer(f"Leave {game.what(prop)} here", _leave(game, player, prop) | {"at": thing})
     elif thing != player:
         yield from _at_badge(game, player, thing)
 
@@ -102,7 +106,7 @@ def _at_prop(game: Night, player: str, prop: str) -> Iterator[Offer]:
     kind, person = game.venue.kinds[prop], game.people[player]
     if kind == "clue":
         yield Offer(f"Read {game.what(prop)}", {"do": "read", "player": player, "prop": prop})
-    if kind == "key":
+    if kind == "key" and not zombie_cannot_take(game, player, prop):
         seen = [s for s in game.sightings.values() if s.player == player and s.make == game.venue.makes[prop]]
         for sighting in sorted(seen, key=lambda s: (-s.t, s.door))[:MOST_DOORS_REMEMBERED]:
             yield Offer(
@@ -123,8 +127,10 @@ def _at_door(game: Night, player: str, door: str, earlier: str | None) -> Iterat
     for prop in in_hand:
         if venue.kinds[prop] == "lock":
             yield Offer(f"Hang {game.what(prop)} on it", _leave(game, player, prop) | {"on": door})
-        else:
-            at = venue.there(door)
+        elif game.spots[prop].on != door:
+            # Only a zombie can put something down behind a locked door.
+            is_barred = game.doorways[door].locked and game.people[player].role != "zombie"
+            at = game.setup.doors[door].from_ if is_barred else venue.there(door)
             yield Offer(
                 f"Leave {game.what(prop)} at {game.where(at)}", _leave(game, player, prop) | {"at": at}
             )
@@ -146,54 +152,65 @@ def _passings(game: Night, player: str, door: str) -> list[Offer]:
 
 
 def _at_badge(game: Night, player: str, other: str) -> Iterator[Offer]:
-    if player == game.stalker:
-        yield Offer(f"I caught {game.who(other)}", {"do": "kill", "player": other})
-    elif other == game.stalker:
-        yield from _against_the_stalker(game, player)
+    if player in game.venue.stalkers:
+        yield Offer(f"I caught {game.who(other)}", {"do": "kill", "player": other, **_naming(game, player)})
+    elif other in game.venue.stalkers:
+        yield from _against(game, player, other)
 
 
-def _against_the_stalker(game: Night, player: str) -> Iterator[Offer]:
-    yield Offer("The stalker caught me", {"do": "kill", "player": player})
-    weapons = [prop for prop in game.people[player].holds if game.venue.kinds[prop] == "weapon"]
+def _naming(game: Night, stalker: str) -> Input:
+    return {"stalker": stalker} if game.has_several_stalkers else {}
+
+
+def _against(game: Night, player: str, stalker: str) -> Iterator[Offer]:
+    """What can pass between a victim and one stalker."""
+    him, named, holds = game.call_stalker(stalker), _naming(game, stalker), game.people[player].holds
+    if not game.head_start:
+        yield Offer(sentence(f"{him} caught me"), {"do": "kill", "player": player, **named})
+    hit = {"do": "hit", "player": player, **named}
+    weapons = [prop for prop in holds if game.venue.kinds[prop] == "weapon"]
     for weapon in weapons:
-        yield Offer(
-            f"I hit the stalker with {game.what(weapon)}", {"do": "hit", "player": player, "prop": weapon}
-        )
+        yield Offer(f"I hit {him} with {game.what(weapon)}", hit | {"prop": weapon})
     if not weapons:
-        yield Offer("I hit the stalker", {"do": "hit", "player": player})
-    if game.setup.extended:
-        yield Offer("I touched the stalker with the wand", {"do": "touch"})
+        yield Offer(f"I hit {him}", hit)
+    if game.setup.extended and game.venue.artifact in holds:
+        yield Offer(f"I touched {him} with the wand", {"do": "touch", **named})
 
 
 def _standing(game: Night, player: str) -> Iterator[Offer]:
     for claim in state.claims(game):
+        named = {"claim": claim["id"]}
         if claim["against"] == player:
-            yield Offer(f"{claim['message']} That is true", {"do": "confirm", "claim": claim["id"]})
-            yield Offer(f"{claim['message']} That is not so", {"do": "deny", "claim": claim["id"]})
+            yield Offer(f"{claim['message']} That is true", {"do": "confirm", **named})
+            yield Offer(f"{claim['message']} That is not so", {"do": "deny", **named})
         elif claim["by"] == player:
-            yield Offer(f"{claim['message']} Take it back", {"do": "deny", "claim": claim["id"]})
+            yield Offer(f"{claim['message']} Take it back", {"do": "deny", **named})
     if game.phase != "running":
         return
     person = game.people[player]
     if person.role == "stalker":
-        yield from _the_stalkers(game)
+        yield from _the_stalkers(game, player)
     elif person.role == "victim":
-        yield from _against_the_stalker(game, player)
+        for stalker in game.venue.stalkers:
+            yield from _against(game, player, stalker)
     for prop in person.holds:
         yield from _leavings(game, player, prop)
     may_be_out = person.role == "zombie" or person.escaped
     yield Offer("I am at…", {"do": "arrive", "player": player}, "at", _places(game, player, may_be_out))
 
 
-def _the_stalkers(game: Night) -> Iterator[Offer]:
-    if game.retreat:
-        yield Offer("I have reached the room", {"do": "recover"})
+def _the_stalkers(game: Night, stalker: str) -> Iterator[Offer]:
+    named = _naming(game, stalker)
+    if game.retreat_of(stalker):
+        row = (game.retreats.name, game.retreat_key(stalker))
+        yield Offer("I have reached the room", {"do": "recover", **named}, row=row)
     else:
-        listed = {p: game.who(p) for p, player in game.setup.players.items() if player.role == "victim"}
-        yield Offer("I caught…", {"do": "kill"}, "player", listed)
-        yield Offer("I was hit", {"do": "hit"})
+        if not game.head_start:
+            listed = {p: game.who(p) for p, player in game.setup.players.items() if player.role == "victim"}
+            yield Offer("I caught…", {"do": "kill", **named}, "player", listed)
+        yield Offer("I was hit", {"do": "hit", **named})
     if game.setup.extended:
-        yield Offer("The wand touched me", {"do": "touch"})
+        yield Offer("The wand touched me", {"do": "touch", **named})
 
 
 def _in_hand(game: Night, player: str, earlier: str | None) -> list[str]:
@@ -210,7 +227,18 @@ def _leavings(game: Night, player: str, prop: str) -> Iterator[Offer]:
     leave = _leave(game, player, prop)
     if game.venue.kinds[prop] == "lock":
         yield Offer(f"Hang {game.what(prop)} on…", leave, "on", _doors(game))
-    yield Offer(f"Leave {game.what(prop)} at…", leave, "at", _places(game, player, game.setup.extended))
+    places = _places(game, player, game.setup.extended)
+    if behind := _locked_by_taking(game, prop):
+        places.pop(behind, None)
+        yield Offer(f"Take {game.what(prop)} off its lock, and leave it at…", leave, "at", places)
+    else:
+        yield Offer(f"Leave {game.what(prop)} at…", leave, "at", places)
+
+
+def _locked_by_taking(game: Night, prop: str) -> str | None:
+    """The place that is locked again when this prop is picked up, if it is a key on a lock."""
+    door = game.spots[prop].on
+    return game.setup.doors[door].to if door and game.venue.kinds[prop] == "key" else None
 
 
 def _placings(game: Night, section: str, thing: str, earlier: str | None) -> Iterator[Offer]:

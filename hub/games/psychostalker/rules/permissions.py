@@ -61,22 +61,23 @@ def _stalkers(game: Night, player: str, given: Input) -> Input:
     do = given["do"]
     if do in _ANYONES:
         return _own(player, given)
-    if do in ("hit", "recover", "touch") or (do == "place" and game.placing and game.phase == "setup"):
+    if do == "place" and game.placing and game.phase == "setup":
         return given
     if do == "kill":
-        return {**given, "do": "claim", "blow": "kill"}
-    if do == "claim" and given["blow"] == "kill":
-        return given
-    raise ForbiddenError("The stalker may not do that.")
+        given = {**given, "do": "claim", "blow": "kill"}
+    elif do not in ("hit", "recover", "touch") and (do, given.get("blow")) != ("claim", "kill"):
+        raise ForbiddenError("The stalker may not do that.")
+    if (given.get("stalker") or player).lower() != player:
+        raise ForbiddenError("You can act only for yourself.")
+    return {**given, "stalker": player} if game.has_several_stalkers else given
 
 
 def _victims(game: Night, player: str, given: Input) -> Input:
     do = given["do"]
     if do == "attach":
-        # It names nobody, so the rules cannot see that its sender has left.
         if not game.in_play(player):
             raise ForbiddenError("You are out of play.")
-        return given
+        return _own(player, {**given, "player": given.get("player") or player})
     if do in _ANYONES or do in _WITH_PROPS or do == "kill" or (do == "claim" and given["blow"] != "kill"):
         return _own(player, given)
     if do in ("hit", "touch"):
@@ -92,10 +93,12 @@ def _own(player: str, given: Input) -> Input:
 
 def _answer(game: Night, player: str, given: Input) -> Input:
     """Whose claim it is follows from its id, so a refusal does not tell whether it is open."""
-    blow, _, victim = given["claim"].lower().partition("-")
+    blow, _, parties = given["claim"].lower().partition("-")
+    victim, _, stalker = parties.partition(":")
     is_stalker = game.people[player].role == "stalker"
-    is_party = is_stalker or victim == player
-    is_accused = is_party and is_stalker != (blow == "kill")
-    if is_accused or (is_party and given["do"] == "deny"):
+    is_party = stalker in ("", player) if is_stalker else victim == player
+    if is_party and given["do"] == "deny":
+        return _own(player, {**given, "player": given.get("player") or player})
+    if is_party and is_stalker != (blow == "kill"):
         return given
     raise ForbiddenError("Only the player whom a claim is against can confirm it.")

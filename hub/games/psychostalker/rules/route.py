@@ -10,26 +10,27 @@ from hub.games.psychostalker.rules.venue import Way
 
 class _Step(NamedTuple):
     way: Way
+    floor: int | None
+    """The floor that he is then on, or was last on."""
     before: "_Step | None"
 
 
-def retreat_route(game: Night) -> list[Way]:
+def retreat_route(game: Night, stalker: str) -> list[Way]:
     """The steps from where he was last seen. There are none if he is not in retreat, or no room will do."""
-    if game.retreat is None:
+    if (retreat := game.retreat_of(stalker)) is None:
         return []
-    places, floor = game.setup.places, game.retreat.floor
+    places, person = game.setup.places, game.people[stalker]
 
-    def is_away(place: str) -> bool:
-        return game.venue.floor(place, None) != floor
+    def is_away(step: _Step) -> bool:
+        return (None if places[step.way.to].kind == "stairs" else step.floor) != retreat.floor
 
-    def refuge(step: _Step, admits: Callable[[str], bool]) -> _Step | None:
-        rooms = (s for s in _nearest(game, step, admits) if places[s.way.to].kind == "room")
-        return next((room for room in rooms if is_away(room.way.to)), None)
+    def refuge(step: _Step) -> _Step | None:
+        return next((s for s in _nearest(game, step, is_away) if places[s.way.to].kind == "room"), None)
 
-    here = _Step(Way(game.people[game.stalker].at), None)
+    here = _Step(Way(person.at), person.floor, None)
     # He sets out from where he is if he has already left the floor, and else from the nearest stairs.
-    departures = (step for step in _nearest(game, here, lambda _: True) if is_away(step.way.to))
-    last = next(filter(None, (refuge(step, is_away) for step in departures)), None)
+    departures = filter(is_away, _nearest(game, here, lambda _: True))
+    last = next(filter(None, map(refuge, departures)), None)
     route: list[Way] = []
     while last and last.before:
         route.append(last.way)
@@ -37,25 +38,26 @@ def retreat_route(game: Night) -> list[Way]:
     return route[::-1]
 
 
-def _nearest(game: Night, first: _Step, admits: Callable[[str], bool]) -> Iterator[_Step]:
-    """Each place that the stalker can walk to, the nearest first."""
-    ahead, reached = deque([first]), {first.way.to, *game.venue.outside}
+def _nearest(game: Night, first: _Step, admits: Callable[[_Step], bool]) -> Iterator[_Step]:
+    """Each place that the stalker can walk to, the nearest first. A room on two floors can come twice."""
+    venue = game.venue
+    ahead, reached = deque([first]), {(first.way.to, first.floor)}
     while ahead:
         yield (step := ahead.popleft())
-        for way in game.venue.ways[step.way.to]:
-            barred = way.forward and game.doorways[way.door or ""].locked
-            if way.to not in reached and not barred and admits(way.to):
-                reached.add(way.to)
-                ahead.append(_Step(way, step))
+        for way in venue.ways[step.way.to]:
+            onward = _Step(way, venue.floor(way.to, step.floor, way.door), step)
+            barred = way.to in venue.outside or (way.forward and game.doorways[way.door or ""].locked)
+            if (way.to, onward.floor) not in reached and not barred and admits(onward):
+                reached.add((way.to, onward.floor))
+                ahead.append(onward)
 
 
-def retreat_state(game: Night) -> dict[str, Any] | None:
-    if game.retreat is None:
+def retreat_state(game: Night, player: str) -> dict[str, Any] | None:
+    if (retreat := game.retreat_of(player)) is None:
         return None
+    route = retreat_route(game, player)
     return {
-        "floor": game.retreat.floor,
-        "ends": round(game.retreat.since + game.setup.house.retreat_max_s, 6),
-        "route": [
-            {"place": way.to, "name": game.where(way.to), "door": way.door} for way in retreat_route(game)
-        ],
+        "floor": retreat.floor,
+        "ends": round(retreat.since + game.setup.house.retreat_max_s, 6),
+        "route": [{"place": way.to, "name": game.where(way.to), "door": way.door} for way in route],
     }

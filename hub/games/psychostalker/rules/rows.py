@@ -68,6 +68,7 @@ class Question(NamedTuple):
 class Result(NamedTuple):
     winner: Literal["victims", "stalker"]
     winners: tuple[str, ...]
+    timed_out: bool = False
 
 
 class Claim(NamedTuple):
@@ -75,6 +76,15 @@ class Claim(NamedTuple):
     victim: str
     prop: str | None
     at: str | None
+    t: float
+    stalker: str | None = None
+    """Named only in a game with several."""
+
+
+class Denial(NamedTuple):
+    """A player's last claim, which somebody else denied."""
+
+    message: str
     t: float
 
 

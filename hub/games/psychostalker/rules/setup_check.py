@@ -23,9 +23,14 @@ def errors(game: Night) -> Iterator[Problem]:
 
 def _cast(game: Night) -> Iterator[Problem]:
     stalkers = sum(person.role == "stalker" for person in game.people.values())
-    if stalkers != 1:
+    if stalkers != (wanted := game.setup.house.stalkers):
+        has = "1 stalker" if stalkers == 1 else f"{stalkers or 'no'} stalkers"
+        give = f"""Give {"one player" if wanted == 1 else f"{wanted} players"} role = "stalker\""""
+        instead = f", or set house.stalkers = {stalkers}" if stalkers else ""
+        yield Problem("one_stalker", f"The game has {has}. {give}{instead}.")
+    elif spare := [game.venue.name(it, "nodes") for it in game.venue.gloves if not game.venue.wearer(it)]:
         yield Problem(
-            "one_stalker", f'The game has {stalkers or "no"} stalkers. Give one player role = "stalker".'
+            "no_wearer", f'No stalker wears {_some(spare)}. Give each glove a stalker as its "wearer".'
         )
     victims, weapons = len(game.victims_left()), len(game.venue.of_kind["weapon"])
     if not victims:
@@ -62,7 +67,10 @@ def _quest(game: Night) -> Iterator[Problem]:
             ),
         )
     if not venue.of_kind["clue"]:
-        yield Problem("no_clues", 'Nothing points to the artifact. Add a prop with kind = "clue".')
+        yield Problem("no_clues", 'Nothing points to the wand. Add a prop with kind = "clue".')
+    elif not venue.clues:
+        places = _some([game.where(place) for place in venue.hunts])
+        yield Problem("no_clues", f"No clue leads to where the wand is. Hide it at one of: {places}.")
 
 
 def warnings(game: Night) -> Iterator[Problem]:
@@ -71,7 +79,7 @@ def warnings(game: Night) -> Iterator[Problem]:
         yield Problem(
             "no_sign", f'There is no exit sign for {_some(unsigned)}. Add a prop with kind = "sign".'
         )
-    if len({place.floor for place in setup.places.values() if place.kind == "room"}) < 2:
+    if len({floor for place in setup.places.values() if place.kind == "room" for floor in place.floors}) < 2:
         yield Problem(
             "no_retreat",
             "The rooms are not on two floors, so a stalker who is hit may have none to retreat to. "
@@ -93,12 +101,28 @@ def warnings(game: Night) -> Iterator[Problem]:
         )
     if setup.extended and (blank := [game.what(c) for c in venue.of_kind["clue"] if not setup.props[c].text]):
         yield Problem("blank_clue", f'Nothing is written on {_some(blank)}. Give each clue a "text".')
+    if (
+        venue.artifact
+        and venue.hunt in venue.hunts
+        and game.spots[venue.artifact].at not in (None, venue.hunt)
+    ):
+        yield Problem(
+            "wrong_hunt",
+            f"This round's clues lead to {game.where(venue.hunt or '')}. Move the wand back there.",
+        )
+    house = setup.house
+    if house.round_s is not None and house.head_start_s >= house.round_s:
+        yield Problem(
+            "all_head_start",
+            "The head start is as long as the round, so nobody can be killed. Both are in seconds: "
+            "for half an hour, set round_s = 1800.",
+        )
     if setup.nodes and (bare := [setup.name_of(thing) for thing in untagged(game)]):
         yield Problem("untagged", f"There is no tag for {_some(bare)}. Enrol tags, or play these by phone.")
 
 
 def needs_tag(game: Night, thing: str) -> bool:
-    """The artifact is a reader itself. Whoever sits this round out needs neither badge nor sign."""
+    """The wand is a reader itself. Whoever sits this round out needs neither badge nor sign."""
     player = game.setup.props[thing].owner if thing in game.setup.props else thing
     return thing != game.venue.artifact and (player is None or game.people[player].role != "gone")
 

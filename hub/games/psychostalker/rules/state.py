@@ -18,14 +18,21 @@ def whole(game: Night) -> Json:
         "extended": setup.extended,
         "winner": result.winner if result else None,
         "winners": list(result.winners) if result else [],
-        "retreating": game.retreat is not None,
-        "retreat": retreat_state(game),
+        "timed_out": bool(result and result.timed_out),
+        **house_rules(game),
+        "retreating": bool(game.retreats),
+        "retreat": next(filter(None, (retreat_state(game, it) for it in game.venue.stalkers)), None),
+        "winnable": is_winnable(game),
         "victims_left": len(game.victims_left()),
         "players": {player: _player(game, player, clues.get(player, [])) for player in sorted(game.people)},
         "doors": {door: _door(game, door) for door in sorted(game.doorways)},
         "props": {prop: _prop(game, prop) for prop in sorted(game.spots)},
         "places": {
-            place_id: {"name": game.where(place_id), "kind": place.kind, "floor": place.floor}
+            place_id: {
+                "name": game.where(place_id),
+                "kind": place.kind,
+                "floor": list(place.floors) if len(place.floors) > 1 else place.floor,
+            }
             for place_id, place in sorted(setup.places.items())
         },
         "signs": signs(game),
@@ -35,6 +42,28 @@ def whole(game: Night) -> Json:
         "looking": bool(game.looking),
         "last_move": _last_move(game),
     }
+
+
+def house_rules(game: Night) -> Json:
+    """What everyone may know of the house rules: who the stalkers are, and when the head start ends."""
+    return {
+        "stalkers": list(game.venue.stalkers),
+        "head_start_ends": game.setup.house.head_start_s if game.head_start else None,
+    }
+
+
+def is_winnable(game: Night) -> bool:
+    """Whether the victims can still get at what they need: the wand in an extended game, and else an exit."""
+    venue, reach = game.venue, game.reach
+    if game.setup.extended:
+        wand = game.spots[venue.artifact] if venue.artifact else None
+        is_out = any(game.people[victim].at in venue.outside for victim in game.victims_left())
+        return wand is not None and (reach.has(wand) or (is_out and wand.at in venue.outside))
+    return any(
+        game.setup.doors[door].from_ in reach.places
+        and ((lock := game.doorways[door].lock) is None or venue.makes[lock] in reach.makes)
+        for door in venue.exits
+    )
 
 
 def _player(game: Night, player: str, clues: list[Json]) -> Json:
@@ -48,6 +77,8 @@ def _player(game: Night, player: str, clues: list[Json]) -> Json:
         "in_play": game.in_play(player),
         "seen": person.seen,
         "died": person.died,
+        "slain": player in game.slain,
+        "retreat": retreat_state(game, player),
         "carry_ends": carry_ends(game, player),
         "clues": [clue["id"] for clue in clues],
     }

@@ -12,6 +12,7 @@ from hub.rules.verdict import NOT_RUNNING, Verdict, accept, ask_who, refuse
 from props.errors import quoted
 
 IGNORED = refuse("ignored", "A prop does nothing here. Present a badge.")
+NO_WEARER = refuse("no_wearer", "This glove is not recorded as any stalker's. Say who wears it.")
 
 
 @actions.add_checked(one_of("uid", "tag"))
@@ -39,9 +40,11 @@ def button(game: Night, node: Word) -> Verdict:
         return refusal
     if game.setup.nodes[node].role != "glove":
         return accept("noted", f"The button of {game.venue.name(node, 'nodes')} works, and so does its link.")
-    if game.retreat and not game.within_who(game.retreat.since):
-        return recover(game)
-    return hit(game)
+    if (wearer := game.venue.wearer(node)) is None:
+        return game.cannot_act() or NO_WEARER
+    if (retreat := game.retreat_of(wearer)) and not game.within_who(retreat.since):
+        return recover(game, wearer)
+    return hit(game, stalker=wearer)
 
 
 def _unknown(game: Night, node: str) -> Verdict | None:
@@ -88,7 +91,8 @@ def _ask(game: Night, node: str, prop: str) -> Verdict:
 def _badge(game: Night, node: str, player: str, side: Side | None, asked: str | None) -> Verdict:
     listed = game.setup.nodes[node]
     if listed.role == "glove":
-        return kill(game, player)
+        wearer = game.venue.wearer(node)
+        return kill(game, player, stalker=wearer) if wearer else NO_WEARER
     if listed.role == "wand":
         return _wand(game, player)
     if asked and not (listed.role == "door" and _is_fleeing(game, node, player, asked)):
@@ -106,11 +110,11 @@ def _is_fleeing(game: Night, door: str, player: str, asked: str) -> bool:
 
 def _wand(game: Night, player: str) -> Verdict:
     if game.people[player].role == "stalker":
-        return touch(game)
+        return touch(game, player)
     if not game.setup.extended:
         return NOT_EXTENDED
     if game.venue.artifact is None:
-        return refuse("no_artifact", "This game has no artifact.")
+        return refuse("no_artifact", "This game has no wand.")
     return take(game, player, game.venue.artifact)
 
 

@@ -24,6 +24,7 @@ class Venue:
         self.outside = frozenset(filter(setup.is_outside, setup.places))
         self.exits = frozenset(filter(setup.is_exit, setup.doors))
         self.ways = _ways(setup)
+        self._floors = {p: it.floors if it.kind in ("hall", "room") else () for p, it in setup.places.items()}
         self.kinds = {prop_id: prop.kind for prop_id, prop in setup.props.items()}
         self.makes = {prop_id: prop.make for prop_id, prop in sorted(setup.props.items()) if prop.make}
         """The make of each lock and key."""
@@ -35,16 +36,39 @@ class Venue:
         self.signs = {prop.owner: prop_id for prop_id, prop in setup.props.items() if prop.owner}
         self.artifact = next(iter(self.of_kind["artifact"]), None)
         ignored = ("sign",) if setup.extended else ("sign", "artifact")
-        self.sought = frozenset(prop for prop, kind in self.kinds.items() if kind not in ignored)
+        self.hunt = setup.props[self.artifact].at if self.artifact else None
+        """Where the game file hides the wand."""
+        self.hunts = sorted({prop.leads_to for prop in setup.props.values() if prop.leads_to})
+        """The wand's hiding places that have clues of their own."""
+        self.boxed = frozenset(p for p, prop in setup.props.items() if prop.leads_to not in (None, self.hunt))
+        """The clues to the wand's other hiding places, which stay in the box this round."""
+        self.clues = [clue for clue in self.of_kind["clue"] if clue not in self.boxed]
+        self.sought = frozenset(p for p, kind in self.kinds.items() if kind not in ignored) - self.boxed
         """The props that must stay retrievable."""
-        self.stalkers = sorted(p for p, player in setup.players.items() if player.role == "stalker")
+        self.stalkers = [p for p, player in setup.players.items() if player.role == "stalker"]
+        """In the game file's order."""
         self.wands = [node_id for node_id, node in setup.nodes.items() if node.role == "wand"]
         self.gloves = [node_id for node_id, node in setup.nodes.items() if node.role == "glove"]
 
-    def floor(self, place: str, last: int | None) -> int | None:
-        """The floor of someone at this place, who was last on the floor `last`."""
-        here = self.setup.places[place]
-        return here.floor if here.kind in ("hall", "room") else last
+    def floor(self, place: str, last: int | None, door: str | None = None) -> int | None:
+        """The floor of someone who comes to this place from the floor `last`, perhaps by a door.
+
+        In a place on several floors it is that of the door, or else the one nearest to `last`.
+        """
+        if len(floors := self._floors[place]) < 2:
+            return floors[0] if floors else last
+        if door:
+            ends = self.setup.doors[door]
+            beyond = self._floors[ends.from_ if ends.to == place else ends.to]
+            floors = tuple(floor for floor in floors if floor in beyond) or floors
+        return floors[0] if last is None else min(floors, key=lambda floor: abs(floor - last))
+
+    def wearer(self, glove: str) -> str | None:
+        """The stalker whose glove this is. A lone stalker wears every glove."""
+        if len(self.stalkers) == 1:
+            return self.stalkers[0]
+        wearer = self.setup.nodes[glove].wearer
+        return wearer if wearer in self.stalkers else None
 
     def site(self, spot: Spot) -> str | None:
         """The place that one must reach to pick a prop up."""
@@ -57,7 +81,10 @@ class Venue:
 
     def as_filed(self) -> dict[str, Spot]:
         """Where the game file puts each prop."""
-        return {prop_id: Spot(prop.at, prop.on, prop.owner) for prop_id, prop in self.setup.props.items()}
+        return {
+            prop_id: Spot() if prop_id in self.boxed else Spot(prop.at, prop.on, prop.owner)
+            for prop_id, prop in self.setup.props.items()
+        }
 
 
 def _ways(setup: Chase) -> dict[str, list[Way]]:

@@ -24,7 +24,7 @@ def sees_all(game: Night, viewer: Viewer) -> bool:
 
 
 def player_of(game: Night, viewer: Viewer) -> str | None:
-    """The player whom a viewer plays. The host is the stalker."""
+    """The player whom a viewer plays. The host is the first stalker."""
     if viewer.role == "host":
         return game.stalker if game.venue.stalkers else None
     return viewer.player if viewer.player in game.people else None
@@ -35,6 +35,7 @@ def view(game: Night, viewer: Viewer) -> Json:
     seen = shared.open_state(game, viewer._replace(player=player)) | {
         "extended": game.setup.extended,
         "sees_all": False,
+        **state.house_rules(game),
     }
     if viewer.role == "screen":
         seen["signs"] = state.signs(game)
@@ -55,6 +56,9 @@ def _own(game: Night, player: str) -> Json:
         "role": person.role,
         "in_play": game.in_play(player),
         "escaped": person.escaped,
+        "slain": player in game.slain,
+        "retreat": retreat_state(game, player),
+        "denied": game.denials[player]._asdict() if player in game.denials else None,
         "at": person.at,
         "at_name": game.where(person.at),
         "holds": [state.held(game, prop) for prop in person.holds],
@@ -77,8 +81,8 @@ def _own(game: Night, player: str) -> Json:
         return {"me": me}
     return {
         "me": me,
-        "retreating": game.retreat is not None,
-        "retreat": retreat_state(game),
+        "retreating": me["retreat"] is not None,
+        "retreat": me["retreat"],
         "victims_left": len(game.victims_left()),
         "placing": bool(game.placing),
     }
@@ -92,6 +96,7 @@ def _hosting(game: Night) -> Json:
         "winner": result.winner if result else None,
         "last_kill": {"player": player, "name": game.who(player), "t": died} if player else None,
         "looking": bool(game.looking),
+        "winnable": state.is_winnable(game),
     }
 
 

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from hub.games.psychostalker.rules.night import Night
-from hub.games.psychostalker.story.reading import played
+from hub.games.psychostalker.story.reading import played, stalker_of
 from hub.storage.entry import Entry
 
 Look = tuple[str | None, ...]
@@ -26,7 +26,7 @@ class Film:
         if entry.verdict.code == "killed":
             # The rules move only the victim, but it takes a touch.
             place = next(look[0] for name, look in looks.items() if look and name.startswith("people/"))
-            looks[f"people/{game.stalker}"] = (place, "stalker", None)
+            looks[f"people/{stalker_of(entry, game)}"] = (place, "stalker", None)
         self._add(game, looks)
 
     def close(self, game: Night) -> None:
@@ -48,8 +48,8 @@ def _changed(entry: Entry, game: Night) -> Iterator[tuple[str, str]]:
     for change in entry.changes:
         if change.table in (game.people.name, game.doorways.name, game.spots.name):
             yield change.table, change.key
-        elif change.table == game.retreats.name:
-            yield game.people.name, game.stalker
+        elif change.table in (game.retreats.name, game.slain.name):
+            yield game.people.name, change.key or game.stalker
 
 
 def _looks(game: Night, rows: Iterable[tuple[str, str]]) -> dict[str, Look | None]:
@@ -61,7 +61,9 @@ def _look(game: Night, table: str, key: str) -> Look | None:
         return None
     if table == game.people.name:
         person = game.people[key]
-        return None if person.role == "gone" else (person.at, person.role, _mood(game, key))
+        return (
+            None if person.role == "gone" or key in game.slain else (person.at, person.role, _mood(game, key))
+        )
     if table == game.doorways.name:
         door = game.doorways[key]
         state = "ajar" if door.ajar else "locked" if door.locked else "unlocked"
@@ -74,5 +76,5 @@ def _look(game: Night, table: str, key: str) -> Look | None:
 def _mood(game: Night, player: str) -> str | None:
     person = game.people[player]
     if person.role == "stalker":
-        return "retreating" if game.retreat else None
+        return "retreating" if game.retreat_of(player) else None
     return "escaped" if person.escaped and person.role == "victim" else None

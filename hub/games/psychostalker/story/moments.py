@@ -4,7 +4,16 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from hub.games.psychostalker.rules.night import Night
-from hub.games.psychostalker.story.reading import actor, dropping_zombie, last_holder, net_changes, played
+from hub.games.psychostalker.story.reading import (
+    actor,
+    bearer_of_wand,
+    dropping_zombie,
+    last_holder,
+    net_changes,
+    played,
+    stalker_of,
+    thrower_of,
+)
 from hub.games.psychostalker.story.wording import listed, lying_in
 from hub.rules.game import ONLY
 from hub.rules.tables import Change
@@ -18,16 +27,27 @@ class Moment(NamedTuple):
     text: str
     place: str | None = None
     player: str | None = None
+    stalker: str | None = None
+    """Who killed, was hit or was slain."""
 
 
 def moments_in(entry: Entry, game: Night) -> Iterator[Moment]:
     at = played(game)
     if entry.verdict.code == "started":
-        yield Moment(at, "start", f"The night begins in {game.where(game.setup.start)}.", game.setup.start)
+        yield Moment(at, "start", f"The round begins in {game.where(game.setup.start)}.", game.setup.start)
     for change in net_changes(entry):
         if change.new is not None and (tell := _TELLERS.get(change.table)):
             for kind, text, place, player in tell(change, entry, game):
-                yield Moment(at, kind, sentence(text), place, player)
+                stalker = stalker_of(entry, game) if kind in ("death", "hit") else None
+                yield Moment(at, kind, sentence(text), place, player, stalker)
+    if entry.verdict.code == "stalker_slain" and game.phase != "over":
+        yield _slaying(game, stalker_of(entry, game), "He is slain.")
+
+
+def _slaying(game: Night, stalker: str, outcome: str) -> Moment:
+    bearer, him = bearer_of_wand(game), game.who(stalker)
+    blow = f"{game.who(bearer)} touches {him} with the wand" if bearer else f"The wand touches {him}"
+    return Moment(played(game), "slain", f"{blow}. {outcome}", game.people[stalker].at, bearer, stalker)
 
 
 def ending(game: Night) -> Moment:
@@ -35,10 +55,11 @@ def ending(game: Night) -> Moment:
         return Moment(played(game), "end", "The round was left here, unfinished.")
     result = game.results.get(ONLY)
     if result and result.winner == "victims" and game.setup.extended:
-        bearer = game.spots[game.venue.artifact].holder if game.venue.artifact else None
-        blow = f"{game.who(bearer)} touches" if bearer else "The wand touches"
-        text = f"{blow} {game.who(game.stalker)}{' with the wand' if bearer else ''}. The stalker is slain."
-        return Moment(played(game), "slain", text, game.people[game.stalker].at, bearer)
+        if not game.slain:
+            return _slaying(game, game.stalker, "The stalker is slain.")
+        return _slaying(
+            game, max(game.slain, key=lambda him: game.slain[him].t), "The last stalker is slain."
+        )
     return Moment(played(game), "end", game.standing())
 
 
@@ -52,7 +73,8 @@ def _person(change: Change, entry: Entry, game: Night) -> Told:
     wand, outside = game.venue.artifact, game.venue.outside
     if (role, now.role) == ("victim", "zombie"):
         loot = f", and drops {listed([game.what(prop) for prop in was.holds])}" if was.holds else ""
-        yield "death", f"{name} is killed {lying_in(game, now.at)}{loot}.", now.at, player
+        by = f" by {game.who(stalker_of(entry, game))}" if game.has_several_stalkers else ""
+        yield "death", f"{name} is killed{by} {lying_in(game, now.at)}{loot}.", now.at, player
     elif entry.verdict.code == "escaped" and was and not was.escaped and now.escaped:
         yield "escape", entry.verdict.message, now.at, player
     elif role != now.role:
@@ -104,9 +126,8 @@ def _prop(change: Change, entry: Entry, game: Night) -> Told:
 
 
 def _retreat(change: Change, entry: Entry, game: Night) -> Told:
-    claims = (c.old.victim for c in entry.changes if c.table == game.claims.name and c.old)
-    thrower = next(claims, None) if "claim" in entry.input else actor(entry, game)
-    stalker, place = game.who(game.stalker), game.people[game.stalker].at
+    thrower, struck = thrower_of(entry, game), stalker_of(entry, game)
+    stalker, place = game.who(struck), game.people[struck].at
     blow = f"{game.who(thrower)} hits {stalker}" if thrower else f"{stalker} is hit"
     weapon = f" with {game.what(entry.input['prop'].lower())}" if entry.input.get("prop") else ""
     yield "hit", f"{blow}{weapon} {lying_in(game, place)}. The stalker must retreat.", place, thrower

@@ -36,7 +36,11 @@ class NearMisses:
 
     def note(self, entry: Entry, game: Night) -> None:
         code, at = entry.verdict.code, played(game)
-        if game.phase == "running" and at >= HEAD_START_S and code != "killed":
+        if (
+            game.phase == "running"
+            and at >= max(HEAD_START_S, game.setup.house.head_start_s)
+            and code != "killed"
+        ):
             for seen, place in _sightings(entry, game):
                 self._see(game, seen, place, at)
         player = actor(entry, game)
@@ -70,7 +74,7 @@ class NearMisses:
         role = game.people[player].role
         if role == "victim":
             self._victims[place][player] = at
-        if game.retreat:
+        if not any(game.retreat_of(him) is None for him in game.stalkers_left()) or game.retreat_of(player):
             return
         if role == "stalker":
             self._stalker[place] = at
@@ -97,7 +101,7 @@ class NearMisses:
         key = next((prop for prop in held if venue.makes.get(prop) in needed), None)
         tried, door = self._rattled.get(player, (at, ""))
         if game.setup.extended and venue.artifact in held:
-            self._add(game, player, f"{name} had the wand in hand. One touch would have won the night.")
+            self._add(game, player, f"{name} had the wand in hand. One touch would have won the round.")
         elif key and all(door.locked for door in exits):
             self._add(game, player, f"{name} had {game.what(key)}, which opens the way out.")
         elif door and at - tried <= ONE_CHASE_S:

@@ -52,10 +52,8 @@ class Cast:
         parts = []
         for player, spells in self._spells.items():
             hunts = any(spell.state == "stalker" for spell in spells)
-            own = [
-                m for m in moments if (m.kind in ("death", "hit", "slain") if hunts else m.player == player)
-            ]
-            fate = "slain" if hunts and moments[-1].kind == "slain" else spells[-1].state
+            own = [m for m in moments if player == (m.stalker if hunts else m.player)]
+            fate = "slain" if hunts and any(m.kind == "slain" for m in own) else spells[-1].state
             deeds = _hunt(own, fate) if hunts else self._life(game, player, own)
             line = " ".join(f"{sentence(told)}." for told in deeds)
             won = result is not None and player in result.winners
@@ -70,7 +68,9 @@ class Cast:
         where = ""
         if person:
             self._names[player], where = game.who(player), lying_in(game, person.at)
-            if state == "stalker" and game.retreat:
+            if player in game.slain:
+                state = "gone"
+            elif game.retreat_of(player):
                 state = "retreating"
             elif state == "victim" and person.escaped:
                 state, where = "escaped", f"through {game.which(person.left_by or '')}"
@@ -103,7 +103,7 @@ class Cast:
         if self._moved[player]:
             yield f"as a zombie, moved {some(self._moved[player], 'prop')}"
         if done["slain"]:
-            yield "slew the stalker"
+            yield f"slew {some(done['slain'], 'stalker') if game.has_several_stalkers else 'the stalker'}"
         elif spells[-1].state == "victim":
             yield "was still alive at the end"
 

@@ -42,3 +42,21 @@ def actor(entry: Entry, game: Night) -> str | None:
     ).lower()
     player = setup.props[named].owner if named in setup.props else named
     return player if player in game.people else None
+
+
+def stalker_of(entry: Entry, game: Night) -> str:
+    """The stalker of a kill, a hit or a touch that counted."""
+    return str((entry.verdict.detail or {}).get("stalker") or game.stalker)
+
+
+def thrower_of(entry: Entry, game: Night) -> str | None:
+    """Whose weapon it was in a hit: the player named, or the one who had claimed it."""
+    claimed = {c.key: c.old.victim for c in entry.changes if c.table == game.claims.name and c.old}
+    if "claim" in entry.input:
+        return claimed.get(entry.input["claim"].lower())
+    # The glove's button names nobody, and answers a claim as well as a confirmation does.
+    return actor(entry, game) or (next(iter(claimed.values())) if len(claimed) == 1 else None)
+
+
+def bearer_of_wand(game: Night) -> str | None:
+    return game.spots[game.venue.artifact].holder if game.venue.artifact else None

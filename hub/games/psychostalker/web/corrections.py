@@ -29,5 +29,5 @@ def _areas(page: Page) -> dict[str, list[str]]:
     areas = defaultdict(list)
     for place_id, place in night(page).setup.places.items():
         is_on_a_floor = place.kind in ("hall", "room")
-        areas[f"Floor {place.floor}" if is_on_a_floor else place.kind.capitalize()].append(place_id)
+        areas[f"Floor {place.floors[0]}" if is_on_a_floor else place.kind.capitalize()].append(place_id)
     return dict(areas)

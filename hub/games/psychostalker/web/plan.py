@@ -93,9 +93,7 @@ class _Draughtsman:
         self._attach_rooms()
         self._hang_doors()
         self._note_joins()
-        numbers = sorted(
-            {p.floor for p in self.places.values() if p.kind in ("hall", "room") and p.floor is not None}
-        )
+        numbers = sorted({p.floors[0] for p in self.places.values() if p.kind in ("hall", "room")})
         floors = [Floor(number, self._wings(number)) for number in numbers]
         rest = [p for p, place in self.places.items() if place.kind in ("outside", "stairs")]
         return Plan(floors[::-1], [self.spaces[p] for p in rest if p not in self.stairs_drawn])
@@ -106,7 +104,9 @@ class _Draughtsman:
             here = ahead.popleft()
             for way in self.venue.ways[here]:
                 room = self.places[way.to]
-                is_near = room.floor == self.places[here].floor and self.depth[here] < MOST_IN_A_SUITE
+                is_near = (
+                    room.floors[:1] == self.places[here].floors[:1] and self.depth[here] < MOST_IN_A_SUITE
+                )
                 if room.kind == "room" and way.to not in self.depth and is_near:
                     self.beside[way.to], self.depth[way.to] = here, self.depth[here] + 1
                     self.spaces[way.to].is_open = way.door is None
@@ -141,14 +141,14 @@ class _Draughtsman:
 
     def _wings(self, floor: int) -> list[Wing]:
         wings = []
-        for hall in (hall for hall in self.halls if self.places[hall].floor == floor):
+        for hall in (hall for hall in self.halls if self.places[hall].floors[0] == floor):
             stretches = _along(self.spaces[hall], self.spaces[hall].inner)
             self._add_stairs(hall, stretches[0])
             wings += stretches
         adrift = [
             self.spaces[p]
             for p, place in self.places.items()
-            if place.kind == "room" and place.floor == floor and p not in self.beside
+            if place.kind == "room" and place.floors[0] == floor and p not in self.beside
         ]
         return wings + (_along(Space("gap", None, ""), adrift) if adrift else [])
 

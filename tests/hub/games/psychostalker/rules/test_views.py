@@ -24,7 +24,7 @@ def test_nothing_that_others_do_in_secret_shows(long_night, who):
         ("read", {"player": "cho", "prop": "clue-1"}),
         ("scan", {"player": "cho", "door": "door-201"}),
         ("place", {"prop": "ball-1", "at": "room-202"}),
-        ("place", {"prop": "key-gold", "at": "quad"}),
+        ("place", {"prop": "key-gold", "at": "room-102"}),
         ("contact", {"door": "door-201", "open": True}),
         ("foul", {"player": "cho", "rule": "running"}),
         ("hint", {"player": "cho", "text": "Look up."}),

@@ -1,3 +1,3 @@
-from tests.hub.web.pages.conftest import browser, desk, hub, running_chromium
+from tests.hub.web.pages.conftest import browser, desk, hub
 
-__all__ = ["browser", "desk", "hub", "running_chromium"]
+__all__ = ["browser", "desk", "hub"]
