@@ -23,6 +23,7 @@ from props.gamefile.fields import (
     Seconds,
     Table,
     Text,
+    free_id,
 )
 
 PlaceKind = Literal["hall", "room", "stairs", "outside"]
@@ -128,6 +129,9 @@ class ChasePlayer(Player):
     role: Annotated[Role, ANY_CASE] = Field(
         title="Role", description='Someone who is "out" sits the round out.'
     )
+    host: StrictBool = Field(
+        False, title="Host", description="Among several stalkers, the one who plays by the host's sign-in."
+    )
 
 
 class House(Table):
@@ -186,6 +190,11 @@ class Chase(GameFile):
 
     def is_exit(self, door_id: str) -> bool:
         return self.is_outside(self.doors[door_id].to)
+
+    def sign_for(self, player_id: str) -> str:
+        """The id of a player's exit sign, or the id that it will get once they are a victim."""
+        owned = (prop_id for prop_id, prop in self.props.items() if prop.owner == player_id)
+        return next(owned, None) or free_id(f"sign-{player_id[:54]}", self.tagged.keys() | {player_id})
 
     def problems(self, declared: Declared) -> Iterator[Problem]:
         yield from self._venue_problems()

@@ -103,7 +103,7 @@ class Body:
     @property
     def named(self) -> Input:
         """The field by which a blow names this stalker, if there are several."""
-        return {"stalker": self.player} if self._ground.game.has_several_stalkers else {}
+        return self._ground.game.naming(self.player)
 
     def locked_doors(self) -> dict[str, str]:
         """The doors that are thought to be locked, with the make of each lock."""

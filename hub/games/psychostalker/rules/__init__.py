@@ -35,7 +35,7 @@ class PsychoStalker(Night):
 
     def edited(self, patch: dict[str, Any]) -> Chase:
         setup = super().edited(patch)
-        if self.phase != "setup" and {*venue_of(setup).stalkers} != {*self.venue.stalkers}:
+        if self.phase != "setup" and venue_of(setup).stalkers != self.venue.stalkers:
             raise InvalidInputError(
                 "players: the stalker cannot change once the game has begun. Start a new round."
             )

@@ -36,10 +36,6 @@ def _names_a_stalker(game: Night, stalker: str | None = None, **_others: Any) ->
         _stalker_meant(game, stalker)
 
 
-def _struck(game: Night, code: str, message: str, stalker: str) -> Verdict:
-    return accept(code, message, **({"stalker": stalker} if game.has_several_stalkers else {}))
-
-
 def _not_a_victim(game: Night, player: str | None) -> Verdict | None:
     if player and game.people[player].role != "victim":
         return refuse("not_a_victim", f"{game.who(player)} is not a living victim.")
@@ -74,7 +70,7 @@ def kill(
     claims.forget_claims(game, player)
     by = f" by {game.who(stalker)}" if game.has_several_stalkers else ""
     message = f"{game.who(player)} is killed{by} at {game.where(at)}, and rises as a zombie."
-    return _struck(game, "killed", message, stalker)
+    return accept("killed", message, **game.naming(stalker))
 
 
 @actions.add_checked(_names_a_stalker)
@@ -99,7 +95,7 @@ def hit(
     him = game.call_stalker(stalker)
     blow = f"{game.who(player)} hits {him}" if player else sentence(f"{him} is hit")
     message = f"{blow} at {game.where(at)}. He must retreat to a room on another floor."
-    return _struck(game, "hit", message, stalker)
+    return accept("hit", message, **game.naming(stalker))
 
 
 @actions.add_checked(_names_a_stalker)
@@ -113,7 +109,7 @@ def recover(game: Night, stalker: StalkerId | None = None) -> Verdict:
     if game.retreat_of(stalker) is None:
         return refuse("not_retreating", f"{him} is not in retreat.")
     game.retreats.remove(game.retreat_key(stalker))
-    return _struck(game, "recovered", f"{him} has recovered, and hunts again.", stalker)
+    return accept("recovered", f"{him} has recovered, and hunts again.", **game.naming(stalker))
 
 
 @actions.add_checked(_names_a_stalker)
@@ -139,7 +135,7 @@ def touch(game: Night, stalker: StalkerId | None = None) -> Verdict:
         claims.forget_claims(game, stalker)
     if not (game.has_several_stalkers and game.stalkers_left()):
         win(game, "victims", game.victims_left())
-    return _struck(game, "stalker_slain", f"The wand touches {him}, and he is slain.", stalker)
+    return accept("stalker_slain", f"The wand touches {him}, and he is slain.", **game.naming(stalker))
 
 
 def _is_claimable(

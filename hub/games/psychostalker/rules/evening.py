@@ -12,7 +12,7 @@ from hub.rules.common import wrong_phase
 from hub.rules.game import ONLY
 from hub.rules.rows import Moment
 from hub.rules.verdict import Verdict, accept, refuse
-from props.gamefile.fields import free_id, numbered
+from props.gamefile.fields import numbered
 
 MOST_ERRORS_TOLD = 3
 
@@ -57,7 +57,7 @@ def _joining(game: Night, player: str, name: str | None) -> dict[str, Any]:
     """The edit that makes someone a victim, with an exit sign and, before the start, a weapon to find."""
     taken, props = game.setup.tagged.keys() | {player}, {}
     if player not in game.venue.signs:
-        props[free_id(f"sign-{player[:54]}", taken)] = {"kind": "sign", "owner": player}
+        props[game.setup.sign_for(player)] = {"kind": "sign", "owner": player}
     if _lacks_a_weapon(game):
         props[next(numbered("weapon", taken))] = {"kind": "weapon", "at": game.setup.start}
     return {"players": {player: {"role": "victim"} | ({"name": name} if name else {})}, "props": props}
@@ -79,8 +79,12 @@ def join(game: Night, player: NewId, name: Word | None = None) -> Verdict:
         return refuse(
             "out_of_play", f"{game.who(player)} was a stalker, and can play again in the next round."
         )
-    armed = " Each victim needs a weapon, so another now lies at the start." if _lacks_a_weapon(game) else ""
-    game.edit(_joining(game, player, name))
+    game.edit(patch := _joining(game, player, name))
+    armed = "".join(
+        f" Each victim needs a weapon, so {game.what(prop)} is added. Print its card, and lay it out."
+        for prop, listed in patch["props"].items()
+        if listed["kind"] == "weapon"
+    )
     game.people.change(player, role="victim", died=None)
     game.see(player, game.setup.start)
     return accept("joined", f"{game.who(player)} joins as a victim.{armed}")

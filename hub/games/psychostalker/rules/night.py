@@ -81,7 +81,7 @@ class Night(Game[Chase]):
 
     @property
     def stalker(self) -> str:
-        """The first stalker in the game file, whom the host plays. A game that has started has one."""
+        """The stalker whom the host plays. A game that has started has one."""
         return self.venue.stalkers[0]
 
     @property
@@ -98,6 +98,10 @@ class Night(Game[Chase]):
     def call_stalker(self, stalker: str) -> str:
         """What to call a stalker in the middle of a sentence."""
         return self.who(stalker) if self.has_several_stalkers else "the stalker"
+
+    def naming(self, stalker: str) -> dict[str, str]:
+        """The field by which an input or a verdict names its stalker, if there are several."""
+        return {"stalker": stalker} if self.has_several_stalkers else {}
 
     def retreat_key(self, stalker: str) -> str:
         """A lone stalker's row has no name, as in the journals of format 1."""

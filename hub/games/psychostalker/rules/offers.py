@@ -153,18 +153,14 @@ def _passings(game: Night, player: str, door: str) -> list[Offer]:
 
 def _at_badge(game: Night, player: str, other: str) -> Iterator[Offer]:
     if player in game.venue.stalkers:
-        yield Offer(f"I caught {game.who(other)}", {"do": "kill", "player": other, **_naming(game, player)})
+        yield Offer(f"I caught {game.who(other)}", {"do": "kill", "player": other, **game.naming(player)})
     elif other in game.venue.stalkers:
         yield from _against(game, player, other)
 
 
-def _naming(game: Night, stalker: str) -> Input:
-    return {"stalker": stalker} if game.has_several_stalkers else {}
-
-
 def _against(game: Night, player: str, stalker: str) -> Iterator[Offer]:
     """What can pass between a victim and one stalker."""
-    him, named, holds = game.call_stalker(stalker), _naming(game, stalker), game.people[player].holds
+    him, named, holds = game.call_stalker(stalker), game.naming(stalker), game.people[player].holds
     if not game.head_start:
         yield Offer(sentence(f"{him} caught me"), {"do": "kill", "player": player, **named})
     hit = {"do": "hit", "player": player, **named}
@@ -200,7 +196,7 @@ def _standing(game: Night, player: str) -> Iterator[Offer]:
 
 
 def _the_stalkers(game: Night, stalker: str) -> Iterator[Offer]:
-    named = _naming(game, stalker)
+    named = game.naming(stalker)
     if game.retreat_of(stalker):
         row = (game.retreats.name, game.retreat_key(stalker))
         yield Offer("I have reached the room", {"do": "recover", **named}, row=row)

@@ -45,8 +45,9 @@ class Venue:
         self.clues = [clue for clue in self.of_kind["clue"] if clue not in self.boxed]
         self.sought = frozenset(p for p, kind in self.kinds.items() if kind not in ignored) - self.boxed
         """The props that must stay retrievable."""
-        self.stalkers = [p for p, player in setup.players.items() if player.role == "stalker"]
-        """In the game file's order."""
+        stalkers = (p for p, player in setup.players.items() if player.role == "stalker")
+        self.stalkers = sorted(stalkers, key=lambda stalker: not setup.players[stalker].host)
+        """The host first, and the rest in the game file's order."""
         self.wands = [node_id for node_id, node in setup.nodes.items() if node.role == "wand"]
         self.gloves = [node_id for node_id, node in setup.nodes.items() if node.role == "glove"]
 

@@ -13,7 +13,7 @@ from tests.hub.games.psychostalker.rehearsal.venues import searches_to_get_out
 from tests.hubs import EXTENDED, SHIP, SMALL
 from tests.parts import PFAHLER, ROOT, until
 
-SAMPLE = ROOT / "props" / "games" / "pfahler.toml"
+SAMPLE = ROOT / "hub/games/psychostalker/sample.toml"
 
 
 def pfahler(*words):
@@ -79,7 +79,7 @@ def test_a_fault_that_no_hiding_mends_is_told_by_both(tmp_path):
 def test_ship_is_refused_with_the_reason(command):
     result = pfahler(command, SHIP)
     assert result.exit_code == 2
-    assert "nothing is hidden" in result.stderr
+    assert "cannot be" in result.stderr
 
 
 def test_rehearse_prints_the_same_figures_as_json_and_as_text():

@@ -15,7 +15,7 @@ from hub.demo.stage import Stage
 from hub.games.psychostalker.demo import GOOD_STORY, SHOW, Chasers, audition
 from hub.rounds import new_round
 from hub.rules import new_game
-from props.games import sample
+from tests.hub.games.psychostalker.sample import SAMPLE
 from tests.hubs import TOKEN, Api, DeskHub
 from tests.parts import PFAHLER, free_port, until
 
@@ -58,7 +58,7 @@ def test_the_first_door_opens_in_20_s_and_a_good_story_ends_in_three_minutes(rou
 
 
 def test_through_nodes_and_a_broker_they_play_the_game_that_they_rehearsed(caplog):
-    rehearsed = new_game(sample("pfahler").game)
+    rehearsed = new_game(SAMPLE.game)
     rehearsed.decide(0, {"do": "start"})
     _, story = audition(rehearsed, 1)
     with demo(caplog) as (_, api):
@@ -93,7 +93,7 @@ def test_they_cope_with_a_visitor_who_meddles(caplog):
 def test_a_round_that_the_visitor_makes_is_theirs_to_start(caplog):
     with demo(caplog, pace=10) as (hub, api):
         moves_on(hub)
-        new_round(hub, sample("pfahler"))
+        new_round(hub, SAMPLE)
         until(lambda: {led.glow.name for led in hub.extras["demo"].leds.values()} == {"idle"})
         assert "Press Start" in api.open("/").read().decode()
         assert api.do("start")["line"] == 1

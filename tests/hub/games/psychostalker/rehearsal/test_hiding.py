@@ -2,9 +2,9 @@ from hub.games.psychostalker.plan import make_plan
 from hub.games.psychostalker.plan.hiding import hiding_list, walk
 from hub.games.psychostalker.rules.venue import venue_of
 from hub.rules import new_game
-from props.games import sample
+from tests.hub.games.psychostalker.sample import SAMPLE
 
-PFAHLER = sample("pfahler").game
+PFAHLER = SAMPLE.game
 AS_FILED = venue_of(PFAHLER).as_filed()
 
 

@@ -9,7 +9,6 @@ from hub.rules import new_game
 from props.errors import PfahlerError
 from props.gamefile import validate
 from props.gamefile.edits import merge
-from props.games import sample
 from tests.hub.games.psychostalker.rehearsal.venues import (
     corridor,
     fewest_keys_to_get_out,
@@ -18,8 +17,9 @@ from tests.hub.games.psychostalker.rehearsal.venues import (
     random_game,
     searches_to_get_out,
 )
+from tests.hub.games.psychostalker.sample import SAMPLE
 
-PFAHLER = sample("pfahler").game
+PFAHLER = SAMPLE.game
 THREE_MAKES = {"a": (1, 1), "b": (1, 1), "c": (1, 1)}
 
 

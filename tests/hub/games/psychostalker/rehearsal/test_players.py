@@ -9,11 +9,11 @@ from hub.referee.replay import Replay
 from hub.rules import new_game
 from props.gamefile import read_game, validate
 from props.gamefile.edits import merge
-from props.games import sample
 from tests.hub.games.psychostalker.rehearsal.venues import corridor, game, random_game
+from tests.hub.games.psychostalker.sample import SAMPLE
 from tests.hubs import SMALL
 
-PFAHLER = sample("pfahler").game
+PFAHLER = SAMPLE.game
 
 
 def started(setup, patch=None):

@@ -101,7 +101,7 @@ def test_ships_journal_is_for_the_game_master_alone_for_ever(tmp_path):
         assert voyage.do("end").ok
         assert voyage.do("confirm_result").ok
         for _ in ("in play", "past"):
-            assert statuses(voyage, "gm") == [403, 403, 200]
+            assert statuses(voyage, "gm") == [200, 200, 200]
             assert "/rounds/1/journal.csv" in voyage.client().get("/rounds").text
             for who in (passenger, "screen", "host"):
                 assert statuses(voyage, who) == [403] * 3

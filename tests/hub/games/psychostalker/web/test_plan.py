@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 from hub.games.psychostalker.starter_building import build
 from hub.games.psychostalker.web.plan import MOST_A_SIDE, plan_of
 from props.gamefile import validate
-from props.games import sample
+from tests.hub.games.psychostalker.sample import SAMPLE
 
 
 def venue(places, doors, start):
@@ -53,7 +53,7 @@ def test_any_venue_has_each_place_and_door_drawn_once(setup):
 
 
 def test_a_room_behind_a_room_is_drawn_there_and_stairs_keep_their_end():
-    plan = plan_of(sample("pfahler").game)
+    plan = plan_of(SAMPLE.game)
     assert [floor.number for floor in plan.floors] == [4, 3, 2, 1]
     lab = next(space for space in drawn(plan) if space.place == "room-201")
     assert [space.place for space in lab.inner] == ["room-202"]

@@ -1,0 +1,3 @@
+from hub.games.psychostalker import SPEC
+
+SAMPLE = SPEC.read_sample()
