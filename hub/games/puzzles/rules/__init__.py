@@ -1,0 +1,1 @@
+"""The rules of Puzzles. They are pure: no clock, disk or network."""

@@ -1,0 +1,96 @@
+"""The state for the game master, and the little that the screen and the phones may know."""
+
+from typing import Any
+
+from hub.games.puzzles.rules import resetting
+from hub.games.puzzles.rules.answering import next_guess
+from hub.games.puzzles.rules.hinting import is_asking, unused_hint
+from hub.games.puzzles.rules.play import Play
+from hub.rules import shared
+from hub.rules.viewer import Viewer
+
+
+def whole_state(game: Play) -> dict[str, Any]:
+    setup = game.setup
+    return shared.whole_state(game) | {
+        **_standing(game),
+        "practice": game.tally.practice,
+        "added_s": game.tally.added_s,
+        "puzzles": {puzzle: _puzzle(game, puzzle) for puzzle in setup.puzzles},
+        "outputs": {output: game.is_on(output) for output in setup.outputs},
+        "holding": {node: list(game.lying_on(node)) for node in setup.nodes if node in game.holdings},
+        "contacts": {node: game.contacts[node].open for node in setup.nodes if node in game.contacts},
+        "reset": [
+            {
+                "id": task.id,
+                "text": task.text,
+                "nodes": list(task.nodes),
+                "done": resetting.is_done(game, task),
+            }
+            for task in resetting.tasks(setup)
+        ],
+    }
+
+
+def view(game: Play, viewer: Viewer) -> dict[str, Any]:
+    """Of the puzzles, it holds only how many are solved, and the names of the codes that can be typed."""
+    setup = game.setup
+    hints = [game.hints[key] for key in sorted(game.hints, key=int)]
+    seen = shared.open_state(game, viewer) | {
+        **_standing(game),
+        "hints": [hint._asdict() for hint in hints if hint.player in (None, viewer.player)],
+    }
+    if viewer.player:
+        seen["codes"] = [
+            {"id": name, "name": setup.title_of(name), "next_guess": next_guess(game, name)}
+            for name, puzzle in setup.puzzles.items()
+            if puzzle.kind == "code" and name in game.open
+        ]
+        if not game.calls:
+            seen["safe"] = None
+    return seen
+
+
+def _standing(game: Play) -> dict[str, Any]:
+    tally, setup = game.tally, game.setup
+    return {
+        "team": tally.team,
+        "result": tally.result,
+        "limit_s": game.time_limit,
+        "past_limit": tally.past_limit,
+        "hints_used": tally.hints,
+        "hint_penalty_s": setup.hint_penalty_s,
+        "asking": is_asking(game),
+        "score_s": game.score,
+        "solved": sum(puzzle in game.solved for puzzle in setup.required),
+        "required": len(setup.required),
+        "screen": setup.screen.model_dump(include={"picture", "background", "ink", "accent"}),
+        "story": _story(game),
+    }
+
+
+def _story(game: Play) -> str:
+    """The screen's words for this moment. Those for a win may hold the ending, so they wait for it."""
+    screen = game.setup.screen
+    if game.phase == "setup":
+        return screen.intro
+    return {"won": screen.won, "lost": screen.lost, None: ""}[game.tally.result]
+
+
+def _puzzle(game: Play, name: str) -> dict[str, Any]:
+    listed, solved, effort = game.setup.puzzles[name], game.solved.get(name), game.effort(name)
+    opened, (steps, found) = solved or game.open.get(name), game.progress_of(name)
+    return {
+        "name": game.setup.title_of(name),
+        "kind": listed.kind,
+        "optional": listed.optional,
+        "state": game.state_of(name),
+        "progress": steps + len(found),
+        "goal": listed.goal,
+        "opened_s": opened.opened_s if opened else None,
+        "solved_s": solved.solved_s if solved else None,
+        "by_hand": bool(solved and solved.by_hand),
+        "hints_used": effort.hints,
+        "next_hint": unused_hint(game, name),
+        "wrong": effort.wrong,
+    }

@@ -1,0 +1,83 @@
+"""A first room, which can be won as it is, for as many nodes as the organiser has."""
+
+import click
+
+from hub.starter import Starter
+from props.gamefile.starter import SAFETY, lines_of
+from props.gamefile.writing import written
+
+USUAL_NODES = 2
+MOST_IDOLS = 3
+
+
+def starter(title: str | None, players: int, nodes: int | None, minutes: int = 60) -> str:
+    """The text of the file. A room has one team, so it lists no players."""
+    count = USUAL_NODES if nodes is None else nodes
+    stations = [*(f"pedestal-{n}" for n in range(1, count)), "chest"][:count]
+    pedestals = (stations[:-1] or stations)[:MOST_IDOLS]
+    put = {node: f"idol-{n}" for n, node in enumerate(pedestals, 1)}
+    return f"""\
+# A room of Puzzles. After each change, try it with: pfahler check
+format = 1
+title = {written(title or "The locked room")}
+rules = "puzzles"
+limit_s = {minutes * 60}  # the seconds of play allowed
+hint_penalty_s = 60  # added to the score for each hint
+
+{SAFETY}
+# The TV in the room. For a picture of your own, put it beside this file and add: picture = "room.jpg"
+[screen]
+intro = "The door has closed behind you."
+won = "You are free!"
+
+# One line for each node: a reader, with any button, switch and relay.
+[nodes]
+{lines_of({station: {"role": "station"} for station in stations})}
+# The things that wear tags, which are enrolled by tapping. "home" is for the reset list.
+[props]
+{lines_of({idol: {"home": "wherever you hide it"} for idol in put.values()})}
+# A puzzle's kind is place, switches, sequence, collect, code or manual.
+[puzzles.riddle]
+name = "The riddle"
+kind = "code"
+answers = ["shadow", "a shadow", "my shadow"]
+clue = "I follow you all day, and am gone when you need me at night."
+hints = ["You have one too.", "Stand in front of the lamp, and look behind you."]
+
+{_idols(put) if put else _SONG}"""
+
+
+def _idols(put: dict[str, str]) -> str:
+    return f"""\
+[puzzles.idols]
+name = "The idols"
+kind = "place"
+after = ["riddle"]
+put = {written(put)}
+hints = ["Each idol has a place of its own."]
+
+# A relay is for a lamp, a magnet or a box's latch. Never use one on a door that people pass through.
+[outputs]
+latch = {{ until = "idols", node = "chest" }}
+"""
+
+
+_SONG = """\
+[puzzles.song]
+name = "The song"
+kind = "manual"  # the game master says when it is solved
+after = ["riddle"]
+clue = "The door opens only for a choir."
+"""
+
+STARTER = Starter(
+    starter,
+    [
+        click.Option(
+            ["--minutes"],
+            type=click.IntRange(1, 10_000),
+            metavar="N",
+            help="For Puzzles: the time limit.  [default: 60]",
+        )
+    ],
+)
