@@ -4,9 +4,10 @@ from collections.abc import Iterable
 from typing import Any
 
 from hub.games.puzzles.model import Room
-from hub.games.puzzles.rules import checks, editing, permissions, sensing, timers, views
+from hub.games.puzzles.rules import checks, editing, indicators, permissions, sensing, timers, views
 from hub.games.puzzles.rules.play import Play, actions
 from hub.rules.game import Findings
+from hub.rules.indicators import Indicator
 from hub.rules.tables import Change
 from hub.rules.telling import clock
 from hub.rules.verdict import Input, Verdict
@@ -17,6 +18,7 @@ __all__ = ["Puzzles", "sensing"]
 
 class Puzzles(Play):
     actions = actions
+    indicator_groups = indicators.GROUPS
 
     def follow_setup(self, before: Room | None) -> None:
         editing.follow_setup(self, before)
@@ -65,6 +67,15 @@ class Puzzles(Play):
             return ()
         relays = (setup.outputs[output].node for output in setup.outputs_of.get(change.key, ()))
         return [*setup.puzzles[change.key].nodes, *filter(None, relays)]
+
+    def indicator_keys(self) -> Iterable[str]:
+        return indicators.keys(self)
+
+    def indicator(self, key: str) -> Indicator | None:
+        return indicators.indicator(self, key)
+
+    def indicators_showing(self, change: Change) -> Iterable[str]:
+        return indicators.showing(self, change)
 
     def needs_tag(self, thing: str) -> bool:
         return thing in self.setup.props

@@ -12,6 +12,7 @@ class Solved(NamedTuple):
     opened_s: float | None
     """None if the game master solved it before it opened."""
     by_hand: bool
+    t: float = 0
 
 
 class Progress(NamedTuple):

@@ -37,7 +37,7 @@ def solve_all(game: Play, puzzles: Sequence[str], by_hand: bool = False) -> list
     while waiting:
         puzzle, is_override = waiting.popleft()
         opened = game.open.get(puzzle)
-        game.solved.put(puzzle, Solved(game.played, opened.opened_s if opened else None, is_override))
+        game.solved.put(puzzle, Solved(game.played, opened.opened_s if opened else None, is_override, game.t))
         game.open.remove(puzzle)
         game.lapses.remove(puzzle)
         solved.append(puzzle)

@@ -62,6 +62,7 @@ def _standing(game: Play) -> dict[str, Any]:
         "hint_penalty_s": setup.hint_penalty_s,
         "asking": is_asking(game),
         "score_s": game.score,
+        "last_solved": max((row.t for row in game.solved.values()), default=0),
         "solved": sum(puzzle in game.solved for puzzle in setup.required),
         "required": len(setup.required),
         "screen": setup.screen.model_dump(include={"picture", "background", "ink", "accent"}),
