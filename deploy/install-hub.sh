@@ -78,6 +78,7 @@ carry_over
 keep_certificate
 keep_game
 keep_setting "$bundle/hub.env" hub.env
+keep_the_log
 set_up_wifi
 start_hub
 

@@ -70,6 +70,7 @@ make_user
 keep_certificate
 write_settings
 switch_spi_on
+keep_the_log
 set_up_wifi
 enable_service "$service"
 # People pull the plug as soon as the prompt is back.

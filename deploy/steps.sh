@@ -46,12 +46,11 @@ put() {
 
 # give OWNER PATH...: to that owner (root or the service's user), and to the service's group.
 give() {
-    # Only a try-out under --root gets here as an ordinary user, who cannot give files away.
-    [ "$(id -u)" -eq 0 ] || return 0
     ids=$(awk -F: -v user="$service" '$1 == user { print $3 ":" $4 }' "$root/etc/passwd")
     [ "$1" = root ] && ids=0:${ids#*:}
     shift
-    chown -R -h "$ids" "$@"
+    # Only a try-out under --root gets here as an ordinary user, who cannot give files away.
+    if [ "$(id -u)" -eq 0 ]; then chown -R -h "$ids" "$@"; else live chown -R -h "$ids" "$@"; fi
 }
 
 has_package() {
@@ -105,6 +104,11 @@ keep_setting() {
 
 keep_certificate() {
     [ ! -f "$bundle/ca.pem" ] || put 644 "$bundle/ca.pem" "$settings/ca.pem"
+}
+
+keep_the_log() {
+    # Its name sorts after that of the system's own setting, so it wins.
+    put 644 "$bundle/pfahler-journal.conf" "$root/etc/systemd/journald.conf.d/90-pfahler.conf"
 }
 
 set_up_wifi() {

@@ -59,7 +59,15 @@ class Pi:
     def installs(self, bundle, *flags):
         result = self.tries(bundle, *flags)
         assert result.returncode == 0, result.stdout
+        self._said = result.stdout
         return result.stdout
+
+    def owner_of(self, path):
+        """USER:GROUP. An ordinary user cannot give a file away, so then it is what root would have run."""
+        if os.geteuid() == 0:
+            return f"{path.stat().st_uid}:{path.stat().st_gid}"
+        [ids] = re.findall(rf"chown -R -h (\S+) {re.escape(str(path))}$", self._said, re.MULTILINE)
+        return ids
 
     def run(self, *command):
         return subprocess.run(command, timeout=250, **self._as_on_the_pi())

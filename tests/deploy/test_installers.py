@@ -1,6 +1,5 @@
 """The real installers, pip, systemd-sysusers and systemctl, on a scratch root."""
 
-import os
 import re
 import secrets
 import shutil
@@ -51,7 +50,9 @@ def test_a_node_is_installed_twice_and_runs(organiser, pi):
     assert (pi.root / "etc/NetworkManager/system-connections/pfahler.nmconnection").stat().st_mode == 0o100600
     settings = pi.root / "etc/pfahler/node.toml"
     assert settings.stat().st_mode == 0o100640
-    assert os.geteuid() != 0 or f"pfahler-node:x:{settings.stat().st_gid}:" in pi.read("etc/group")
+    [group] = re.findall(r"^pfahler-node:x:(\d+):", pi.read("etc/group"), re.MULTILINE)
+    assert pi.owner_of(settings) == f"0:{group}"
+    assert "Storage=persistent" in pi.read("etc/systemd/journald.conf.d/90-pfahler.conf")
     assert settings.read_text() == (bundle / "node.toml").read_text()
     assert pi.verifies("pfahler-node.service") == pi.verifies("pfahler-wifi.service") == (0, [])
 
@@ -117,6 +118,8 @@ def test_a_hub_is_installed_twice_and_provisions_from_its_installed_files(organi
     assert pi.read(f"etc/pfahler/game/my sounds/{sound.name}") == "ID3 sample"
     assert SecretStore(data).known("nodes") == organiser.secret_store.known("nodes")
     assert pi.verifies("pfahler-hub.service") == (0, [])
+    [ids] = re.findall(r"^pfahler-hub:x:(\d+:\d+):", pi.read("etc/passwd"), re.MULTILINE)
+    assert pi.owner_of(data) == ids
 
     first = contents(pi.root)
     pi.installs(bundle)

@@ -2,22 +2,20 @@
 
 import os
 import shlex
-from collections.abc import Collection
 from pathlib import Path
 
 import click
 
 from hub.app.commands._options import data_option, game_argument, prefix_option
-from hub.app.provision import bundles, folder
 from hub.app.provision.site import Site, Wifi, is_loopback, read_authority
+from hub.app.provision.writing import provision
 from hub.cues.sound_files import unplayable
 from hub.settings import BUNDLES, HTTP_PORT
-from hub.storage.secret_store import SecretStore
 from props.address import pages_url
 from props.broker import PORTS, BrokerAddress
-from props.errors import InvalidInputError, quoted, suggestion
-from props.gamefile import Source, read_game
-from props.protocol import NODE_ID, Topics
+from props.errors import InvalidInputError, quoted
+from props.gamefile import read_game
+from props.protocol import Topics
 
 PORT = click.IntRange(1024, 65535)
 
@@ -76,8 +74,7 @@ def command(
 
     There is one for each node of GAME, with its id and its own password, and one for a hub on a Pi.
     """
-    source, secret_store, out = read_game(game), SecretStore(data), out or data / BUNDLES
-    nodes = _nodes(source, secret_store, spare, renew)
+    source, out = read_game(game), out or data / BUNDLES
     site = Site(
         Topics(prefix),
         http_port=port,
@@ -89,39 +86,10 @@ def command(
         url=pages_url(url) if url else None,
         home_assistant=home_assistant,
     )
-    places = {node: out / f"node-{node}" for node in nodes}
-    for place in *places.values(), out / "hub":
-        folder.refuse_unless_ours(place)
-    wirings = {node: folder.earlier_wiring(place) for node, place in places.items()}
-
-    if renew:
-        secret_store.revoke("nodes", [node.lower() for node in renew])
-    for node, password in secret_store.secrets("nodes", nodes).items():
-        folder.write_bundle(places[node], bundles.node_bundle(node, password, site, wirings[node]))
-    folder.write_bundle(out / "hub", bundles.hub_bundle(source, game.parent, secret_store, site))
-    if site.outside_broker:
-        folder.write_files(out / "outside-broker", bundles.outside_broker_files(secret_store, site))
+    places = provision(source, game.parent, data, site, out, spare, renew)
     _say_what_is_next(game, data, out, list(places.values()), site)
     for fault in unplayable(source.game, game.parent):
         click.echo(f"Warning: {game}: {fault}", err=True)
-
-
-def _nodes(
-    source: Source, secret_store: SecretStore, spare: Collection[str], renew: Collection[str]
-) -> list[str]:
-    known = [*source.game.nodes, *secret_store.known("nodes")]
-    problems = [
-        f"--spare: {quoted(node)} cannot be a node's id. Use up to 64 letters, digits and hyphens."
-        for node in spare
-        if not NODE_ID.fullmatch(node.lower())
-    ] + [
-        f"--renew: there is no node {quoted(node)}. {suggestion(node, known)}"
-        for node in renew
-        if node.lower() not in known
-    ]
-    if problems:
-        raise InvalidInputError(*problems)
-    return list(dict.fromkeys(node.lower() for node in (*source.game.nodes, *spare, *renew)))
 
 
 def _wifi_password(network: str) -> str:

@@ -8,11 +8,13 @@ from contextlib import suppress
 from importlib.resources import files
 from pathlib import Path
 from string import Template
+from typing import Any
 
 import tomlkit
 
 from hub.app.provision import wheel
 from hub.app.provision.carry import CARRIED, GAME_FILE, SECRETS_FILE
+from hub.app.provision.hardware import Hardware
 from hub.app.provision.site import Site, Wifi
 from hub.cues.sound_files import LARGEST_MB, sound_files
 from hub.mqtt.broker import rights
@@ -23,7 +25,13 @@ from props.text import read_bytes
 
 Files = dict[str, bytes]
 
-IN_EVERY_BUNDLE = ("steps.sh", "keep-wifi.sh", "pfahler-wifi.conf", "pfahler-wifi.service")
+IN_EVERY_BUNDLE = (
+    "steps.sh",
+    "keep-wifi.sh",
+    "pfahler-wifi.conf",
+    "pfahler-wifi.service",
+    "pfahler-journal.conf",
+)
 NODE_NEEDS = ("click", "gpiozero", "ifaddr", "paho-mqtt", "zeroconf")
 READER_NEEDS = ("mfrc522",)
 # A hub on a Pi has Mosquitto, and no reader.
@@ -33,7 +41,8 @@ PRINTED_WITH_A_CODE = ("props", "doors", "players", "places", "items")
 WIFI_PROFILE_ID = uuid.uuid5(uuid.NAMESPACE_DNS, "wifi.pfahler.local")
 
 
-def node_bundle(node_id: str, password: str, site: Site, wiring: str | None) -> Files:
+def node_bundle(node_id: str, secret_store: SecretStore, site: Site, wiring: str) -> Files:
+    password = secret_store.secret("nodes", node_id)
     needs = wheel.requirements().items()
     return {
         **_installer("node", site),
@@ -68,6 +77,16 @@ def outside_broker_files(secret_store: SecretStore, site: Site) -> Files:
     }
 
 
+def wiring_for(hardware: Hardware) -> str:
+    """The `[hardware]` of a Pi's settings, with a comment on each choice."""
+    document = tomlkit.parse(_shipped("wiring.toml"))
+    table: Any = document["hardware"]
+    for key in list(table):
+        if table[key] != (value := getattr(hardware, key)):
+            table[key] = value
+    return document.as_string()
+
+
 def wiring_in(settings: str) -> str | None:
     """The tables of a node's settings, which are its owner's to edit, with the comment above them."""
     found = re.search(r"^(#.*\n)*[ \t]*\[", settings, re.MULTILINE)
@@ -89,7 +108,7 @@ def _installer(part: str, site: Site) -> Files:
     return bundle
 
 
-def _node_settings(node_id: str, password: str, site: Site, wiring: str | None) -> str:
+def _node_settings(node_id: str, password: str, site: Site, wiring: str) -> str:
     broker = site.broker_for_nodes
     login = {
         "id": node_id,
@@ -102,7 +121,7 @@ def _node_settings(node_id: str, password: str, site: Site, wiring: str | None) 
     }
     heading = "# Written by pfahler provision. With no broker named, the node finds the hub by mDNS.\n"
     written = tomlkit.dumps({key: value for key, value in login.items() if value is not None})
-    return f"{heading}{written}\n{wiring or _shipped('wiring.toml')}"
+    return f"{heading}{written}\n{wiring}"
 
 
 def _hub_settings(site: Site) -> bytes:
@@ -138,6 +157,8 @@ def _every_secret(source: Source, secret_store: SecretStore) -> bytes:
     document = source.game.document()
     secret_store.secrets("staff", STAFF)
     rights.guest_password(secret_store)
+    # The nodes' keys for updates come from it.
+    rights.hub_password(secret_store)
     secret_store.secrets("players", source.game.players)
     codes = [f"{section}/{thing}" for section in PRINTED_WITH_A_CODE for thing in document.get(section, ())]
     secret_store.secrets("codes", codes)
@@ -149,7 +170,12 @@ def _every_secret(source: Source, secret_store: SecretStore) -> bytes:
 def _wifi_profile(wifi: Wifi) -> bytes:
     ssid = "".join(f"{byte};" for byte in wifi.ssid_bytes)
     profile = Template(_shipped("pfahler.nmconnection"))
-    return profile.substitute(uuid=WIFI_PROFILE_ID, ssid=ssid, psk=wifi.key).encode()
+    return profile.substitute(uuid=WIFI_PROFILE_ID, ssid=ssid, psk=_in_key_file(wifi.password)).encode()
+
+
+def _in_key_file(text: str) -> str:
+    """As NetworkManager reads a value. It gets the password itself, since WPA3 cannot use a key in hex."""
+    return text.replace("\\", "\\\\").replace(" ", "\\s")
 
 
 def _shipped(name: str) -> str:

@@ -1,6 +1,5 @@
 """The network that the Pis will meet on the night."""
 
-import hashlib
 import re
 import ssl
 from contextlib import suppress
@@ -30,23 +29,14 @@ class Wifi:
                 f"--wifi: {quoted(self.ssid)} cannot be a network's name, which has 1 to 32 bytes. "
                 "Write it as a phone shows it."
             )
-        if not 8 <= len(self._password_bytes) <= 63:
+        if not (self.password.isprintable() and 8 <= len(self.password.encode()) <= 63):
             raise InvalidInputError(
-                "A Wi-Fi password has 8 to 63 characters. Give the router's WPA2 password."
+                "A Wi-Fi password has 8 to 63 characters, on one line. Give it as a phone would take it."
             )
 
     @property
     def ssid_bytes(self) -> bytes:
         return self.ssid.encode(errors="surrogateescape")
-
-    @property
-    def key(self) -> str:
-        """What WPA2 makes of the password. In hex it needs no quoting, whatever the password holds."""
-        return hashlib.pbkdf2_hmac("sha1", self._password_bytes, self.ssid_bytes, 4096, 32).hex()
-
-    @property
-    def _password_bytes(self) -> bytes:
-        return self.password.encode(errors="surrogateescape")
 
 
 @dataclass(frozen=True)

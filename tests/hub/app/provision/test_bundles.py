@@ -87,9 +87,17 @@ def wifi_of(organiser):
     return ssid.decode(), profile["wifi-security"]["psk"]
 
 
-def test_the_wifi_key_is_that_of_the_standards_example(organiser):
-    organiser.provisions("--wifi", "IEEE", typed="password\n")
-    assert wifi_of(organiser) == ("IEEE", "f42c6fc52df0ebef9ebb4b90b38a5f902e83fe1b135a70e23aed762e9710a12e")
+@pytest.mark.parametrize(
+    ("password", "stored"), [("password", "password"), (" a\\s Tür #;$x ", "\\sa\\\\s\\sTür\\s#;$x\\s")]
+)
+def test_the_wifi_password_is_not_hashed_since_wpa3_needs_it_whole(organiser, password, stored):
+    organiser.provisions("--wifi", "IEEE", typed=f"{password}\n")
+    assert wifi_of(organiser) == ("IEEE", stored)
+
+
+def test_a_wifi_password_cannot_add_lines_to_the_profile(organiser):
+    result = organiser.tries("--wifi", "night", PFAHLER_WIFI_PASSWORD="password\n[ipv4]")
+    assert (result.exit_code, "on one line" in result.output) == (2, True)
 
 
 def test_a_networks_name_stays_text_and_goes_when_it_is_no_longer_given(organiser):
