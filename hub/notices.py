@@ -2,6 +2,7 @@
 
 import logging
 import threading
+from collections import Counter
 from collections.abc import Callable
 from typing import Any
 
@@ -9,6 +10,7 @@ log = logging.getLogger("pfahler")
 
 PREFIX = "hub:"
 MOST = 200
+NEVER_DROPPED = ("help", "cannot_store")
 
 
 class Notices:
@@ -24,8 +26,8 @@ class Notices:
         with self._lock:
             if key in self._standing:
                 return
-            if len(self._standing) == MOST:
-                del self._standing[next(iter(self._standing))]
+            if len(self._standing) >= MOST:
+                self._make_room()
             self._standing[key] = {"id": key, "code": code, "message": message, "t": self._now()}
             self.version += 1
         log.warning("%s", message)
@@ -41,3 +43,9 @@ class Notices:
     def standing(self) -> list[dict[str, Any]]:
         with self._lock:
             return list(self._standing.values())
+
+    def _make_room(self) -> None:
+        """Drop the oldest of the commonest kind, so that a flood of one kind pushes out only its own."""
+        codes = (notice["code"] for notice in self._standing.values())
+        for code, _ in Counter(code for code in codes if code not in NEVER_DROPPED).most_common(1):
+            del self._standing[next(key for key, notice in self._standing.items() if notice["code"] == code)]

@@ -7,9 +7,10 @@ A trailing underscore is dropped from a name, so that `pass_` and `in_` can be w
 """
 
 import inspect
-from collections.abc import Callable, Collection, Mapping
+import re
+from collections.abc import Callable, Collection, Mapping, Sequence
 from functools import cached_property
-from typing import Annotated, Any, NotRequired, TypeVar, cast, get_type_hints
+from typing import Annotated, Any, NamedTuple, NotRequired, TypeVar, cast, get_type_hints
 
 from pydantic import (
     AfterValidator,
@@ -23,12 +24,68 @@ from pydantic import (
 from pydantic_core import ErrorDetails
 from typing_extensions import TypedDict
 
-from hub.rules.verdict import Input, Verdict
+from hub.rules.verdict import Input, Verdict, sentence
 from props import uid
 from props.errors import InvalidInputError, quoted, suggestion
 
 Rule = TypeVar("Rule", bound=Callable[..., Verdict])
 MOST_PROBLEMS = 5
+
+# What a person who filled in a form is told, for each of pydantic's kinds of error.
+_ADVICE = {
+    "missing": "Fill this in.",
+    "string_too_short": "Fill this in.",
+    "string_too_long": "Keep it to {max_length} characters.",
+    "too_short": "Choose at least {min_length}.",
+    "too_long": "Choose {max_length} at most.",
+    "greater_than": "Give more than {gt}.",
+    "greater_than_equal": "Give {ge} or more.",
+    "less_than": "Give less than {lt}.",
+    "less_than_equal": "Give {le} or less.",
+    "int_type": "Give a whole number.",
+    "float_type": "Give a number.",
+    "finite_number": "Give a number.",
+    "literal_error": "Choose one of those that are offered.",
+    "value_error": "{error}",
+}
+_PLACE = re.compile(r"(?:the game: )?(?:([a-z_][\w.\[\]-]*): )?(.*)", re.DOTALL)
+
+
+class Advice(NamedTuple):
+    field: str
+    """Such as `text` or `players.ana.hp`, or empty. A page shows that field's label in its place."""
+    message: str
+
+
+class FieldError(InvalidInputError):
+    """An input's fields will not do. `problems` name them for a program, and `advice` is for a person."""
+
+    def __init__(self, *problems: str, advice: Sequence[Advice] = ()) -> None:
+        super().__init__(*problems)
+        self.advice = advice
+
+
+def advice_on(error: InvalidInputError) -> Sequence[Advice]:
+    """Return what is wrong with an input, in sentences that hold no field's name."""
+    if isinstance(error, FieldError):
+        return error.advice
+    matches = (_PLACE.fullmatch(problem) for problem in error.problems)
+    return [Advice(match[1] or "", sentence(match[2])) for match in matches if match]
+
+
+def first_sentences(error: InvalidInputError) -> FieldError:
+    """Return the error with each problem cut to its first sentence, which leaves out any suggested ids."""
+
+    def cut(text: str) -> str:
+        return text.partition(". ")[0].rstrip(".") + "."
+
+    advice = [Advice(field, cut(message)) for field, message in advice_on(error)]
+    return FieldError(*map(cut, error.problems), advice=advice)
+
+
+def _advise(problem: ErrorDetails) -> Advice:
+    wording = _ADVICE.get(problem["type"], "The hub cannot use that.").format_map(problem.get("ctx", {}))
+    return Advice(".".join(map(str, problem["loc"])), sentence(wording))
 
 
 def names(noun: str, known: Callable[[Any], Collection[str]]) -> AfterValidator:
@@ -75,13 +132,17 @@ class Action:
         shape = cast(Any, TypedDict)(self.name, fields)
         return TypeAdapter(with_config(ConfigDict(strict=True, extra="forbid", allow_inf_nan=False))(shape))
 
+    def json_schema(self) -> dict[str, Any]:
+        """Return the JSON Schema of this action's input."""
+        return self._reader.json_schema()
+
     def fields(self, game: Any, given: Input) -> dict[str, Any]:
         """The rule's arguments: checked, with ids in lower case."""
         try:
             fields = self._reader.validate_python(given, context=game)
         except ValidationError as error:
             problems = error.errors(include_url=False)[:MOST_PROBLEMS]
-            raise InvalidInputError(*(self._explain(problem) for problem in problems)) from None
+            raise FieldError(*map(self._explain, problems), advice=[*map(_advise, problems)]) from None
         del fields["do"]
         return fields
 
@@ -95,7 +156,7 @@ class Action:
             return f'{self.name} has no field "{place}". {advice}'
         if problem["type"] == "value_error":
             return f"{place}: {problem['ctx']['error']}"
-        wanted = problem["msg"].removeprefix("Input ").removeprefix("String ")
+        wanted = re.sub(r"^\w+ (?=should)| after validation", "", problem["msg"])
         return f"{place}: {quoted(problem['input'])} will not do: it {wanted}."
 
 
@@ -132,8 +193,7 @@ def one_of(*fields: str) -> Callable[..., None]:
 
     def check(_game: Any, **given: Any) -> None:
         if sum(given.get(field) is not None for field in fields) != 1:
-            raise InvalidInputError(
-                "Give exactly one of " + " and ".join(f'"{field}"' for field in fields) + "."
-            )
+            problem = "Give exactly one of " + " and ".join(f'"{field}"' for field in fields) + "."
+            raise FieldError(problem, advice=[Advice("", "Choose one, and only one.")])
 
     return check

@@ -6,12 +6,22 @@ from hub.rules.actions import Actions, TaggedId, Uid, Word
 from hub.rules.game import ONLY, Game
 from hub.rules.rows import Enrolling
 from hub.rules.verdict import Input, Verdict, accept, refuse, sentence
+from props.errors import InvalidInputError
 from props.uid import is_random, parse
 
 actions = Actions()
 
 
-@actions.add
+def _check_lost_tag(
+    game: Game[Any], instead_of: str | None = None, thing: str | None = None, **_: object
+) -> None:
+    owner = game.setup.tag_owners.get(instead_of)
+    if instead_of is not None and (owner is None or thing not in (None, owner)):
+        whose = f"{game.setup.name_of(thing)} does not have" if thing else "nothing has"
+        raise InvalidInputError(f"instead_of: {whose} the tag {instead_of}. Choose the lost tag again.")
+
+
+@actions.add_checked(_check_lost_tag)
 def enrolling(
     game: Game[Any],
     on: bool,
@@ -19,27 +29,43 @@ def enrolling(
     node: Word | None = None,
     replace: bool = False,
     after: TaggedId | None = None,
+    instead_of: Uid | None = None,
 ) -> Verdict:
-    """Catch taps as tags: the next for `thing`, or else one for each untagged thing that follows `after`."""
+    """Take taps as tags: the next for `thing`, or else one for each untagged thing that follows `after`.
+
+    With `instead_of`, the next tap takes the place of that tag, whoever has it.
+    """
     if not on:
         game.enrolling.remove(ONLY)
         return accept("noted", "Enrolling is switched off.")
-    game.enrolling.put(ONLY, Enrolling(thing, node, replace, after))
+    thing = thing or game.setup.tag_owners.get(instead_of)
+    game.enrolling.put(ONLY, Enrolling(thing, node, replace, after, instead_of))
     if (wanted := awaited(game)) is None:
         game.enrolling.remove(ONLY)
         return accept("noted", "There is nothing more to enrol.")
     return accept("noted", f"Tap the tag for {game.setup.name_of(wanted)}.")
 
 
-@actions.add
-def enrol(game: Game[Any], thing: TaggedId, uid: Uid, replace: bool = False) -> Verdict:
+@actions.add_checked(_check_lost_tag)
+def enrol(
+    game: Game[Any], thing: TaggedId, uid: Uid, replace: bool = False, instead_of: Uid | None = None
+) -> Verdict:
+    """Give a thing one more tag; or with `replace` only this one; or this one `instead_of` another."""
     section, tagged = game.setup.tagged[thing]
     owner = game.setup.tag_owners.get(uid)
-    if owner is not None and not (owner == thing and replace):
-        return refuse("tag_in_use", f"That tag already belongs to {game.setup.name_of(owner)}. Use another.")
+    if owner is not None and not (owner == thing and (replace or uid == instead_of)):
+        own = game.setup.tagged[owner][1].tags
+        which = f", as tag {own.index(uid) + 1} of {len(own)}" if instead_of and len(own) > 1 else ""
+        return refuse(
+            "tag_in_use", f"That tag already belongs to {game.setup.name_of(owner)}{which}. Use another."
+        )
     if is_random(uid):
         return refuse("random_uid", "That is a phone, whose UID is new at each tap. Use a tag.")
-    game.edit({section: {thing: {"tags": [uid] if replace else [*tagged.tags, uid]}}})
+    if instead_of in tagged.tags:
+        tags = [uid if tag == instead_of else tag for tag in tagged.tags]
+    else:
+        tags = [uid] if replace else [*tagged.tags, uid]
+    game.edit({section: {thing: {"tags": tags}}})
     if (mode := game.enrolling.get(ONLY)) and (mode.thing == thing or awaited(game) is None):
         game.enrolling.remove(ONLY)
     return accept("enrolled", sentence(f"{game.setup.name_of(thing)} has the tag {uid}."))
@@ -75,4 +101,5 @@ def caught(game: Game[Any], given: Input) -> Input:
         return given
     if game.phase == "running" and parse(given["uid"]) in game.setup.tag_owners:
         return given  # Somebody is playing, and gets one tap.
-    return {"do": "enrol", "thing": thing, "uid": given["uid"], "replace": mode.replace}
+    enrolment = {"do": "enrol", "thing": thing, "uid": given["uid"], "replace": mode.replace}
+    return enrolment | ({"instead_of": mode.instead_of} if mode.instead_of else {})

@@ -37,3 +37,5 @@ class Enrolling(NamedTuple):
     node: str | None
     replace: bool
     after: str | None
+    instead_of: str | None = None
+    """The one tag of `thing` that the new tag takes the place of."""

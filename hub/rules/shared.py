@@ -21,9 +21,13 @@ def open_state(game: Game[Any], viewer: Viewer) -> dict[str, Any]:
         "help": [{"player": player, "name": name_of(game, player)} for player in sorted(game.calls)],
         "alerts": [],
     }
+    if game.time_limit is not None:
+        state["time_limit"] = game.time_limit
     roll = roll_call(game)
     if viewer.role in ("gm", "host"):
         state["roll_call"] = roll
+        others = () if roll is None else sorted(game.setup.players.keys() - roll.keys())
+        state["roll_absent"] = {player: game.absence(player) for player in others}
     if viewer.player:
         state["safe"] = None if roll is None else roll.get(viewer.player, False)
     hints = [game.hints[key] for key in sorted(game.hints, key=int)]
@@ -48,14 +52,19 @@ def alerts(game: Game[Any]) -> list[dict[str, Any]]:
 
 
 def roll_call(game: Game[Any]) -> dict[str, bool] | None:
-    """Who has said "I'm safe" since the first open call for help, or else since the end."""
+    """Who has said "I'm safe" since the first open call for help, or else since the end.
+
+    It lists those in play, and anyone else who has called or answered.
+    """
     if game.calls:
         began = min(call.t for call in game.calls.values())
     elif game.phase == "over":
         began = game.phases[ONLY].since
     else:
         return None
-    return {player: player in game.safe and game.safe[player].t >= began for player in sorted(game.present())}
+    safe = {player for player, answer in game.safe.items() if answer.t >= began}
+    heard = (safe | game.calls.keys()) & game.setup.players.keys()
+    return {player: player in safe for player in sorted({*game.present(), *heard})}
 
 
 def name_of(game: Game[Any], player: str) -> str:

@@ -1,14 +1,18 @@
-"""Who is asking: by a sign-in cookie, or by a token."""
+"""Finds out who is asking, from a sign-in cookie or a token."""
 
 import hmac
 from hashlib import sha256
+from typing import NamedTuple
+from urllib.parse import quote, unquote
 
 from flask import Response, request
 from itsdangerous import Signer
 from werkzeug.exceptions import Unauthorized
 
-from hub.context import Hub
+from hub.addresses import Addresses
+from hub.referee.live import Referee
 from hub.rules.viewer import GAME_MASTER, HOST, SCREEN, Viewer
+from hub.storage.secret_store import SecretStore
 from hub.web.guards import Limit
 
 COOKIE = "pfahler"
@@ -18,84 +22,110 @@ WRONG_CODES = 10
 STAFF = {str(viewer): viewer for viewer in (GAME_MASTER, HOST, SCREEN)}
 
 
+class Account(NamedTuple):
+    """The owner of one link. Several members of staff can share a role, each with a link of their own."""
+
+    viewer: Viewer
+    member: str | None = None
+
+    def __str__(self) -> str:
+        """Such as `player:ana`, `gm` or `gm:Dana`. The journal has this as an input's sender."""
+        return f"{self.viewer}:{self.member}" if self.member else str(self.viewer)
+
+    @classmethod
+    def named(cls, name: str) -> "Account":
+        role, _, rest = name.partition(":")
+        return cls(STAFF[role], rest or None) if role in STAFF else cls(Viewer("player", rest))
+
+
 class Auth:
-    def __init__(self, hub: Hub) -> None:
-        self._hub = hub
+    def __init__(self, referee: Referee, secret_store: SecretStore, addresses: Addresses) -> None:
+        self._referee = referee
+        self._secret_store = secret_store
+        self._addresses = addresses
         self._wrong_tokens = Limit(WRONG_TOKENS, "Too many wrong sign-ins.")
         self._wrong_codes = Limit(WRONG_CODES, "Too many wrong codes.")
         self._masters_addresses: set[str] = set()
         # A cookie is signed with a secret of the hub's, so it cannot be used to guess at a weak token.
-        self._signing_key = hub.secret_store.secret("staff", "cookies").encode()
+        self._signing_key = secret_store.secret("staff", "cookies").encode()
 
-    def viewer(self) -> Viewer | None:
+    def identify(self) -> Account | None:
+        """Return who sent this request, or None. Raises Unauthorized for a wrong bearer token."""
         scheme, _, token = request.headers.get("Authorization", "").partition(" ")
         if scheme.lower() == "bearer":
             # HTTP headers come as Latin-1, whatever the sender meant.
             return self.admit(token.strip().encode("latin-1").decode(errors="replace"))
-        name = request.cookies.get(COOKIE, "").partition(".")[0]
-        viewer = STAFF.get(name) or Viewer("player", name.removeprefix("player:"))
-        pass_ = self.pass_of(viewer)
-        return viewer if pass_ and _same(pass_, request.cookies.get(COOKIE, "")) else None
+        cookie = request.cookies.get(COOKIE, "")
+        account = Account.named(unquote(cookie.rpartition(".")[0]))
+        if (current := self.token_of(account)) is None:
+            return None
+        is_signed = self._cookie_signer(account, current).validate(_bytes(cookie))
+        return account if is_signed or _same(cookie, self._format_1_cookie(account, current)) else None
 
-    def admit(self, token: str) -> Viewer:
-        """Whose token this is. Wrong ones count against the address that they come from."""
+    def admit(self, token: str) -> Account:
+        """Return the owner of a token. A wrong one raises Unauthorized, and counts against its address."""
         address = str(request.remote_addr)
-        viewer = self._owner(token)
-        if viewer is None:
+        account = self._owner(token)
+        if account is None:
             self._wrong_tokens.check(address)
             self._wrong_tokens.count(address)
             raise Unauthorized("That sign-in is wrong, or has been revoked. Ask the organiser for a new one.")
         # Behind a proxy all share one address, so guessing shuts out only a token that could be guessed:
         # the one that a person chose, from an address that has not yet given it.
-        if viewer == GAME_MASTER and self._hub.settings.token and address not in self._masters_addresses:
+        if token == self._addresses.settings.token and address not in self._masters_addresses:
             self._wrong_tokens.check(address)
             self._masters_addresses.add(address)
-        return viewer
+        return account
 
-    def pass_of(self, viewer: Viewer) -> str | None:
-        """What a viewer's cookie holds. It changes when their token is revoked."""
-        if viewer.role == "player":
-            token = self._hub.secret_store.known("players").get(str(viewer.player))
-            if token is None or not self._is_listed(viewer):
-                return None
-        else:
-            token = self._hub.token(viewer)
-        return f"{viewer}.{hmac.digest(self._signing_key, _bytes(f'{viewer}/{token}'), 'sha256').hex()}"
+    def token_of(self, account: Account) -> str | None:
+        """Return an account's token, or None if it has been revoked or its player has left the game."""
+        if account.member:
+            return self._secret_store.known("staff").get(str(account))
+        if account.viewer.role != "player":
+            return self._addresses.token(account.viewer)
+        is_listed = account.viewer.player in self._referee.setup.players
+        return self._secret_store.known("players").get(str(account.viewer.player)) if is_listed else None
 
-    def sign_in(self, viewer: Viewer, response: Response) -> None:
+    def members(self) -> list[Account]:
+        """Return the members of staff who have a named link."""
+        accounts = (Account.named(name) for name in self._secret_store.known("staff"))
+        return [account for account in accounts if account.member]
+
+    def sign_in(self, account: Account, response: Response) -> None:
+        """Set the cookie, which is good until the account's token changes."""
+        cookie = self._cookie_signer(account, self.token_of(account) or "").sign(quote(str(account), ":"))
         # Lax, not Strict: a link that a camera app opens must come with the cookie.
         response.set_cookie(
-            COOKIE,
-            self.pass_of(viewer) or "",
-            COOKIE_S,
-            httponly=True,
-            samesite="Lax",
-            secure=request.is_secure,
+            COOKIE, cookie.decode(), COOKIE_S, httponly=True, samesite="Lax", secure=request.is_secure
         )
 
     def scanned(self, viewer: Viewer, code: str) -> str | None:
-        """The thing that bears this printed code, such as `props/key-gold`. Guessing is limited."""
+        """Return the thing that bears this printed code, such as `props/key-gold`. Guessing is limited."""
         self._wrong_codes.check(str(viewer))
-        thing = self._hub.secret_store.owner("codes", "".join(filter(str.isalnum, code)).upper())
+        thing = self._secret_store.owner("codes", "".join(filter(str.isalnum, code)).upper())
         if thing is None:
             self._wrong_codes.count(str(viewer))
         return thing
 
     def signature(self, purpose: str, text: str) -> str:
-        """A signature that only this hub can make, and that serves no other purpose."""
-        signer = Signer(self._signing_key, salt=purpose, digest_method=sha256)
-        return signer.get_signature(_bytes(text)).decode()
+        """Return a signature that only this hub can make, and that serves no other purpose."""
+        return self._signer(purpose).get_signature(_bytes(text)).decode()
 
-    def _owner(self, token: str) -> Viewer | None:
-        for viewer in STAFF.values():
-            if _same(self._hub.token(viewer), token):
-                return viewer
-        viewer = Viewer("player", self._hub.secret_store.owner("players", token))
-        return viewer if self._is_listed(viewer) else None
+    def _signer(self, purpose: str) -> Signer:
+        return Signer(self._signing_key, salt=_bytes(purpose), key_derivation="hmac", digest_method=sha256)
 
-    def _is_listed(self, viewer: Viewer) -> bool:
-        with self._hub.referee.lock:
-            return viewer.player in self._hub.referee.game.setup.players
+    def _cookie_signer(self, account: Account, token: str) -> Signer:
+        return self._signer(f"cookie/{account}/{token}")
+
+    def _format_1_cookie(self, account: Account, token: str) -> str:
+        return f"{account}.{hmac.digest(self._signing_key, _bytes(f'{account}/{token}'), 'sha256').hex()}"
+
+    def _owner(self, token: str) -> Account | None:
+        player = Account(Viewer("player", self._secret_store.owner("players", token)))
+        for account in (*map(Account, STAFF.values()), *self.members(), player):
+            if (kept := self.token_of(account)) is not None and _same(kept, token):
+                return account
+        return None
 
 
 def _bytes(text: str) -> bytes:

@@ -8,7 +8,8 @@ from werkzeug.exceptions import Unauthorized
 
 from hub.context import Hub
 from hub.rules.viewer import ForbiddenError, Viewer
-from hub.web.auth import Auth
+from hub.web.auth import Account, Auth
+from hub.web.dating import Contacts
 from hub.web.guards import Limit
 from hub.web.streams import Streams
 
@@ -20,6 +21,7 @@ class Site(NamedTuple):
     auth: Auth
     streams: Streams
     actions: Limit
+    contacts: Contacts
 
 
 def site() -> Site:
@@ -50,13 +52,19 @@ def own_part(kind: type[Part], make: Callable[[], Part]) -> Part:
     return found
 
 
-def signed_in(*roles: str) -> Viewer:
-    """The viewer, who must be signed in and, if any are given, have one of these roles."""
-    if "viewer" not in g:
-        g.viewer = site().auth.viewer()
-    viewer: Viewer | None = g.viewer
-    if viewer is None:
+def account() -> Account:
+    """Return the owner of the link that this request is signed in with. Raises Unauthorized."""
+    if "account" not in g:
+        g.account = site().auth.identify()
+    found: Account | None = g.account
+    if found is None:
         raise Unauthorized("Sign in first: open your link, or send Authorization: Bearer TOKEN.")
+    return found
+
+
+def signed_in(*roles: str) -> Viewer:
+    """Return the viewer. Raises Unauthorized, or ForbiddenError if roles are given and theirs is not one."""
+    viewer = account().viewer
     if roles and viewer.role not in roles:
         raise ForbiddenError("That is not for your role.")
     return viewer

@@ -5,10 +5,12 @@ from typing import NamedTuple
 from flask import Blueprint, request
 from werkzeug.exceptions import NotFound
 
+from hub.referee.live import Referee
 from hub.rules.game import Game
 from hub.rules.telling import tell
-from hub.rules.verdict import Verdict
+from hub.rules.verdict import Verdict, sentence
 from hub.storage.entry import Entry
+from hub.web.context import part
 from hub.web.page import Page, backstage, render
 from hub.web.plugins import STAFF, Panel, Plugin, Tab
 from props.gamefile import GameFile
@@ -27,22 +29,32 @@ class Line(NamedTuple):
     verdict: Verdict
     sender: str
     can_undo: bool
+    late_s: float | None
+    """For a deed that a phone did out of reach: how much later it arrived."""
 
 
 def lines(page: Page, most: int, before: int | None = None) -> list[Line]:
     """The newest first. It reads no more of the journal than it shows."""
-    with page.hub.referee.lock:
-        entries = page.hub.referee.journal.latest(most, before)
+    entries = part(Referee).query_journal(lambda journal: journal.latest(most, before))
     return [_line(page.game, entry) for entry in entries]
 
 
 def _line(game: Game[GameFile], entry: Entry) -> Line:
-    kind, _, name = entry.sender.partition(":")
-    senders = {"gm": "game master", "node": name, "player": f"{game.setup.name_of(name)}’s phone"}
+    told, sender = tell(game, entry.input), _sender(game, entry.sender)
+    if game.is_discreet(entry.input):
+        told = sentence(entry.input["do"].replace("_", " "))
+        sender = "a player" if entry.sender.startswith("player:") else sender
     can_undo = not entry.void and entry.input["do"] not in ("undo", "tick")
-    return Line(
-        entry.line, entry.t, tell(game, entry.input), entry.verdict, senders.get(kind, kind), can_undo
-    )
+    late_s = None if entry.heard is None else entry.heard - entry.t
+    return Line(entry.line, entry.t, told, entry.verdict, sender, can_undo, late_s)
+
+
+def _sender(game: Game[GameFile], sender: str) -> str:
+    kind, _, name = sender.partition(":")
+    if kind == "player":
+        return f"{game.setup.name_of(name)}’s phone"
+    role = "game master" if kind == "gm" else kind
+    return name if kind == "node" else f"{name} ({role})" if name else role
 
 
 @blueprint.get("/journal")
@@ -55,16 +67,16 @@ def journal() -> str:
 @blueprint.get("/journal/<int(max=999999999999):line>")
 def preview(line: int) -> str:
     page = backstage()
-    referee = page.hub.referee
-    with referee.lock:
-        entry = referee.journal.entry(line)
+    referee = part(Referee)
+    entry = referee.query_journal(lambda journal: journal.entry(line))
     if entry is None:
         raise NotFound(f"The journal has no line {line}.")
-    overturned, after = referee.preview_undo(line)
+    verdict, overturned, after = referee.preview(line)
     changed = [(_line(page.game, was), now.verdict) for was, now in overturned if was.line != line]
     return render(
         "parts/undo.html",
         line=_line(page.game, entry),
+        refusal=None if verdict.ok else verdict.message,
         changed=changed[:MOST_PREVIEWED],
         unshown=len(changed[MOST_PREVIEWED:]),
         standing=after.standing() if after.standing() != page.game.standing() else None,

@@ -4,7 +4,7 @@ import threading
 import time
 from collections import deque
 
-from flask import Response, request
+from flask import Response, current_app, request
 from werkzeug.exceptions import Forbidden, RequestEntityTooLarge, TooManyRequests
 
 LARGEST_REQUEST = 64 * 1024
@@ -17,13 +17,17 @@ POLICY = (
 
 
 def check_request() -> None:
-    if (request.content_length or 0) > LARGEST_REQUEST:
-        raise RequestEntityTooLarge(f"A request may hold {LARGEST_REQUEST // 1024} KiB at most. Send less.")
-    if request.method not in ("GET", "HEAD", "OPTIONS") and _is_cross_site():
+    """Refuse a request that is too large or from another site. A route may set its own `largest_request`."""
+    route = current_app.view_functions.get(request.endpoint or "")
+    request.max_content_length = largest = getattr(route, "largest_request", LARGEST_REQUEST)
+    if (request.content_length or 0) > largest:
+        raise RequestEntityTooLarge(f"A request may hold {largest // 1024} KiB at most. Send less.")
+    if request.method not in ("GET", "HEAD", "OPTIONS") and is_cross_site():
         raise Forbidden("That came from another site. Use the hub's own pages.")
 
 
-def _is_cross_site() -> bool:
+def is_cross_site() -> bool:
+    """Whether a browser sent this request from a page that is not the hub's."""
     # A browser names the origin of each POST, and a page cannot change that. Other programs name none.
     if site := request.headers.get("Sec-Fetch-Site"):
         if site not in ("same-origin", "none"):

@@ -5,8 +5,10 @@ from typing import Any
 from flask import Blueprint
 from werkzeug.exceptions import NotFound
 
+from hub.mqtt.gateway import Gateway
 from hub.rules.verdict import accept, refuse
 from hub.web.acting import body
+from hub.web.context import part
 from hub.web.page import Page, game_plugin, render, the_page
 from hub.web.plugins import STAFF, Panel, Plugin, Tab
 from props.errors import quoted
@@ -50,7 +52,7 @@ def blink() -> dict[str, Any]:
         raise NotFound(f"There is no node {quoted(node)}.")
     if not health["online"]:
         return refuse("offline", f"{node} is not heard, so it cannot blink. Check its power.").as_json()
-    page.hub.gateway.show(node, flash_show("identify"), "identify")
+    part(Gateway).show(node, flash_show("identify"), "identify")
     return accept("noted", f"{node} blinks and chirps for five seconds.").as_json()
 
 

@@ -21,9 +21,20 @@ def do(action: str | None = None, /, **fields: Any) -> Markup:
     return Markup('data-do="{}"').format(json.dumps({"do": action, **given} if action else given))
 
 
-def drawn_for(table: str, key: str) -> Markup:
-    """The attribute that ties a button or form to one row: the hub refuses the press if that has changed."""
+def drawn_for(table: str, key: str | None = None) -> Markup:
+    """The attribute that ties a button or form to a row, or with no key to a whole table.
+
+    The hub refuses the press as stale if that has changed since the page was drawn.
+    """
     return Markup('data-for="{}"').format(stamp(page.the_page().game, table, key))
+
+
+def scanned(section: str, earlier: bool = False) -> dict[str, Any]:
+    """A field's value in the slot `offline_scan`: the id of the card just scanned, or of the one before.
+
+    `section` is the kind of card that the button is for, such as `props`.
+    """
+    return {"scan": int(earlier), "of": section}
 
 
 @lru_cache(maxsize=64)
@@ -52,5 +63,5 @@ def teach_templates(app: Flask) -> None:
     jinja = app.jinja_env
     jinja.trim_blocks = jinja.lstrip_blocks = True
     jinja.globals.update(do=do, icon=icon, qr=qr, tabs=page.tabs, panels=page.panels, assets=page.assets)
-    jinja.globals.update(drawn_for=drawn_for)
+    jinja.globals.update(drawn_for=drawn_for, scanned=scanned, last_seen=page.last_seen)
     jinja.filters.update(clock=clock, sentence=sentence, dial=dial, counted=counted)

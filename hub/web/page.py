@@ -10,11 +10,11 @@ from flask import current_app, g, render_template, request, url_for
 from markupsafe import Markup
 
 from hub.context import Hub
+from hub.referee.live import Referee
 from hub.rules.game import Game
 from hub.rules.viewer import ForbiddenError, Viewer
-from hub.web.context import signed_in, the_hub
+from hub.web.context import part, signed_in, site, the_hub
 from hub.web.plugins import STAFF, GamePlugin, Plugin, Tab
-from hub.web.views import view_of
 
 
 @dataclass
@@ -26,7 +26,7 @@ class Page:
 
     @cached_property
     def view(self) -> dict[str, Any]:
-        return view_of(self.hub, self.game, self.viewer)
+        return site().streams.views.of(self.game, self.viewer)
 
     @property
     def backstage(self) -> bool:
@@ -45,7 +45,7 @@ def the_page(*roles: str) -> Page:
     """For a viewer who is signed in and, if any are given, has one of these roles."""
     viewer = signed_in(*roles)
     if "page" not in g:
-        g.page = Page(the_hub(), viewer, the_hub().referee.snapshot())
+        g.page = Page(the_hub(), viewer, part(Referee).snapshot())
     page: Page = g.page
     return page
 
@@ -76,10 +76,18 @@ def render(template: str, /, **context: Any) -> str:
         "playing": page.player,
         "safety": page.game.setup.safety,
         "name_of": page.game.setup.name_of,
-        # A browser allows six connections to a host, and each camera scan opens a tab.
+        # Each camera scan opens a tab, and a stream that is closed holds its thread for some seconds more.
         "link": "poll" if request.endpoint == "home.scan" else "stream",
     }
     return render_template(template, **common | context)
+
+
+def last_seen(player: str) -> tuple[str, float | None] | None:
+    """Return where and when a player was last seen, if this viewer may know that in a roll call."""
+    page = the_page()
+    is_emergency_after_the_end = page.viewer.role in STAFF and page.game.phase == "over" and page.game.calls
+    may_know = (page.backstage or is_emergency_after_the_end) and player in page.game.setup.players
+    return page.game.last_seen(player) if may_know else None
 
 
 def tabs() -> Iterator[tuple[Tab, int]]:

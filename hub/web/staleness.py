@@ -14,7 +14,7 @@ from props.errors import PfahlerError
 
 ROUND_HEADER = "Pfahler-Round"
 ROW_HEADER = "Pfahler-Drawn-For"
-CHANGED = "That has changed since your page showed it, so nothing was done. Look again."
+MOST_ROWS = 8
 
 
 class StalePressError(PfahlerError):
@@ -27,16 +27,19 @@ def check_round(current: str) -> None:
         raise StalePressError("That was meant for an earlier round, so nothing was done. Look again.")
 
 
-def stamp(game: Game[Any], table: str, key: str) -> str:
-    """Name a row as it is now, or its absence. The row is only signed, so a secret in it stays secret."""
-    signature = site().auth.signature("row", repr((table, key, game.tables[table].get(key))))
-    return f"{quote(table, safe='')}/{quote(key, safe='')}/{signature}"
+def stamp(game: Game[Any], table: str, key: str | None = None) -> str:
+    """Name a row as it is now, or with no key a whole table. Rows are only signed, so secrets stay secret."""
+    rows = game.tables[table]
+    names, shown = ([table], sorted(rows.items())) if key is None else ([table, key], rows.get(key))
+    signature = site().auth.signature("row", repr((names, shown)))
+    return "/".join([*(quote(name, safe="") for name in names), signature])
 
 
 def check_rows(game: Game[Any]) -> None:
     """Raise StalePressError unless each row that the request names is as it was stamped."""
-    for given in request.headers.get(ROW_HEADER, "").split():
-        table, _, rest = given.partition("/")
-        table, key = unquote(table), unquote(rest.partition("/")[0])
-        if table not in game.tables or stamp(game, table, key) != given:
-            raise StalePressError(CHANGED)
+    for given in request.headers.get(ROW_HEADER, "").split()[:MOST_ROWS]:
+        names = [unquote(name) for name in given.split("/")[:-1]]
+        if not (len(names) in (1, 2) and names[0] in game.tables and stamp(game, *names) == given):
+            raise StalePressError(
+                "That has changed since your page showed it, so nothing was done. Look again."
+            )

@@ -10,9 +10,8 @@ from typing import Any
 from pydantic_core import to_json
 from werkzeug.exceptions import ServiceUnavailable
 
-from hub.context import Hub
 from hub.rules.viewer import Viewer
-from hub.web.views import view_of
+from hub.web.views import Views
 from props.protocol import HEARTBEAT_S
 
 MOST_STREAMS = 150
@@ -30,19 +29,21 @@ class Stream:
         self.view: dict[str, Any] | None = None
         self.event = b""
         self.ended = False
-        self.bell = threading.Event()
+        self.changed = threading.Event()
 
     def end(self) -> None:
         self.ended = True
-        self.bell.set()
+        self.changed.set()
 
 
 class Streams:
-    def __init__(self, hub: Hub) -> None:
-        self._hub = hub
+    def __init__(self, views: Any) -> None:
+        if not isinstance(views, Views):
+            views = Views(views.referee, views.notices, views.gateway)
+        self.views: Views = views
         self._lock = threading.Lock()
         self._open: list[Stream] = []
-        self._versions: tuple[int, ...] = ()
+        self._versions: tuple[object, ...] = ()
         self._next_health = 0.0
 
     def open(self, viewer: Viewer, is_allowed: Callable[[], bool]) -> Stream:
@@ -51,7 +52,7 @@ class Streams:
             own = [other for other in self._open if other.viewer == viewer and not other.ended]
             if len(own) >= MOST_EACH[viewer.role]:
                 own[0].end()
-            # The last few places are kept, so that phones cannot shut out those who run the night.
+            # The last few places are kept, so that phones cannot shut out those who run the game.
             if len(self._open) >= MOST_STREAMS - (0 if viewer.role in ("gm", "host") else 5):
                 raise ServiceUnavailable("Too many pages are open. Close some tabs.", retry_after=5)
             self._send([stream])
@@ -60,8 +61,9 @@ class Streams:
 
     def events(self, stream: Stream, has_left: Callable[[], bool]) -> Iterator[bytes]:
         while True:
-            is_news = stream.bell.wait(PING_S)
-            stream.bell.clear()
+            # Clearing after a wait that timed out would lose a state that came just then.
+            if is_news := stream.changed.wait(PING_S):
+                stream.changed.clear()
             if stream.ended or has_left() or not stream.is_allowed():
                 return
             # A page cannot see a comment, and it needs the ping to tell a quiet game from a lost link.
@@ -77,22 +79,23 @@ class Streams:
                 stream.end()
 
     def refresh(self) -> None:
-        hub = self._hub
+        referee = self.views.referee
         with self._lock:
-            versions = (hub.referee.version, hub.notices.version, hub.gateway.roster.version)
-            now = hub.referee.clock.seconds()
+            versions = (referee.version, self.views.staff_version)
+            now = referee.clock.seconds()
             if versions[:1] != self._versions[:1]:
                 due = list(self._open)
             elif versions != self._versions or now >= self._next_health:
                 due = [stream for stream in self._open if stream.viewer.role in ("gm", "host")]
             else:
                 return
-            self._versions, self._next_health = versions, now + HEARTBEAT_S
             if due:
                 self._send(due)
+            # Only now, so that a state that could not be made is tried again.
+            self._versions, self._next_health = versions, now + HEARTBEAT_S
 
     def _send(self, streams: list[Stream]) -> None:
-        game = self._hub.referee.snapshot()
+        game = self.views.referee.snapshot()
         views: dict[Viewer, dict[str, Any]] = {}
         events: dict[Viewer, bytes] = {}
         for stream in streams:
@@ -101,9 +104,9 @@ class Streams:
                 stream.end()
                 continue
             if viewer not in views:
-                views[viewer] = view_of(self._hub, game, viewer)
+                views[viewer] = self.views.of(game, viewer)
             if views[viewer] != stream.view:
                 if viewer not in events:
                     events[viewer] = b"data: %s\n\n" % to_json({**views[viewer], "t": game.t})
                 stream.view, stream.event = views[viewer], events[viewer]
-                stream.bell.set()
+                stream.changed.set()

@@ -159,11 +159,11 @@ def test_a_request_over_64_kib_is_refused_and_every_answer_has_a_policy(night):
 
 def test_a_stream_is_silent_about_what_its_viewer_may_not_see(night):
     stalker, master = (night.streams.open(viewer(who), lambda: True) for who in ("sam", "gm"))
-    stalker.bell.clear()
-    master.bell.clear()
+    stalker.changed.clear()
+    master.changed.clear()
     night.do("take", player="ana", prop="ball-1")
     night.streams.refresh()
-    assert (stalker.bell.is_set(), master.bell.is_set()) == (False, True)
+    assert (stalker.changed.is_set(), master.changed.is_set()) == (False, True)
 
 
 def test_a_phones_newest_tabs_push_out_its_oldest_stream(night):

@@ -50,7 +50,7 @@ def test_a_new_node_is_adopted_and_tags_are_enrolled_by_tapping_on_it(hub, brows
         hub.referee.submit({"do": "start"})
         host = browser.open(hub.link(viewer("host")), phone=True)
         host.goto("/setup")
-        host.get_by_label("A lost tag").select_option("ana")
+        host.get_by_label("A lost tag").select_option(label="Ana")
         press(host, "Replace")
         expect(host.locator("#awaited")).to_have_text("Ana")
         node.tap("C0000004")

@@ -97,9 +97,9 @@ def test_the_dashboard_does_no_more_work_for_a_long_journal(desk):
         )
         desk.client().get("/")
         steps = []
-        desk.referee.journal._db.set_progress_handler(lambda: steps.append(1), 10)
+        desk.referee.journal.reader._db.set_progress_handler(lambda: steps.append(1), 10)
         assert desk.client().get("/").status_code == 200
-        desk.referee.journal._db.set_progress_handler(None, 0)
+        desk.referee.journal.reader._db.set_progress_handler(None, 0)
         return len(steps)
 
     assert database_steps(50) * 1.5 > database_steps(3000) > 0
