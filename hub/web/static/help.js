@@ -5,6 +5,10 @@ import { unsettleAll } from "./settling.js";
 
 const HOLD_MS = 1200;
 const PATIENCE_MS = 3000;
+const KEPT = `pfahler-call ${document.body.dataset.viewer}`;
+const STOPPED = "pfahler-call-stopped";
+// A phone that is opened at the next game, a week on, must not raise the last one's alarm.
+const KEPT_MS = 12 * 3600 * 1000;
 
 let audio = null;
 let isAllowed = false;
@@ -12,6 +16,7 @@ let callers = [];
 let hushed = [];
 let delivery = null;
 let deliveredAt = 0;
+let unanswered = null;
 
 export const isCalling = () => callers.length > 0;
 
@@ -67,18 +72,43 @@ function showDelivery(state) {
   }
 }
 
-async function call(player) {
-  if (delivery === "sending" || delivery === "failed") return;
-  const [body, key] = [JSON.stringify({ do: "help", player }), newKey()];
-  showDelivery("sending");
-  let answer;
-  while (!(answer = await post("/api/actions", body, key, PATIENCE_MS))?.ok) {
+// Each hold is a call of its own. Under an earlier key it could be taken for one that is already cleared.
+function call(player) {
+  const made = { player, key: newKey(), at: Date.now() };
+  deliver(made);
+  localStorage.setItem(KEPT, JSON.stringify(made));
+}
+
+async function deliver({ player, key }) {
+  unanswered = key;
+  if (delivery !== "failed") showDelivery("sending");
+  for (;;) {
+    const answer = await post("/api/actions", JSON.stringify({ do: "help", player }), key, PATIENCE_MS);
+    if (answer?.ok && localStorage.getItem(KEPT)?.includes(key)) localStorage.removeItem(KEPT);
+    if (unanswered !== key) return;
+    if (answer?.ok) {
+      unanswered = null;
+      deliveredAt = performance.now();
+      showDelivery("delivered");
+      return announce(answer);
+    }
     showDelivery("failed");
     await pause(1000);
+    if (unanswered !== key) return;
   }
-  deliveredAt = performance.now();
-  showDelivery("delivered");
-  announce(answer);
+}
+
+// The phone keeps a call until the hub has it, so any page that is opened or shown goes on sending it.
+function takeUpCall() {
+  const kept = JSON.parse(localStorage.getItem(KEPT));
+  if (!kept || kept.key === unanswered || document.hidden) return;
+  if (Date.now() - kept.at < KEPT_MS) deliver(kept);
+  else localStorage.removeItem(KEPT);
+}
+
+function stopCalling() {
+  unanswered = null;
+  if (delivery !== "delivered") showDelivery(null);
 }
 
 let timer = null;
@@ -127,8 +157,16 @@ onButton("click", async (button, event) => {
 });
 for (const type of ["pointerup", "pointercancel", "keyup"]) onButton(type, letGo);
 for (const type of ["pointerup", "keyup"]) document.addEventListener(type, wakeAudio);
-document.addEventListener("click", ({ target }) => {
+document.addEventListener("click", async ({ target }) => {
   if (target.closest("[data-hush]")) hushed = callers;
+  if (target.closest("#stop-calling") && (await ask("Stop trying? Nobody may know that you need help."))) {
+    localStorage.removeItem(KEPT);
+    localStorage.setItem(STOPPED, newKey());
+    stopCalling();
+  }
 });
+addEventListener("storage", ({ key }) => (key === STOPPED ? stopCalling() : takeUpCall()));
+document.addEventListener("visibilitychange", takeUpCall);
+takeUpCall();
 setInterval(wail, 1000);
 warnIfMuted();

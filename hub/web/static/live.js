@@ -3,25 +3,28 @@
 // still, and only borrows the home page's notices, so that it shows a call for help.
 import { setClock } from "./clock.js";
 import { endDelivery, hearCalls, isCalling } from "./help.js";
-import { patch } from "./patch.js";
+import { showLink } from "./link.js";
+import { redraw } from "./redraw.js";
 import { pause, request } from "./request.js";
 import "./send.js";
+import { SharedStream } from "./stream.js";
 
 const LEAST_GAP_MS = 250;
 const POLL_MS = 2500;
-// The hub pings every 3 s. A phone that walks out of range gets no error, only silence.
-const SILENCE_MS = 8000;
 
 const page = document.body.dataset;
-let stream = null;
-let watchdog;
+const stream = new SharedStream(page.viewer, {
+  mayHold: () => page.link === "stream" && !document.hidden,
+  onState: (state) => mustListen() && hear(state),
+  onLost: () => showLink(false),
+});
 let lastState;
 let isStale = false;
 let isFetching = false;
 
-function showLink(isUp) {
-  document.querySelector("#lost p").hidden = isUp;
-}
+// A hidden page must still sound for help, but one of a phone's tabs is enough for that.
+// Any tab that does sound must hear the all-clear.
+const mustListen = () => !document.hidden || page.link === "stream" || isCalling();
 
 export async function refresh() {
   isStale = true;
@@ -54,9 +57,11 @@ async function fetchAndPatch() {
   if (status >= 400) return location.reload();
   const fresh = new DOMParser().parseFromString(text, "text/html");
   showLink(true);
+  // Another link has been opened in this browser.
+  if (fresh.body.dataset.viewer !== page.viewer) return location.reload();
   if (fresh.body.dataset.calls === "") endDelivery(askedAt);
-  if (isStill) return patch(document.getElementById("banners"), fresh.getElementById("banners"));
-  patch(document.body, fresh.body);
+  if (isStill) return redraw(document.getElementById("banners"), fresh.getElementById("banners"));
+  redraw(document.body, fresh.body);
   document.title = fresh.title;
   drawn(askedAt);
 }
@@ -72,36 +77,11 @@ const timeless = (state) => JSON.stringify({ ...state, t: null });
 function hear(state) {
   lastState = timeless(state);
   showLink(true);
-  hearCalls(state.help.map((call) => call.player));
+  // A call that the disk refused is only an alert of the hub's.
+  const unstored = state.alerts.map((alert) => alert.id).filter((id) => id.startsWith("hub:help:"));
+  hearCalls([...state.help.map((call) => call.player), ...unstored]);
   document.dispatchEvent(new CustomEvent("pfahler:state", { detail: state }));
   refresh();
-}
-
-function listen() {
-  hangUp();
-  stream = new EventSource("/api/stream");
-  stream.onmessage = (event) => {
-    expectWord();
-    hear(JSON.parse(event.data));
-  };
-  stream.addEventListener("ping", expectWord);
-  // Polling takes over, tells a lost link from a revoked sign-in, and opens the stream again.
-  stream.onerror = hangUp;
-  expectWord();
-}
-
-function expectWord() {
-  clearTimeout(watchdog);
-  watchdog = setTimeout(() => {
-    hangUp();
-    showLink(false);
-  }, SILENCE_MS);
-}
-
-function hangUp() {
-  clearTimeout(watchdog);
-  stream?.close();
-  stream = null;
 }
 
 async function poll() {
@@ -110,10 +90,10 @@ async function poll() {
     if (status === 401) return location.reload();
     showLink(status === 200);
     // A stream that has opened meanwhile has newer news.
-    if (status !== 200 || stream) return;
+    if (status !== 200 || stream.isOpen) return;
     const state = JSON.parse(text);
     if (timeless(state) !== lastState) hear(state);
-    if (page.link === "stream" && !document.hidden) listen();
+    if (page.link === "stream" && !document.hidden) stream.join();
   } catch {
     showLink(false);
   }
@@ -122,9 +102,7 @@ async function poll() {
 async function pollWhileNoStream() {
   for (;;) {
     await pause(POLL_MS);
-    // A hidden page must still sound for help, but one of a phone's tabs is enough for that.
-    // Any tab that does sound must hear the all-clear.
-    if (!stream && (!document.hidden || page.link === "stream" || isCalling())) await poll();
+    if (!stream.isOpen && mustListen()) await poll();
   }
 }
 
@@ -136,8 +114,8 @@ async function refreshOnTimer() {
 }
 
 function followVisibility() {
-  if (document.hidden) hangUp();
-  else if (page.link === "stream") listen();
+  if (document.hidden) stream.leave();
+  else stream.join();
 }
 
 // On a phone the row of tabs is wider than the screen.
@@ -152,11 +130,12 @@ document.addEventListener("visibilitychange", () => {
   followVisibility();
   refresh();
 });
-addEventListener("pagehide", hangUp);
+addEventListener("pagehide", () => stream.leave());
 addEventListener("offline", () => {
-  hangUp();
+  stream.leave("lost");
   showLink(false);
 });
+addEventListener("online", poll);
 document.addEventListener("pfahler:answer", refresh);
 hearCalls(page.calls.split(" ").filter(Boolean));
 drawn();

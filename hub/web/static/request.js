@@ -25,8 +25,10 @@ export async function post(url, body, key, patienceMs, more = {}) {
   if (typeof body === "string") headers["Content-Type"] = "application/json";
   try {
     const { status, text, headers: said } = await request(url, { method: "POST", headers, body }, patienceMs);
-    if (status === 413) return { ok: false, message: "That is too large: the hub takes 64 KiB at most." };
-    return { ok: status < 400, ...JSON.parse(text), retry: status >= 500, repeat: said.has("Idempotent-Replayed") };
+    // The hub names its limit. Far past that, it is the web server that answers, in plain text.
+    if (status === 413 && !text.startsWith("{")) return { ok: false, status, message: "That is too large." };
+    if (status === 401) return { ok: false, status, message: "You are signed out. Open your link again." };
+    return { ok: status < 400, ...JSON.parse(text), status, retry: status >= 500, repeat: said.has("Idempotent-Replayed") };
   } catch {
     return null;
   }

@@ -1,7 +1,11 @@
 // Buttons and forms with data-do send JSON to the hub, and those with data-load show a dialog.
+import { inPlainWords } from "./advice.js";
 import { tick } from "./clock.js";
+import { doDeed } from "./deeds.js";
 import { newKey, pause, post, request } from "./request.js";
+import { withScans } from "./scanning.js";
 import { rest } from "./settling.js";
+import { toast } from "./toasts.js";
 
 const WAITS_MS = [500, 1000, 2000, 0];
 const PATIENCE_MS = 5000;
@@ -9,17 +13,7 @@ const PATIENCE_MS = 5000;
 const SAME_DEED_MS = 120_000;
 const NOTHING_NEW = "Your earlier press had reached the hub, so this one did nothing.";
 
-export function toast(message, isOk) {
-  const note = document.createElement("p");
-  note.className = `toast ${isOk ? "good" : "bad"}`;
-  note.textContent = message;
-  note.addEventListener("click", () => note.remove());
-  const dialog = document.querySelector("dialog[open]");
-  if (dialog) note.setAttribute("role", "alert");
-  for (const old of document.querySelectorAll(".toast")) old.remove();
-  (dialog ?? document.getElementById("toasts")).append(note);
-  setTimeout(() => note.remove(), isOk ? Math.max(4000, 65 * message.length) : 8000 + 50 * message.length);
-}
+export { toast };
 
 export function ask(question) {
   const dialog = document.getElementById("asking");
@@ -97,18 +91,29 @@ function fill(input, form) {
   return input;
 }
 
+// What the player pressed and wrote, in their page's own words, for when the answer comes much later.
+function describe(source, button) {
+  const pressed = button ?? source;
+  const legend = pressed.closest("fieldset")?.querySelector("legend")?.textContent;
+  const chosen = [...source.querySelectorAll("select")].map((select) => select.selectedOptions[0]?.text);
+  const words = [legend, pressed.getAttribute("aria-label") ?? pressed.textContent, ...chosen];
+  const typed = [...source.querySelectorAll("textarea")].map((field) => field.value).join("\n");
+  return { label: words.filter(Boolean).join(" ").replace(/\s+/g, " ").trim(), typed };
+}
+
 async function act(source, button) {
   if (source.hasAttribute("aria-busy")) return;
   const form = source instanceof HTMLFormElement ? source : null;
   const options = { ...source.dataset, ...button?.dataset };
-  let input = { ...JSON.parse(source.dataset.do), ...JSON.parse(options.do) };
+  let input = withScans({ ...JSON.parse(source.dataset.do), ...JSON.parse(options.do) });
   if (form) input = form.querySelector("[type=file]") ? new FormData(form) : fill(input, form);
   const headers = drawnFor(source, button, input);
   if (options.confirm && !(await ask(options.confirm))) return;
   if (options.stamp) input[options.stamp] = Date.now();
   const dialog = source.closest("dialog");
   source.setAttribute("aria-busy", "true");
-  const answer = await send(input, options.to, headers);
+  const isDeed = !options.to && !(input instanceof FormData) && source.closest("[data-deeds]");
+  const answer = await (isDeed ? doDeed(input, headers, describe(source, button)) : send(input, options.to, headers));
   rest(button ?? source);
   source.removeAttribute("aria-busy");
   if (answer.ok) {
@@ -116,17 +121,17 @@ async function act(source, button) {
       dialog?.close();
       form?.reset();
     }
-    if (answer.go ?? options.then) {
+    if (!answer.isKept && (answer.go ?? options.then)) {
       sessionStorage.setItem("said", answer.message ?? "");
       // Until the next page has come, this one could be pressed again.
       source.setAttribute("aria-busy", "true");
       return location.assign(answer.go ?? options.then);
     }
   }
-  const isQuiet = answer.ok && "quiet" in options && !answer.mustTell;
-  if (answer.message && !isQuiet) toast(answer.message, answer.ok);
+  const isQuiet = answer.ok && "quiet" in options && !answer.mustTell && !answer.isKept;
+  if (answer.message && !isQuiet) toast(inPlainWords(answer, form), answer.ok);
   else document.querySelector(".toast")?.remove();
-  announce(answer, source.isConnected ? source : document);
+  if (!answer.isKept) announce(answer, source.isConnected ? source : document);
 }
 
 async function load(url, round) {
@@ -161,8 +166,8 @@ document.addEventListener("click", ({ target }) => {
 });
 
 for (const element of document.querySelectorAll("[data-at-once]")) {
-  post("/api/actions", element.dataset.do, newKey(), undefined, drawnFor(element, null, {})).then((answer) => {
-    if (answer) announce(answer);
+  doDeed(JSON.parse(element.dataset.do), drawnFor(element, null, {})).then((answer) => {
+    if (!answer.isKept) announce(answer);
   });
 }
 // The Back button can bring a page back just as it was left.

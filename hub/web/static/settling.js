@@ -8,7 +8,7 @@ const KEPT_MS = 10_000;
 const SLACK_PX = 2;
 const CONTROLS = "button, a[href], summary, label.tick, [type=checkbox], [type=radio]";
 // Help is never held back, and the menu only leads to other pages.
-const EXEMPT = "#dock *, .masthead a";
+const EXEMPT = "#help, #help-status a, .masthead a";
 const MEANING = ["data-do", "data-for", "data-to", "data-load", "href", "name", "value"];
 
 let places = new Map();

@@ -93,29 +93,33 @@ def test_the_keyboard_is_enough(hub, browser):
     assert len(sent(hub, "help")) == 1
 
 
-def test_a_deed_whose_answer_is_lost_counts_once_even_after_a_reload(hub, browser):
+def test_a_press_of_the_staffs_whose_answer_is_lost_counts_once_even_after_a_reload(hub, browser):
     browser.expect_error(FAILED)
     hub.referee.submit({"do": "start"})
-    (ana,) = phones(browser, hub, "ana")
+    master = browser.open(hub.link(viewer("gm")))
     attempts = []
 
     def lose_the_answer(route):
-        cookie = "; ".join(f"{c['name']}={c['value']}" for c in ana.context.cookies())
+        cookie = "; ".join(f"{c['name']}={c['value']}" for c in master.context.cookies())
         headers = {name: route.request.headers[name] for name in ("idempotency-key", "content-type")}
         attempts.append(
             route.fetch(url=f"{hub.url}/api/actions", headers=headers | {"cookie": cookie}).status
         )
         route.abort()
 
-    ana.route("**/api/actions", lose_the_answer)
-    press(ana, "I hit the stalker")
-    told(ana, "NOT confirmed")
+    def hint():
+        master.get_by_label("Hint", exact=True).fill("Look up")
+        master.keyboard.press("Enter")
+
+    master.route("**/api/actions", lose_the_answer)
+    hint()
+    told(master, "NOT confirmed")
     assert attempts == [200] * 4
-    ana.unroute("**/api/actions")
-    ana.reload()
-    press(ana, "I hit the stalker")
-    told(ana, "so this one did nothing. Ana claims")
-    assert len(sent(hub, "claim")) == 1
+    master.unroute("**/api/actions")
+    master.reload()
+    hint()
+    told(master, "so this one did nothing. A hint for everyone")
+    assert len(sent(hub, "hint")) == 1
 
 
 def test_no_button_is_drawn_before_it_works(hub, browser):
