@@ -14,9 +14,11 @@ from hub.demo.leds import Led
 from hub.demo.plain_show import plain_show
 from hub.demo.stage import Show
 from hub.games import DEFAULT_RULES, spec_of
+from hub.rounds import new_round
 from hub.settings import HTTP_PORT, LOOPBACK, Settings
 from nodes.simulated import SimulatedNode
 from props.broker import PORTS
+from props.gamefile import parse_game
 
 NODE_PATIENCE_S = 2.0
 
@@ -49,7 +51,11 @@ def running_demo(
             nodes[name] = stack.enter_context(node)
         for led in leds.values():
             led.heard_the_hub.wait(NODE_PATIENCE_S)
-        hub.extras["demo"] = director = Director(hub, show, nodes, leds, pace)
+
+        def next_round(text: str) -> None:
+            new_round(hub, parse_game(text, game.name))
+
+        hub.extras["demo"] = director = Director(hub.referee, next_round, show, nodes, leds, pace)
         thread = threading.Thread(target=director.run, name="players", daemon=True)
         thread.start()
         stack.callback(thread.join)

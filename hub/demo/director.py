@@ -1,17 +1,15 @@
-"""Who is playing in the demo: the simulated players, or the visitor."""
+"""Runs the demo's simulated players, turn by turn, until the visitor takes over."""
 
 import logging
 import threading
 import time
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 
-from hub.context import Hub
 from hub.demo.leds import Led
 from hub.demo.stage import Show, Stage, Troupe
 from hub.demo.visitor import Visitor
-from hub.rounds import new_round
+from hub.referee.live import Referee
 from nodes.simulated import SimulatedNode
-from props.gamefile import parse_game
 
 log = logging.getLogger("pfahler")
 
@@ -26,13 +24,21 @@ class Director:
     """`run` takes a thread. The rest is for the visitor's requests, from any thread."""
 
     def __init__(
-        self, hub: Hub, show: Show, nodes: Mapping[str, SimulatedNode], leds: Mapping[str, Led], pace: float
+        self,
+        referee: Referee,
+        begin_round: Callable[[str], None],
+        show: Show,
+        nodes: Mapping[str, SimulatedNode],
+        leds: Mapping[str, Led],
+        pace: float,
     ) -> None:
+        """`begin_round` is given the text of the next round's game file."""
         self.about = show.about
         self.leds = leds
         self.taken_over = False
-        self.visitor = Visitor(hub.referee, self._new_stage)
-        self._hub = hub
+        self.visitor = Visitor(referee, self._new_stage)
+        self._referee = referee
+        self._begin_round = begin_round
         self._show = show
         self._nodes = nodes
         self._pace = pace
@@ -40,13 +46,13 @@ class Director:
         self._stage = self._new_stage()
         self._troupe: Troupe | None = None
         self._rounds = 0
-        self._will_start: str | None = hub.referee.round
+        self._will_start: str | None = referee.round
         self._changing = threading.Lock()
 
     @property
     def will_start(self) -> bool:
         """A round that the visitor made for themselves is theirs to start."""
-        return self._will_start == self._hub.referee.round
+        return self._will_start == self._referee.round
 
     def run(self) -> None:
         due = time.monotonic()
@@ -65,13 +71,13 @@ class Director:
     def another_round(self, after: str) -> None:
         """Begin one, unless the round `after` has been followed by another already."""
         with self._changing:
-            if after == self._hub.referee.round:
+            if after == self._referee.round:
                 text = self._show.again(self._rounds) if self._show.again else self._show.game_text()
-                new_round(self._hub, parse_game(text, self._hub.settings.game.name))
-                self._will_start, self.taken_over = self._hub.referee.round, False
+                self._begin_round(text)
+                self._will_start, self.taken_over = self._referee.round, False
 
     def _turn(self) -> float:
-        if self._stage.round != self._hub.referee.round:
+        if self._stage.round != self._referee.round:
             self._stage, self._troupe = self._new_stage(), None
         stage = self._stage
         stage.look()
@@ -80,6 +86,8 @@ class Director:
             return GLANCE_S
         if stage.game.phase == "setup" and self.will_start and lights <= {"idle"}:
             self._will_start = None
+            if self._show.prepare:
+                self._show.prepare(stage)
             stage.send({"do": "start"})
         if stage.game.phase != "running" or not lights.isdisjoint(NOT_PLAYING):
             return GLANCE_S
@@ -98,5 +106,4 @@ class Director:
         return pause
 
     def _new_stage(self) -> Stage:
-        with self._hub.referee.lock:
-            return Stage(self._hub.referee, self._nodes, self._stopping)
+        return Stage(self._referee, self._nodes, self._stopping)

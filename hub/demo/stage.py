@@ -5,6 +5,7 @@ from collections.abc import Callable, Mapping
 from typing import Any, NamedTuple, Protocol
 
 from hub.referee.live import Referee
+from hub.referee.transaction import Transaction
 from hub.rules.game import Game
 from hub.rules.verdict import Input, Verdict, refuse
 from hub.rules.viewer import GAME_MASTER, Viewer
@@ -16,7 +17,7 @@ GLANCE_S = 0.005
 
 
 class Stage:
-    """A live hub, as one who stands in the venue meets it. Each act returns once it is decided."""
+    """Lets simulated players act on a live hub. Each call returns once its input is decided."""
 
     def __init__(
         self, referee: Referee, nodes: Mapping[str, SimulatedNode], stopping: threading.Event
@@ -24,15 +25,15 @@ class Stage:
         self._referee = referee
         self._nodes = nodes
         self._stopping = stopping
-        self.round = referee.round
-        self.game: Game[Any] = referee.snapshot()
+        self.round, game = referee.query(lambda _: (referee.round, referee.snapshot()))
+        self.game: Game[Any] = game
         """A copy of the game, as it stood after the last act. The visitor may change it at any time."""
 
     def look(self) -> None:
         """Catch up with the game. Once another round has begun, this stage shows and does nothing new."""
-        with self._referee.lock:
-            if self._referee.round == self.round:
-                self.game = self._referee.snapshot()
+        game = self._referee.snapshot()
+        if self._referee.round == self.round:
+            self.game = game
 
     def can_tap(self, node: str | None, *things: str) -> bool:
         """Whether that node is running, and each of these players or props has a tag."""
@@ -49,17 +50,31 @@ class Stage:
             self._nodes[node].press()
             self._await_verdict(self._nodes[node])
 
+    def hold(self, node: str, *things: str) -> None:
+        """Leave just these things lying on a node's reader."""
+        if self.can_tap(node, *things) and self._referee.round == self.round:
+            self._nodes[node].hold(*(self.game.setup.tagged[thing][1].tags[0] for thing in things))
+            self._await_verdict(self._nodes[node])
+
+    def set_switch(self, node: str, is_open: bool) -> None:
+        if self.can_tap(node) and self._referee.round == self.round:
+            self._nodes[node].set_switch(is_open)
+            self._await_verdict(self._nodes[node])
+
     def send(self, given: Input, player: str | None = None) -> Verdict:
         """An input from a player's phone, or else from the game master. No role is checked."""
         sender = Viewer("player", player) if player else GAME_MASTER
-        with self._referee.lock:
+
+        def submit(transaction: Transaction) -> Verdict:
             if self._referee.round != self.round:
                 return refuse("stale", "That happened in another round.")
-            try:
-                verdict = self._referee.submit(given, str(sender)).verdict
-            except InvalidInputError as error:
-                verdict = refuse("no_longer_fits", str(error))
-            self.look()
+            return transaction.submit(given, str(sender)).verdict
+
+        try:
+            verdict = self._referee.transact(submit)
+        except InvalidInputError as error:
+            verdict = refuse("no_longer_fits", str(error))
+        self.look()
         return verdict
 
     def _await_verdict(self, node: SimulatedNode) -> None:
@@ -83,3 +98,5 @@ class Show(NamedTuple):
     """A sentence or two for the visitor."""
     again: Callable[[int], str] | None = None
     """The game file for another round, given a seed, if it is not the same one."""
+    prepare: Callable[[Stage], None] | None = None
+    """Sets the props up, just before the demo starts a round."""

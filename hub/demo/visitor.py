@@ -48,6 +48,6 @@ class Visitor:
         else:
             wearers = dict.fromkeys(setup.tag_owners.values())
             raise InvalidInputError(f"tag: there is no tag for {quoted(thing)}. {suggestion(thing, wearers)}")
-        with self._referee.lock:
-            since = [entry for entry in self._referee.journal.latest(LINES_SEARCHED) if entry.line > before]
+        latest = self._referee.query_journal(lambda journal: journal.latest(LINES_SEARCHED))
+        since = [entry for entry in latest if entry.line > before]
         return next((entry.verdict for entry in since if entry.sender == f"node:{node}"), NO_VERDICT)

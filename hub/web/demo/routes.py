@@ -1,5 +1,6 @@
-"""The visitor's hand in the demo."""
+"""The routes by which the demo's visitor taps nodes and takes over."""
 
+import sys
 from collections import defaultdict
 from typing import TYPE_CHECKING, Any
 
@@ -7,7 +8,7 @@ from werkzeug.exceptions import NotFound
 
 from hub.rules.verdict import accept, sentence
 from hub.web.acting import body
-from hub.web.context import signed_in, the_hub
+from hub.web.context import part_or_none, signed_in
 from hub.web.page import Page
 from hub.web.retries import mark_as_repeat, retry_key
 from props.errors import InvalidInputError
@@ -17,15 +18,18 @@ if TYPE_CHECKING:
 
 
 def panel(page: Page) -> dict[str, Any] | None:
-    if "demo" not in page.hub.extras:
+    if (director := _running()) is None:
         return None
     setup = page.game.setup
     tags: defaultdict[str, dict[str, str]] = defaultdict(dict)
     for thing_id, (section, thing) in setup.tagged.items():
         if thing.tags:
-            tags[f"{getattr(thing, 'kind', 'badge')}s"][thing_id] = sentence(setup.name_of(thing_id, section))
+            group = (
+                "badges" if section == "players" else f"{thing.kind}s" if hasattr(thing, "kind") else section
+            )
+            tags[group][thing_id] = sentence(setup.name_of(thing_id, section))
     has_doors = any(node.role == "door" for node in setup.nodes.values())
-    return {"director": page.hub.extras["demo"], "tags": tags, "has_doors": has_doors}
+    return {"director": director, "tags": tags, "has_doors": has_doors}
 
 
 def lights() -> dict[str, Any]:
@@ -63,9 +67,14 @@ def again() -> dict[str, Any]:
     return accept("noted", "Another round begins.").as_json()
 
 
+def _running() -> "Director | None":
+    # Only a demo has loaded the director, and with it the simulated nodes.
+    module = sys.modules.get("hub.demo.director")
+    return part_or_none(module.Director) if module else None
+
+
 def _director() -> "Director":
     signed_in("gm")
-    director: Director | None = the_hub().extras.get("demo")
-    if director is None:
+    if (director := _running()) is None:
         raise NotFound("This hub is no demo. Start one with: pfahler demo")
     return director
