@@ -27,3 +27,8 @@ class Settings:
     token: str | None = field(default=None, repr=False)
     on_change: OnChange = "stop"
     home_assistant: bool = False
+    cert: Path | None = None
+    """With a certificate, the pages are served over HTTPS."""
+    key: Path | None = None
+    behind_proxy: bool = False
+    """Whether to believe the X-Forwarded headers of a proxy on this machine."""

@@ -9,6 +9,9 @@ from tests.mosquitto import Mosquitto
 # A shell's background job ignores Ctrl-C, and so would every command that a test interrupts.
 signal.signal(signal.SIGINT, signal.default_int_handler)
 
+# No test asks the real machine to stay awake.
+os.environ["WAKEPY_FAKE_SUCCESS"] = "yes"
+
 settings.register_profile(
     "seeded", derandomize=True, database=None, deadline=None, suppress_health_check=list(HealthCheck)
 )

@@ -49,7 +49,7 @@ class Kernel:
 class DeskHub:
     """The real referee, journal and app on a virtual clock. No thread runs, and nothing is connected."""
 
-    def __init__(self, game, data, kernel=None, on_change="stop"):
+    def __init__(self, game, data, kernel=None, on_change="stop", **settings):
         self.kernel = kernel or Kernel()
         rounds = Rounds(data)
         data.mkdir(parents=True, exist_ok=True)
@@ -57,7 +57,12 @@ class DeskHub:
         notices = Notices(self.referee.clock.now)
         gateway = Gateway(self.referee, notices, BrokerAddress("127.0.0.1", 0), Topics())
         self.hub = Hub(
-            Settings(game, data, token=TOKEN), rounds, SecretStore(data), self.referee, notices, gateway
+            Settings(game, data, token=TOKEN, **settings),
+            rounds,
+            SecretStore(data),
+            self.referee,
+            notices,
+            gateway,
         )
         self.chores = Maintenance(self.hub)
         self.streams = Streams(self.hub)

@@ -3,7 +3,7 @@
 import logging
 import signal
 import threading
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from contextlib import AbstractContextManager, ExitStack, contextmanager
 from dataclasses import replace
 from functools import partial
@@ -12,22 +12,26 @@ from flask import Flask
 
 from hub.app import tuning
 from hub.app.maintenance import TURN_S, Maintenance
+from hub.app.tls import serving_tls, tls_context
 from hub.context import Hub
 from hub.cues import stage as cues
-from hub.mqtt.broker import own_broker
+from hub.machine.watch import MachineWatch, watching
+from hub.mqtt.broker import OwnBroker, running_broker
 from hub.mqtt.gateway import Gateway
 from hub.mqtt.home_assistant.bridge import Bridge
+from hub.mqtt.indicators import IndicatorPublisher
 from hub.notices import Notices
 from hub.referee.source import open_round
 from hub.repeating import repeating
 from hub.rules.viewer import GAME_MASTER, HOST, SCREEN
-from hub.settings import Settings
+from hub.settings import LOOPBACK, Settings
 from hub.storage.rounds import Rounds
 from hub.storage.secret_store import SecretStore
 from hub.web.app import create_app
 from hub.web.plugins import Plugin
 from hub.web.server import listen, serving
 from hub.web.streams import REFRESH_S, Streams
+from props.broker import BrokerAddress
 from props.discovery import announce
 from props.gamefile import read_game
 from props.watchdog import Watchdog
@@ -45,6 +49,7 @@ def running_hub(
     With `serve`, the hub opens no port of its own, and its app is handed to that. `plugins` add pages.
     """
     source = read_game(settings.game)
+    tls = tls_context(settings.cert, settings.key) if settings.cert else None
     rounds, secret_store = Rounds(settings.data), SecretStore(settings.data)
     with ExitStack() as stack:
         # Whatever can refuse comes before the journal, so that a hub that does not start changes no game.
@@ -52,20 +57,11 @@ def running_hub(
         if serve is None:
             listener = stack.enter_context(listen(settings.host, settings.port))
             settings = replace(settings, port=listener.getsockname()[1])
-            serve = partial(serving, listener=listener)
+            serve = partial(serving, listener=listener, behind_proxy=settings.behind_proxy)
+            if tls:
+                serve = partial(serving_tls, listener=listener, context=tls)
         secret_store.secrets("staff", [viewer.role for viewer in (GAME_MASTER, HOST, SCREEN)])
-        broker, address = None, settings.broker
-        if address is None:
-            broker = own_broker(
-                settings.data,
-                settings.host,
-                settings.broker_port,
-                settings.topics,
-                secret_store,
-                source.game.nodes,
-            )
-            address = stack.enter_context(broker).address
-            stack.enter_context(announce(settings.topics.prefix, address.port, settings.port, settings.host))
+        broker, address = _start_broker(stack, settings, secret_store, source.game.nodes)
         referee = open_round(rounds, source, settings.on_change)
         stack.callback(lambda: referee.journal.close())
         notices = Notices(referee.clock.now)
@@ -74,6 +70,12 @@ def running_hub(
         stage = cues.stage_of(hub)
         if settings.home_assistant:
             gateway.link.add(Bridge(hub))
+        gateway.link.add(IndicatorPublisher(referee, gateway.link, settings.topics, settings.home_assistant))
+        shortfall, serves = (
+            broker.shortfall if broker else None,
+            settings.host != LOOPBACK or settings.behind_proxy,
+        )
+        hub.extras["machine"] = machine = MachineWatch(referee, notices, lambda: hub.url, shortfall, serves)
         streams = Streams(hub)
         app = create_app(hub, streams, plugins)
         chores = Maintenance(hub)
@@ -81,11 +83,31 @@ def running_hub(
         stack.enter_context(gateway.link)
         stack.enter_context(repeating("chores", chores.do, TURN_S))
         stack.enter_context(repeating("cues", stage.work, cues.TURN_S))
+        stack.enter_context(watching(machine))
         stack.enter_context(serve(app))
         stack.callback(stage.speakers.close)
         stack.enter_context(repeating("streams", streams.refresh, REFRESH_S))
         stack.callback(streams.end_all)
         yield hub
+
+
+def _start_broker(
+    stack: ExitStack, settings: Settings, secret_store: SecretStore, nodes: Collection[str]
+) -> tuple[OwnBroker | None, BrokerAddress]:
+    """Start the hub's own broker unless it was given another, and tell nodes where that is."""
+    broker, address = None, settings.broker
+    if address is None:
+        broker = stack.enter_context(
+            running_broker(
+                settings.data, settings.host, settings.broker_port, settings.topics, secret_store, nodes
+            )
+        )
+        address = broker.address
+    if not (broker and broker.shortfall):
+        stack.enter_context(
+            announce(settings.topics.prefix, address.port, settings.port, settings.host, settings.broker)
+        )
+    return broker, address
 
 
 def take_over_process() -> threading.Event:
@@ -94,7 +116,7 @@ def take_over_process() -> threading.Event:
     logging.getLogger("pfahler").setLevel(logging.INFO)
     tuning.before_threads()
     stopping = threading.Event()
-    for name in ("SIGINT", "SIGTERM", "SIGHUP"):
+    for name in ("SIGINT", "SIGTERM", "SIGHUP", "SIGBREAK"):
         number = getattr(signal, name, None)
         # Under nohup, a closed terminal is to be ignored.
         if number and (name != "SIGHUP" or signal.getsignal(number) != signal.SIG_IGN):

@@ -1,18 +1,37 @@
 """A round's time, `t`. It goes by the kernel's clock, so setting the wall clock changes nothing."""
 
+import platform
+import subprocess
+import sys
 import time
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
+BOOT_COUNT_KEY = r"SYSTEM\CurrentControlSet\Control\Session Manager\Memory Management\PrefetchParameters"
+
 
 def kernel_seconds() -> float:
-    # Unlike the monotonic clock, Linux's boot clock runs on while a laptop's lid is shut.
-    return time.clock_gettime(time.CLOCK_BOOTTIME) if hasattr(time, "CLOCK_BOOTTIME") else time.monotonic()
+    """Seconds since the machine started, on a clock that runs on while a laptop's lid is shut."""
+    if sys.platform == "linux":
+        return time.clock_gettime(time.CLOCK_BOOTTIME)
+    if sys.platform == "darwin":
+        # There `time.monotonic` stops during sleep, and this clock does not.
+        return time.clock_gettime(time.CLOCK_MONOTONIC_RAW)
+    return time.monotonic()
 
 
 def kernel_boot() -> str | None:
+    """A name for this run of the machine, or None if the system gives none."""
     try:
+        if sys.platform == "win32":
+            import winreg
+
+            with winreg.OpenKey(winreg.HKEY_LOCAL_MACHINE, BOOT_COUNT_KEY) as key:
+                return f"{platform.node()}:{winreg.QueryValueEx(key, 'BootId')[0]}"
+        if sys.platform == "darwin":
+            asking = ["/usr/sbin/sysctl", "-n", "kern.bootsessionuuid"]
+            return subprocess.run(asking, capture_output=True, text=True).stdout.strip() or None
         return Path("/proc/sys/kernel/random/boot_id").read_text().strip()
     except OSError:
         return None
@@ -46,6 +65,6 @@ class Clock:
         return clock
 
     def learn(self, t: float) -> None:
-        """Hear the time from someone who knows. It never goes backwards."""
+        """Move on to a time that a node or a browser gives. The clock never goes backwards."""
         self.shift += max(0.0, t - self.now())
         self.sure = True

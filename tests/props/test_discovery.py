@@ -1,6 +1,9 @@
+import ifaddr
 import pytest
 
+from props import discovery
 from tests.network import two_machines
+from tests.parts import until
 
 ANNOUNCE = """
 import sys
@@ -82,3 +85,54 @@ def test_links_take_the_address_that_phones_reach(machines):
 def test_zeroconf_is_loaded_only_when_it_is_used(machines):
     code = "import sys, props.discovery; print('zeroconf' in sys.modules)"
     assert machines[0].python(code) == "False"
+
+
+OUTSIDE = """
+import sys
+from props.broker import BrokerAddress
+from props.discovery import announce
+broker = BrokerAddress.parse(sys.argv[1])
+with announce("pfahler", broker.port, 8080, "0.0.0.0", broker):
+    print("up")
+    input()
+"""
+
+
+@pytest.mark.parametrize(
+    ("broker", "found"),
+    [
+        ("mqtt://me:secret@192.168.8.9:1884", "mqtt://192.168.8.9:1884"),
+        ("mqtt://localhost:1885", "mqtt://192.168.8.2:1885"),
+        ("mqtts://192.168.8.9", "mqtts://192.168.8.9:8883"),
+    ],
+)
+def test_nodes_are_sent_to_an_outside_broker(machines, broker, found):
+    hub, node = machines
+    hub.plug("eth0", "192.168.8.2", node, "192.168.8.50")
+    assert hub.start_python(OUTSIDE, broker).stdout.readline() == "up\n"
+    assert node.python(FIND, "pfahler", 60) == found
+
+
+def test_announcing_outlives_any_fault_and_says_so_once(monkeypatch, caplog):
+    looks = []
+    monkeypatch.setattr(discovery, "LOOK_EVERY_S", 0.001)
+    monkeypatch.setattr(discovery, "_served", lambda host: looks.append(host) or 1 / 0)
+    with discovery.announce("pfahler", 1883, 8080, "0.0.0.0"):
+        until(lambda: len(looks) > 3, "more looks")
+    assert caplog.text.count("ZeroDivisionError") == 1
+
+
+def test_on_windows_adapters_go_by_their_description(monkeypatch):
+    adapters = [
+        ifaddr.Adapter(f"{{{number}}}", name, [ifaddr.IP(address, 24, name)])
+        for number, (name, address) in enumerate(
+            [
+                ("Hyper-V Virtual Ethernet Adapter", "172.20.0.1"),
+                ("Cisco AnyConnect VPN Miniport", "10.9.0.4"),
+                ("VirtualBox Host-Only Ethernet Adapter", "192.168.56.1"),
+                ("Intel(R) Wi-Fi 6 AX201 160MHz", "192.168.8.2"),
+            ]
+        )
+    ]
+    monkeypatch.setattr(ifaddr, "get_adapters", lambda: adapters)
+    assert discovery.lan_address() == "192.168.8.2"

@@ -13,6 +13,7 @@ from props.broker import PORTS, BrokerAddress
 from props.protocol import Topics
 
 PORT = click.IntRange(0, 65535)
+FILE = click.Path(dir_okay=False, path_type=Path)
 
 
 @click.command("hub")
@@ -21,6 +22,13 @@ PORT = click.IntRange(0, 65535)
 @click.option("--host", default=LOOPBACK, show_default=True, help="Use 0.0.0.0 to let phones and nodes in.")
 @click.option("--port", type=PORT, default=HTTP_PORT, show_default=True, metavar="N", help="The pages' port.")
 @click.option("--url", help="The address to put in sign-in links and on cards, if not this machine's own.")
+@click.option(
+    "--cert", type=FILE, metavar="FILE", help="Serve HTTPS with this PEM certificate. It needs --url."
+)
+@click.option("--key", type=FILE, metavar="FILE", help="The certificate's key, unless it is in that file.")
+@click.option(
+    "--behind-proxy", is_flag=True, help="A proxy on this machine serves the pages. It needs --url."
+)
 @click.option(
     "--broker",
     envvar="PFAHLER_BROKER",
@@ -46,6 +54,9 @@ def command(
     host: str,
     port: int,
     url: str | None,
+    cert: Path | None,
+    key: Path | None,
+    behind_proxy: bool,
     broker: str | None,
     ca_file: Path | None,
     broker_port: int,
@@ -60,6 +71,21 @@ def command(
     address = BrokerAddress.parse(broker, ca_file) if broker else None
     if ca_file and not (address and address.tls):
         raise click.UsageError("--ca-file is for an outside broker with TLS, as in --broker mqtts://HOST.")
+    url = pages_url(url) if url else None
+    if key and not cert:
+        raise click.UsageError("--key goes with --cert.")
+    if cert and behind_proxy:
+        raise click.UsageError("Give --cert or --behind-proxy, not both: a proxy has the certificate.")
+    if cert and not (url or "").startswith("https://"):
+        raise click.UsageError(
+            "With --cert, give the name that it is for, as in --url https://hub.example.org:8080."
+        )
+    if behind_proxy and host not in (LOOPBACK, "::1", "localhost"):
+        raise click.UsageError("With --behind-proxy, others could pose as the proxy. Leave --host out.")
+    if behind_proxy and not url:
+        raise click.UsageError(
+            "With --behind-proxy, give the proxy's address, as in --url https://hub.example.org."
+        )
     settings = Settings(
         game=game,
         data=data,
@@ -68,7 +94,10 @@ def command(
         broker=address,
         broker_port=broker_port,
         topics=Topics(prefix),
-        url=pages_url(url) if url else None,
+        url=url,
+        cert=cert,
+        key=key,
+        behind_proxy=behind_proxy,
         token=os.environ.get("PFAHLER_TOKEN", "").strip() or None,
         on_change="apply" if apply else "fresh" if fresh else "stop",
         home_assistant=home_assistant,
@@ -90,6 +119,8 @@ def _greeting(hub: Hub) -> str:
         f"  Public screen: {hub.link(SCREEN)}",
         f"  Broker:        {hub.gateway.link.address}" + (f" ({hub.broker.name})" if hub.broker else ""),
     ]
-    if settings.host == LOOPBACK:
+    if hub.broker and hub.broker.shortfall and game.setup.nodes:
+        lines.append(hub.broker.shortfall)
+    if settings.host == LOOPBACK and not settings.behind_proxy:
         lines.append("Only this machine can connect. To let phones and nodes in, add --host 0.0.0.0.")
     return "\n".join([*lines, "Ctrl-C stops the hub. The same command goes on with the game."])

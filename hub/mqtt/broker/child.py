@@ -3,11 +3,16 @@
 import logging
 import os
 import signal
+import subprocess
+import sys
 import threading
 from collections import deque
 from collections.abc import Sequence
 from pathlib import Path
 from subprocess import DEVNULL, PIPE, STDOUT, Popen, TimeoutExpired
+
+if sys.platform == "win32":
+    from hub.mqtt.broker import windows
 
 log = logging.getLogger(__name__)
 
@@ -26,7 +31,10 @@ class Child:
         self._lines: deque[str] = deque(maxlen=200)
         self._ended = False
         self._guard = None
-        if os.name == "posix":
+        if sys.platform == "win32":
+            flags = subprocess.CREATE_NEW_PROCESS_GROUP | subprocess.CREATE_NO_WINDOW
+        else:
+            flags = 0
             self._guard = Popen(GUARD, stdin=PIPE, stdout=DEVNULL, stderr=DEVNULL, process_group=0)
         try:
             group = self._guard.pid if self._guard else None
@@ -40,10 +48,13 @@ class Child:
                 stdout=PIPE,
                 stderr=STDOUT,
                 process_group=group,
+                creationflags=flags,
             )
         except OSError:
             self._dismiss_guard()
             raise
+        if sys.platform == "win32":
+            self._job = windows.Job(self.pid)
         self._reader = threading.Thread(target=self._read, name="broker-log", daemon=True)
         self._reader.start()
 
@@ -70,10 +81,14 @@ class Child:
             self._heard.wait_for(lambda: self._ended or said(), patience_s)
             return said()
 
-    def hang_up(self) -> None:
+    def reload(self) -> None:
+        """Have it read its files again. `says` then looks only at what it prints from now on."""
         with self._heard:
             self._lines.clear()
-        self._process.send_signal(signal.SIGHUP)
+        if sys.platform == "win32":
+            windows.ask_to_reload(self.pid)
+        else:
+            self._process.send_signal(signal.SIGHUP)
 
     def stop(self) -> None:
         self._process.terminate()
@@ -82,6 +97,8 @@ class Child:
         except TimeoutExpired:
             self._process.kill()
         self._dismiss_guard()
+        if sys.platform == "win32":
+            self._job.close()
         self._reader.join()
         self._process.communicate()
 

@@ -3,6 +3,7 @@
 import errno
 import os
 import socket
+import sys
 import time
 from dataclasses import dataclass, replace
 from ipaddress import IPv4Address, IPv6Address, ip_address
@@ -11,6 +12,11 @@ from props.errors import PfahlerError, quoted
 
 # The broker of a hub that was just killed needs a moment to go.
 PORT_PATIENCE_S = 1.0
+PROBE_S = 0.2
+STOP_SERVICE = {
+    "win32": "`sc config mosquitto start= demand` and `net stop mosquitto`, as an administrator",
+    "darwin": "`brew services stop mosquitto`",
+}
 
 
 @dataclass(frozen=True)
@@ -43,7 +49,18 @@ class Listener:
                     raise PfahlerError(self._explain(error)) from None
             time.sleep(0.02)
 
+    def is_answering(self) -> bool:
+        """Whether some program on this machine accepts connections at this port."""
+        try:
+            socket.create_connection((self.local_host, self.port), PROBE_S).close()
+        except OSError:
+            return False
+        return True
+
     def _try_port(self) -> int:
+        # Windows and macOS can bind 0.0.0.0 beside another's 127.0.0.1, which the hub would then reach.
+        if self.port and sys.platform != "linux" and self.is_answering():
+            raise OSError(errno.EADDRINUSE, "The port is in use")
         with socket.socket(socket.AF_INET if self.ip.version == 4 else socket.AF_INET6) as probe:
             if os.name == "posix":
                 # As the broker will: the last run's closed connections do not hold the port.
@@ -53,10 +70,10 @@ class Listener:
 
     def _explain(self, error: OSError) -> str:
         if error.errno == errno.EADDRINUSE:
+            stop = STOP_SERVICE.get(sys.platform, "`sudo systemctl disable --now mosquitto`")
             return (
-                f"The broker's port {self.port} is in use, by another hub or by the Mosquitto service that "
-                "Debian starts when it is installed. Stop that service with "
-                "`sudo systemctl disable --now mosquitto`, or choose another port with --broker-port, "
+                f"The broker's port {self.port} is in use, by another hub or by the service that comes with "
+                f"Mosquitto. Stop that service with {stop}, or choose another port with --broker-port, "
                 f"or use the broker that is there with --broker mqtt://{self.local_host}:{self.port}."
             )
         if error.errno == errno.EADDRNOTAVAIL:

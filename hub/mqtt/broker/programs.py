@@ -1,7 +1,5 @@
-"""The two broker programs: how each is found, set up and started."""
+"""The two broker programs: how each is set up and started."""
 
-import os
-import shutil
 import sys
 from collections.abc import Mapping
 from importlib.resources import files
@@ -13,14 +11,16 @@ from typing import Protocol
 
 from hub.mqtt.broker import rights
 from hub.mqtt.broker.child import Child
+from hub.mqtt.broker.installation import find_mosquitto, how_to_install, login_settings
 from hub.storage.atomic_files import write_whole
 from props.errors import PfahlerError
 from props.protocol import Topics
 
-# Debian and Homebrew put it where an ordinary user's PATH does not look.
-SYSTEM_PLACES = ("/usr/sbin", "/usr/local/sbin", "/opt/homebrew/sbin", "/home/linuxbrew/.linuxbrew/sbin")
-INSTALL = "Install Mosquitto: `sudo apt install mosquitto`, or `brew install mosquitto` on a Mac."
 RELOAD_PATIENCE_S = 5.0
+
+
+class NoMosquittoError(PfahlerError):
+    """The broker is to serve a network, which only Mosquitto may do, and that is not installed."""
 
 
 class Program(Protocol):
@@ -46,7 +46,8 @@ class Mosquitto:
 
     def command(self, port: int, logins: Mapping[str, str]) -> list[str]:
         every_family = self._ip.is_unspecified and self._ip.version == 6
-        settings = Template(files("deploy").joinpath("mosquitto.conf").read_text()).substitute(
+        settings = Template(files("deploy").joinpath("mosquitto.conf").read_text("utf-8")).substitute(
+            logins=login_settings(self._program),
             listener=port if every_family else f"{port} {self._ip}",
             anonymous="true" if self._ip.is_loopback else "false",
         )
@@ -56,7 +57,7 @@ class Mosquitto:
 
     def admit(self, child: Child, logins: Mapping[str, str]) -> None:
         self._write_logins(logins)
-        child.hang_up()
+        child.reload()
         # It has one thread, so whoever connects after this line meets the new passwords.
         child.says("Reloading config.", RELOAD_PATIENCE_S)
 
@@ -85,26 +86,21 @@ class Amqtt:
         """It asks nobody for a password."""
 
 
-def find_mosquitto() -> str | None:
-    if os.name != "posix":
-        # There it can neither be told of a new password nor be made to end with the hub.
-        return None
-    found = shutil.which("mosquitto", path=os.pathsep.join([*os.get_exec_path(), *SYSTEM_PLACES]))
-    return found and str(Path(found).absolute())
-
-
 def choose_programs(ip: IPv4Address | IPv6Address, folder: Path, topics: Topics) -> list[Program]:
     """Those that can serve this address, the best first."""
     programs: list[Program] = []
     if path := find_mosquitto():
         programs.append(Mosquitto(path, ip, folder, topics))
+    # amqtt cannot keep strangers out.
     if ip.is_loopback and find_spec("amqtt"):
         programs.append(Amqtt(ip))
     if not programs and ip.is_loopback:
-        raise PfahlerError(f"The hub has no broker on this machine. {INSTALL} Or name one with --broker.")
-    if not programs:
         raise PfahlerError(
-            "To serve a network the hub needs Mosquitto, because its built-in broker cannot keep "
-            f"strangers out. {INSTALL} Or name another broker with --broker."
+            f"The hub has no broker on this machine. {how_to_install()} Or name one with --broker."
+        )
+    if not programs:
+        raise NoMosquittoError(
+            "Phones can play, but no node can connect: for those the hub needs Mosquitto. "
+            f"{how_to_install()} Then start Pfahler again. Or name another broker with --broker."
         )
     return programs
