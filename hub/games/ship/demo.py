@@ -1,4 +1,4 @@
-"""Ship's demo: the sample voyage, moved to today, with simulated passengers and a simulated purser."""
+"""Ship's demo: the sample voyage, moved to today, with simulated passengers and simulated staff."""
 
 import os
 from datetime import datetime, timedelta
@@ -9,33 +9,41 @@ from zoneinfo import ZoneInfo, available_timezones
 
 from hub.demo.stage import Show, Stage
 from hub.games.ship import SPEC
-from hub.games.ship.passenger import Passenger
+from hub.games.ship.rules.aboard import NOT_PLAYED
 from hub.games.ship.rules.game import Ship
 from hub.games.ship.rules.views import requests
+from hub.games.ship.simulated.passenger import LAST_WORDS, Passenger
+from hub.games.ship.simulated.storyline import beats
 from hub.rules.shared import alerts
 from hub.rules.verdict import Input
 from hub.rules.viewer import Viewer
 from props.gamefile.edits import rewrite
+from props.gamefile.fields import Document
 from props.gamefile.hours import DAY, Span
 
 VISITOR = "ada"
 """Nobody plays her, so that the visitor can."""
 REQUESTS_LEFT_WAITING = 3
+ANSWERS_LEFT_WAITING = 2
+TURNS_A_BEAT = 6
 
 
-def game_text(now: datetime | None = None) -> str:
-    """The sample, sailing this minute, with Central open and the next panel hours away."""
-    now = now or datetime.now(_local_zone())
+def game_text() -> str:
+    """The sample, sailing this minute."""
+    sample = SPEC.read_sample()
+    assert sample is not None
+    return rewrite(sample.text.replace("  # a Friday", ""), calendar(datetime.now(_local_zone())))
+
+
+def calendar(now: datetime) -> Document:
+    """A patch by which the ship sails now, with Central open and the next panel hours away."""
     opens, panel = now - timedelta(hours=2), now + timedelta(hours=4)
-    calendar = {
+    return {
         "starts": now.replace(second=0, microsecond=0).isoformat(),
         "timezone": str(now.tzinfo),
         "central_hours": [_span(opens + timedelta(days=day), hours=16) for day in range(3)],
         "quiet_hours": [_span(panel + timedelta(days=day), hours=1) for day in range(2)],
     }
-    sample = SPEC.read_sample()
-    assert sample is not None
-    return rewrite(sample.text.replace("  # a Friday", ""), calendar)
 
 
 def _span(start: datetime, hours: int) -> str:
@@ -55,6 +63,8 @@ class Company:
         self._stage = stage
         self._chance = Random(seed)
         self._to_board = list(stage.game.setup.players)
+        self._beats = beats(lambda: self._game)
+        self._turns = 0
 
     @property
     def _game(self) -> Ship:
@@ -71,7 +81,10 @@ class Company:
             if duty := passenger.duty():
                 self._stage.send(duty, passenger.id)
                 return 1.5
-        if self._chance.random() < 0.2 and (chores := self._pursers_chores()):
+        self._turns += 1
+        if self._turns % TURNS_A_BEAT == 1 and (beat := next(self._beats, None)):
+            self._stage.send(beat)
+        elif self._chance.random() < 0.2 and (chores := self._desks_chores()):
             for chore in chores:
                 self._stage.send(chore)
         elif passengers:
@@ -79,10 +92,17 @@ class Company:
         return self._chance.uniform(1.5, 3.5)
 
     def _idle(self, passenger: Passenger) -> None:
-        if errand := passenger.errand():
+        if errand := self._stumble_on_something(passenger.id) or passenger.errand():
             self._stage.send(errand, passenger.id)
         else:
             self._call_at_a_station(passenger.id)
+
+    def _stumble_on_something(self, player: str) -> Input | None:
+        game = self._game
+        lying = sorted(key for key, item in game.items.items() if item.at)
+        if not lying or game.unfit([player]) or self._chance.random() > 0.05:
+            return None
+        return {"do": "find", "player": player, "item": self._chance.choice(lying)}
 
     def _call_at_a_station(self, player: str) -> None:
         stations = [node for node in self._game.setup.nodes if self._stage.can_tap(node, player)]
@@ -91,18 +111,22 @@ class Company:
         else:
             self._stage.send({"do": "badge", "player": player, "on": True}, player)
 
-    def _pursers_chores(self) -> list[Input]:
+    def _desks_chores(self) -> list[Input]:
         game = self._game
         for player, sheet in game.setup.players.items():
             if game.health[player].hp == 0:
-                told = [
-                    alert["id"] for alert in alerts(game) if alert["id"].startswith(f"unconscious:{player}:")
-                ]
-                healing = {"do": "heal", "player": player, "hp": sheet.hp}
-                return [healing, *({"do": "dismiss", "alert": alert} for alert in told)]
+                return [{"do": "heal", "player": player, "hp": sheet.hp}]
+        answers = [
+            key for key, it in game.letters.items() if it.reader.startswith(NOT_PLAYED) and not it.read
+        ]
+        if answers[ANSWERS_LEFT_WAITING:]:
+            return [{"do": "write_back", "letter": answers[0], "text": LAST_WORDS}]
+        if used := [alert["id"] for alert in alerts(game) if alert["code"] == "used"][:-1]:
+            return [{"do": "dismiss", "alert": alert} for alert in used]
         waiting = [request for request in requests(game) if request["status"] == "open"]
         return [
-            {"do": "answer", "player": old["player"], "what": old["what"], "yes": self._chance.random() < 0.5}
+            {"do": "answer", "request": old["id"], "yes": self._chance.random() < 0.5}
+            | {"player": old["player"], "what": old["what"]}
             for old in waiting[:-REQUESTS_LEFT_WAITING]
         ]
 
@@ -110,6 +134,7 @@ class Company:
 SHOW = Show(
     game_text,
     Company,
-    "An invented steamer, with simulated passengers who write, trade and fight. "
+    "An invented steamer with a cast of twelve, who write, bribe and fight while staff spin a plot. "
+    ""
     "Nobody plays Lady Ada Thorne: click her name to join in, or run the desk.",
 )

@@ -36,7 +36,9 @@ title = {written(title)}
 rules = "ship"
 starts = {friday}T18:00:00  # the game's clock counts from here
 timezone = {written(timezone)}
-central_hours = ["fri 18:00-24:00", "sat 09:00-24:00", "sun 09:00-12:00"]  # when the safe is staffed
+locked_until_start = true  # until then, players can only read their sheets
+# central_at = "Room 214"  # where the staff's desk is, for tickets and phones
+central_hours = ["fri 18:00-24:00", "sat 09:00-24:00", "sun 09:00-11:00"]  # when the safe is staffed
 quiet_hours = ["sat 14:00-15:00"]  # no fighting, as during a panel
 
 {SAFETY}
@@ -48,12 +50,15 @@ quiet_hours = ["sat 14:00-15:00"]  # no fighting, as during a panel
 lantern = 1
 "pocket watch" = 3
 
-# To bring the players in from a spreadsheet: pfahler roster
+# To bring the characters in from a spreadsheet: pfahler roster game.toml cast.csv
+# A character can also have played_by, email, faction, backstory, goals, secrets and money.
 # Tags are enrolled by tapping, on the dashboard. A whole line reads:
 # nemo = {{ name = "Nemo", cabin = "C3", attack = 3, evade = 2, hp = 10, resources = 1 }}
 [players]
 {lines_of(cast)}
 # An item is in "person", "room" or one of its owner's bags. Others see what is visible and on the person.
+# From a spreadsheet: pfahler roster game.toml items.csv --items
+# clue = {{ name = "Torn letter", at = "The saloon" }} has no owner, and goes to whoever finds its card.
 # cloak = {{ name = "Cloak", owner = "nemo", in = "room", evade = 1, attributes = "Lined with silk." }}
 [items]
 sample-cane = {{ name = "Sword cane", owner = "sample-1", in = "person", attack = 2, visible = true }}

@@ -2,11 +2,13 @@
 
 from flask.typing import ResponseReturnValue
 
-from hub.games.ship.web import desk, phone
+from hub.games.ship.web import casting, desk, keepsakes, phone, post_room
 from hub.games.ship.web.frame import blueprint, draw, ship_of
 from hub.web.home import unknown_code
 from hub.web.page import Page
 from hub.web.plugins import GamePlugin, Panel, Tab
+
+__all__ = ["PLUGIN", "casting", "keepsakes"]  # Importing a module adds its routes.
 
 
 def _home(page: Page) -> ResponseReturnValue:
@@ -25,7 +27,7 @@ def _scan(page: Page, thing: str, code: str) -> ResponseReturnValue:
             return phone.ticket(thing_id)
         return phone.ticket() if thing_id == page.viewer.player else phone.meet(thing_id)
     if section == "items" and (thing_id in game.setup.items or thing_id in game.items):
-        return phone.scanned_card(thing_id)
+        return phone.scanned_card(thing_id, code)
     return unknown_code(code)
 
 
@@ -40,10 +42,13 @@ PLUGIN = GamePlugin(
     assets=["frame.css", "paper.css", "desk.css", "ship.js"],
     tabs=[
         Tab("Ticket", "home.home", ("player",), order=0),
+        Tab("Sheet", "ship.character", ("player",), order=1),
         Tab("Items", "ship.envelopes", ("player",), order=1),
         Tab("Mail", "ship.mail", ("player",), order=2, count=_unread),
         Tab("Deck", "ship.deck", ("player",), order=3),
         Tab("Central", "ship.central", ("player",), order=4),
+        Tab("Plots", "ship.plots", order=1, count=post_room.unanswered),
+        Tab("Money", "ship.money", order=1),
         Tab("Safe", "ship.safe", order=1),
         Tab("Mail file", "ship.mail_file", order=2),
         Tab("Combat", "ship.combat", order=3, count=lambda page: len(page.view["fights"])),

@@ -1,10 +1,11 @@
 """What all of Ship's pages have: the ship's time, and the two timetables."""
 
 from datetime import datetime, time
+from functools import partial
 from typing import Any, NamedTuple, cast
 
-from flask import request
-
+from hub.games.ship.character import LABELS
+from hub.games.ship.rules.aboard import NOT_PLAYED
 from hub.games.ship.rules.game import Ship
 from hub.games.ship.rules.hours import Hours
 from hub.games.ship.rules.resources import TODAY_PER_1886
@@ -31,6 +32,7 @@ def ship_of(page: Page) -> Ship:
 
 
 def draw(template: str, /, **context: Any) -> str:
+    """Render one of Ship's templates for whoever is asking."""
     game = ship_of(the_page())
     local = game.local_time(game.t)
     return render(
@@ -41,15 +43,27 @@ def draw(template: str, /, **context: Any) -> str:
         central=_timetable(game, game.central_hours),
         quiet=_timetable(game, game.quiet_hours),
         sails=game.setup.local_time(0),
+        locked=_begins(game),
+        name_of=partial(_name_of, game),
+        labels=LABELS,
         throws=THROWS,
         today_per_1886=TODAY_PER_1886,
         **context,
     )
 
 
-def skipped() -> int:
-    """How many of a long list's newest entries this page leaves out."""
-    return min(max(request.args.get("skip", 0, type=int), 0), 10**9)
+def _name_of(game: Ship, thing: str, section: str | None = None) -> str:
+    """As in the game file, and also for those who have left or are not played."""
+    is_person = thing in game.departures or thing.startswith(NOT_PLAYED)
+    return game.name(thing) if is_person else game.setup.name_of(thing, section)
+
+
+def _begins(game: Ship) -> str | None:
+    """When play begins, in words, while it is locked."""
+    if game.locked_until is None or not game.is_locked:
+        return None
+    moment = game.local_time(game.locked_until)
+    return f"on {moment:%A} {moment.day} {moment:%B} at {moment:%H:%M}"
 
 
 def _when(moment: datetime, now: datetime) -> str:

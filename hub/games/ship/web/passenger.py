@@ -26,6 +26,10 @@ class Passenger:
         )
 
     @property
+    def everybody(self) -> Json:
+        return _by_name(self.view["players"])
+
+    @property
     def is_fighting(self) -> bool:
         return bool(self.view["fight"] or self.view["challenging"] or self.view["challenged_by"])
 
@@ -91,7 +95,7 @@ def weapons_of(player: str, cards: Json) -> Json:
 def threads(letters: Json) -> list[Json]:
     """The thread with the newest letter comes first, and each is read from its oldest."""
     found: dict[str, Json] = {}
-    for letter_id in sorted(letters, key=number, reverse=True):
+    for letter_id in sorted(letters, key=lambda key: (letters[key]["t"], number(key)), reverse=True):
         found.setdefault(letters[letter_id]["thread"], {})[letter_id] = letters[letter_id]
     return [dict(reversed(thread.items())) for thread in found.values()]
 

@@ -4,31 +4,38 @@ from collections.abc import Callable
 from typing import Any, TypeVar
 
 from flask import url_for
+from flask.typing import ResponseReturnValue
 from werkzeug.exceptions import NotFound
 
+from hub.games.ship.briefings import PASSENGER
+from hub.games.ship.character import AUDIENCES, LONGEST_PROSE
 from hub.games.ship.rules import views
-from hub.games.ship.web.frame import blueprint, draw, ship_of, skipped
+from hub.games.ship.web.casting import listed
+from hub.games.ship.web.desk import PASSENGERS_ON_A_PAGE, by_name
+from hub.games.ship.web.frame import blueprint, draw, ship_of
+from hub.games.ship.web.paging import is_sought, paged, skipped
 from hub.games.ship.web.passenger import Passenger, is_receipt, threads
 from hub.rules.viewer import Viewer
 from hub.web.page import the_page
-from props.briefings import briefing, safety_lines
+from props.briefings import safety_lines
 from props.errors import quoted
 
 LETTERS_ON_A_PAGE = 30
 
-Route = TypeVar("Route", bound=Callable[..., str])
+Route = TypeVar("Route", bound=Callable[..., ResponseReturnValue])
 
 
 def for_both(path: str) -> Callable[[Route], Route]:
+    """Serve a page to its passenger at `path`, and to staff under /for/ID."""
     return lambda route: blueprint.get(path)(blueprint.get(f"/for/<player>{path}")(route))
 
 
-def _passenger(player: str | None) -> Passenger:
+def passenger(player: str | None) -> Passenger:
+    """The player who is asking or, if one is named, the one whom staff are acting for."""
     if player is None:
         return Passenger(the_page("player").view)
     game = ship_of(the_page("gm"))
-    if player not in game.setup.players:
-        raise NotFound(f"There is no passenger {quoted(player)}.")
+    listed(game, player)
     return Passenger(game.view(Viewer("player", player)))
 
 
@@ -43,19 +50,30 @@ def _draw(template: str, me: Passenger, **context: Any) -> str:
 
 @blueprint.get("/for/<player>")
 def ticket(player: str | None = None) -> str:
-    me = _passenger(player)
+    me = passenger(player)
     safety = [(label, line) for label, line in safety_lines(the_page().game.setup.safety) if line]
-    return _draw("ticket.html", me, briefing=briefing("passenger"), safety_lines=safety)
+    return _draw("ticket.html", me, briefing=PASSENGER, safety_lines=safety)
+
+
+@for_both("/sheet")
+def character(player: str | None = None) -> str:
+    me, game = passenger(player), ship_of(the_page())
+    whole = (
+        {"listed": listed(game, player), "audiences": AUDIENCES, "longest_prose": LONGEST_PROSE}
+        if player
+        else {}
+    )
+    return _draw("character.html", me, visibility=game.setup.visibility, **whole)
 
 
 @for_both("/items")
 def envelopes(player: str | None = None) -> str:
-    return _draw("envelopes.html", _passenger(player))
+    return _draw("envelopes.html", passenger(player))
 
 
 @for_both("/mail")
 def mail(player: str | None = None) -> str:
-    me, skip = _passenger(player), skipped()
+    me, skip = passenger(player), skipped()
     game = ship_of(the_page())
     letters = views.own_letters(game, me.id, LETTERS_ON_A_PAGE, skip)
     has_older = views.own_letters(game, me.id, 1, skip + LETTERS_ON_A_PAGE)
@@ -65,12 +83,18 @@ def mail(player: str | None = None) -> str:
 
 @for_both("/deck")
 def deck(player: str | None = None) -> str:
-    return _draw("deck.html", _passenger(player))
+    me = passenger(player)
+    found = [
+        (key, other)
+        for key, other in me.others.items()
+        if is_sought(other.get(field) for field in ("name", "played_by", "faction"))
+    ]
+    return _draw("deck.html", me, listed=paged(found, size=PASSENGERS_ON_A_PAGE))
 
 
 @for_both("/deck/<other>")
 def meet(other: str, player: str | None = None) -> str:
-    me = _passenger(player)
+    me = passenger(player)
     if other not in me.others:
         raise NotFound(f"There is no other passenger {quoted(other)}.")
     return _draw("meet.html", me, other=other)
@@ -78,19 +102,24 @@ def meet(other: str, player: str | None = None) -> str:
 
 @for_both("/central")
 def central(player: str | None = None) -> str:
-    return _draw("central.html", _passenger(player))
+    return _draw("central.html", passenger(player))
 
 
 @for_both("/fight")
 def fight(player: str | None = None) -> str:
-    return _draw("fight.html", _passenger(player))
+    return _draw("fight.html", passenger(player))
 
 
-def scanned_card(item: str) -> str:
+def scanned_card(item: str, code: str) -> str:
+    """The page of the code on an item's card. Whoever holds an unfound card can read its front."""
     page = the_page("gm", "player")
     game = ship_of(page)
+    card = game.items.get(item)
     if page.viewer.player:
-        return _draw("scanned.html", _passenger(None), item=item)
-    if item not in game.items or game.items[item].owner not in game.setup.players:
-        raise NotFound("That item is out of the game, or its owner is.")
-    return _draw("scanned.html", _passenger(game.items[item].owner), item=item)
+        lying = card.name if card and card.at else None
+        return _draw("scanned.html", passenger(None), item=item, lying=lying, code=code)
+    if card is None:
+        raise NotFound("That item is out of the game.")
+    if card.owner not in game.setup.players:
+        return draw("unheld.html", item=item, card=card, roster=by_name(game))
+    return _draw("scanned.html", passenger(card.owner), item=item)

@@ -8,10 +8,9 @@ import pytest
 
 from hub.app.demo import running_demo
 from hub.demo.stage import Stage
-from hub.games.ship.demo import SHOW, VISITOR, game_text
-from hub.rules import new_game
+from hub.games.ship.demo import SHOW, VISITOR, calendar
 from hub.rules.viewer import Viewer
-from props.gamefile import parse_game
+from tests.hub.games.ship.rules.crossing import Crossing
 from tests.hubs import DeskHub
 from tests.parts import until
 
@@ -21,7 +20,7 @@ def test_at_any_hour_central_is_open_and_no_panel_is_near(first):
     zone = ZoneInfo("America/New_York")
     for hours in range(48):
         now = (datetime.fromisoformat(f"{first}Z") + timedelta(hours=hours)).astimezone(zone)
-        game = new_game(parse_game(game_text(now), "the demo").game)
+        game = Crossing(**calendar(now)).game
         assert game.epoch.timestamp() == now.timestamp()
         assert (game.central_is_open, game.is_quiet) == (True, False)
         assert game.central_hours.next_change(0) > 10 * 3600
@@ -49,12 +48,16 @@ def test_the_passengers_play_all_of_the_game_and_send_only_what_a_phone_may(desk
     entries = play(desk, 400)
     codes = Counter(entry.verdict.code for entry in entries)
     wanted = "online sent read obtained ask_gm stowed given deposited withdrawn fighting fought left healed"
+    wanted += " paid used found noted scheduled confided damaged credited debited planted removed"
     assert set(wanted.split()) <= codes.keys()
-    assert {entry.verdict.code for entry in entries if not entry.verdict.ok} == {"ask_gm"}
+    assert {entry.verdict.code for entry in entries if not entry.verdict.ok} <= {"ask_gm", "offline"}
+    assert "write_back" in {entry.input["do"] for entry in entries}
     for entry in entries:
         if player := entry.sender.partition("player:")[2]:
             sent = {field: value for field, value in entry.input.items() if field != "rolled"}
-            assert desk.referee.game.permit(Viewer("player", player), sent, frozenset())
+            assert desk.referee.game.permit(
+                Viewer("player", player), sent, frozenset({f"items/{sent.get('item')}"})
+            )
     assert [entry.input["do"] for entry in entries if entry.sender == f"player:{VISITOR}"] == ["badge"]
 
 
@@ -62,7 +65,7 @@ def test_the_passengers_answer_the_visitor(desk):
     for player in (VISITOR, "finn"):
         desk.do("badge", player=player, on=True)
     desk.do("challenge", player=VISITOR, to="finn")
-    play(desk, 12)
+    play(desk, 16)
     assert desk.referee.game.state()["fights"]["fight-1"]["fighters"]["finn"]["declared"]
 
 

@@ -1,5 +1,5 @@
 // The ship's clock and Central's hours move with no input, so a page is fetched again each minute.
-// And the request form shows its price in the money of 1886.
+// The request form shows its price in the money of 1886, and news and a round's result are brought into sight.
 import { now } from "/static/clock.js";
 import { refresh } from "/static/live.js";
 import { toast } from "/static/send.js";
@@ -30,6 +30,26 @@ function noteRequest({ target, detail }) {
   toast(detail.message, true);
 }
 
+const keysOf = (selector) => [...document.querySelectorAll(selector)].map((element) => element.dataset.key);
+let [lastRound] = keysOf("#result");
+let knownNews = keysOf("#tidings li");
+
+// The move is declared at the foot of the page, and the result is drawn at its head.
+function showResult() {
+  const [round] = keysOf("#result");
+  if (round && round !== lastRound) document.getElementById("result").scrollIntoView({ block: "start" });
+  lastRound = round;
+}
+
+function showNews() {
+  const fresh = [...document.querySelectorAll("#tidings li")].filter((li) => !knownNews.includes(li.dataset.key));
+  knownNews = keysOf("#tidings li");
+  const unseen = fresh.filter((li) => li.getBoundingClientRect().top < 0);
+  if (unseen.length) toast(unseen.map((li) => li.textContent).join(" "), true);
+}
+
+document.addEventListener("pfahler:drawn", showResult);
+document.addEventListener("pfahler:drawn", showNews);
 setInterval(keepTime, 500);
 document.addEventListener("input", convert);
 document.addEventListener("pfahler:answer", noteRequest);

@@ -3,9 +3,20 @@ from playwright.sync_api import expect
 
 from nodes.simulated import SimulatedNode
 from tests.browser import check_access, chromium, hold_for_help
-from tests.hub.games.ship.web.conftest import sail
+from tests.double_taps import check_double_taps
+from tests.hub.games.ship.web.conftest import move_on, sail
 from tests.hubs import live_hub, viewer
 from tests.parts import until
+
+
+@pytest.fixture
+def game(request, game, cast_game):
+    return cast_game if "with_a_cast" in request.fixturenames else game
+
+
+@pytest.fixture
+def with_a_cast():
+    """Makes the hub play the voyage that has money, secrets and a locket to find."""
 
 
 @pytest.fixture
@@ -56,12 +67,15 @@ def test_two_phones_fight(hub, open_as):
     check_access(ada)
 
     ada.get_by_label("Only evade").check()
+    bo.set_viewport_size({"width": 360, "height": 560})
     press(ada, "Declare")
     bo.get_by_label("Attack Ada").check()
     bo.get_by_label("Attack die").select_option(label="1")
     press(bo, "Declare")
     expect(bo.get_by_role("heading", level=1)).to_have_text("Round 3")
     expect(ada.locator("#result")).to_contain_text("the hub’s die")
+    for phone in (ada, bo):
+        expect(phone.locator("#result")).to_be_in_viewport(ratio=0.99)
     press(bo, "Disengage")
     expect(ada.locator("#news")).to_contain_text("The fight is over.")
     follow(bo, "Ticket")
@@ -179,12 +193,14 @@ def test_the_desk_does_everything_for_a_player_with_no_phone(hub, open_as, tmp_p
         until(lambda: hub.referee.snapshot().visits, "the tap")
     expect(desk.locator("#feed .code-sent")).not_to_contain_text("Ada", use_inner_text=True)
     expect(desk.locator("#visitor")).to_contain_text("Cabin B1")
-    follow(desk, "Their sheet")
+    follow(desk, "Their ticket")
     desk.get_by_label("Name of the item").fill("Boat hook")
     desk.locator("#make").get_by_label("Attack").fill("3")
     press(desk, "Make it")
     desk.get_by_label("Full health").fill("14")
+    desk.get_by_label("Cabin").fill("")
     press(desk, "Save the sheet")
+    expect(desk.locator("#ticket")).not_to_contain_text("Cabin")
     expect(desk.locator("#hp")).to_have_text("14/14")
     check_access(desk)
 
@@ -199,6 +215,9 @@ def test_the_desk_does_everything_for_a_player_with_no_phone(hub, open_as, tmp_p
     expect(desk.locator("#rounds")).to_contain_text("Bo loses 9 hit points, and is unconscious.")
     check_access(desk)
     follow(desk, "Dashboard")
+    desk.set_viewport_size({"width": 380, "height": 800})
+    heal = desk.get_by_role("button", name="Heal all: Bo").bounding_box()
+    assert heal["x"] + heal["width"] <= 380
     press(desk, "Heal all: Bo")
     expect(desk.locator("#roster tr", has_text="Bo")).to_contain_text("8/8")
 
@@ -225,6 +244,71 @@ def test_the_desk_adds_a_passenger_and_a_quiet_hour_and_the_screen_keeps_time(hu
     check_access(desk)
     check_access(screen)
 
-    hub.referee.learn_time(2 * 3600 - 2)
+    move_on(hub.referee, 2 * 3600 - 2)
     screen.reload()
     expect(screen.locator("#quiet-hours")).to_contain_text("No fighting until 21:00.")
+
+
+@pytest.mark.slow
+def test_staff_spin_a_plot_and_a_phone_plays_it(with_a_cast, hub, open_as):
+    desk, ada = open_as("gm"), open_as("ada")
+    follow(desk, "Plots")
+    desk.get_by_label("From", exact=True).fill("The Captain")
+    desk.get_by_label("Everybody").check()
+    desk.get_by_label("The letter").fill("Who was on the bridge?")
+    press(desk, "Post it")
+    follow(ada, "1 unread letter")
+    press(ada, "Unread: break the seal")
+    ada.get_by_label("Your reply, signed").fill("Not I.")
+    press(ada, "Reply")
+    desk.get_by_label("Reply as The Captain").fill("We shall see.")
+    check_access(desk)
+    press(desk, "Reply")
+    expect(ada.locator("#letter-3")).to_contain_text("From The Captain")
+
+    desk.get_by_label("Who learns it").select_option("ada")
+    desk.get_by_label("The secret").fill("The Captain is your uncle.")
+    press(desk, "Hand it over")
+    expect(ada.locator("#tidings")).to_contain_text("You have learnt a secret")
+    press(ada, "Noted")
+    expect(ada.locator("#tidings")).to_have_count(0)
+    follow(ada, "Sheet")
+    expect(ada.locator("#confided")).to_contain_text("your uncle")
+    check_access(ada)
+
+    ada.goto(f"/c/{hub.secret_store.secret('codes', 'items/locket')}")
+    press(ada, "Pick it up")
+    expect(ada.locator("#card-locket")).to_be_visible()
+    ada.goto("/central")
+    ada.get_by_label("What you want").fill("Bread")
+    ada.get_by_label("What kind").select_option("food")
+    press(ada, "Take it: it is free")
+    expect(ada.locator(".toast")).to_have_text("Ada obtains: Bread.")
+    ada.goto("/deck/bo")
+    ada.get_by_label("Pay, of your $12.50").fill("0.30")
+    press(ada, "Pay")
+    follow(desk, "Money")
+    expect(desk.locator(".ledger tbody")).to_contain_text("$0.30")
+    desk.locator("#bank select").select_option("bo")
+    desk.get_by_label("Dollars").fill("0.10")
+    press(desk, "Take money")
+    expect(desk.locator("#totals")).to_contain_text("$12.40")
+    check_access(desk)
+
+
+@pytest.mark.slow
+def test_no_second_tap_counts(with_a_cast, hub):
+    for given in (
+        *({"do": "obtain", "player": player, "what": "Parrot"} for player in ("bo", "cy")),
+        {"do": "damage", "player": "ada", "hp": 3},
+        {"do": "send", "player": "bo", "to": "ada", "text": "Boo"},
+    ):
+        hub.referee.submit(given)
+    with chromium() as browser:
+        on_the_phone = check_double_taps(browser, hub, "ada", ["/", "/mail", "/central", "/deck/bo"])
+        desks = ["/", "/combat?fighter=ada&fighter=bo"]
+        at_the_desk = check_double_taps(
+            browser, hub, "gm", desks, leave={"/journal/…", "pause", "end", "hint"}
+        )
+    assert on_the_phone >= {"badge", "acknowledge", "read", "obtain", "pay"}
+    assert at_the_desk >= {"answer", "heal", "round"}

@@ -3,33 +3,32 @@ from urllib.parse import urlsplit
 
 import pytest
 
-from hub.games.ship.web.desk import ON_A_PAGE
+from hub.games.ship.web.paging import ON_A_PAGE
 from hub.games.ship.web.phone import LETTERS_ON_A_PAGE
-from tests.hub.games.ship.web.conftest import sail
+from hub.storage.secret_store import SecretStore
+from tests.hub.games.ship.web.conftest import code, sail, words
 from tests.hub.printing.paper import scans, texts
 from tests.hubs import DeskHub
 
 HOUR = 3600
-PHONE = ["/", "/items", "/mail", "/deck", "/deck/ada", "/deck/cy", "/central", "/fight"]
+PHONE = ["/", "/sheet", "/items", "/mail", "/deck", "/deck/ada", "/deck/cy", "/central", "/fight"]
 FOR_BO = [f"/for/bo{path}".rstrip("/") for path in PHONE]
 DESK = ["/safe", "/mail-file", "/combat?fighter=ada&fighter=bo", "/hours", *FOR_BO]
-
-
-def words(desk, who, path):
-    response = desk.client(who).get(path)
-    assert response.status_code == 200
-    main = response.text.partition("<main")[2].partition("</main>")[0]
-    return " ".join(re.sub(r"<[^>]*>", " ", f"<{main}").split())
-
-
-def code(desk, thing):
-    return desk.hub.secret_store.secret("codes", thing)
+DESK += ["/money?who=bo", "/plots", "/routine", "/visibility", "/timeline.html", "/for/bo/keepsake.html"]
 
 
 @pytest.mark.parametrize("who", ["bo", "host", "screen"])
 def test_the_desks_pages_are_the_game_masters(desk, who):
     assert {desk.client(who).get(path).status_code for path in DESK} <= {401, 403}
-    assert desk.client(who).post("/passengers", json={"name": "Stowaway"}).status_code in (401, 403)
+    for path in (
+        "/passengers",
+        "/passengers/bo",
+        "/passengers/bo/recast",
+        "/visibility",
+        "/routine",
+        "/hours/central",
+    ):
+        assert desk.client(who).post(path, json={"name": "Stowaway"}).status_code in (401, 403)
 
 
 @pytest.mark.parametrize("path", ["/for/nemo", "/for/bo/deck/nemo", "/for/bo/deck/bo"])
@@ -38,6 +37,7 @@ def test_nobody_has_no_page(desk, path):
 
 
 def all_that_bo_can_get(game, data, writer):
+    SecretStore(data).put("staff", {"cookies": "Both hubs sign their buttons with this."})
     with DeskHub(game, data) as desk:
         sail(desk.referee)
         bo, got = desk.client("bo"), []
@@ -65,6 +65,7 @@ def all_that_bo_can_get(game, data, writer):
             with bo.get("/api/stream") as stream:
                 got.append(next(stream.iter_encoded()).decode())
             assert desk.referee.submit(step).verdict.ok
+        got += [bo.get("/keepsake.html").text]
         got += [client.get("/api/state").text for client in (bo, desk.client("screen"))]
         return repr(got).replace(desk.referee.round, "ROUND")
 
@@ -150,6 +151,17 @@ def test_what_people_write_stays_text_on_every_page(desk):
     desk.do("declare", player="ada", attack="bo", attack_dice=[1])
     desk.do("call", fight="fight-1")
     desk.do("tap", node="central", tag="bo")
+    sheet = dict.fromkeys(("played_by", "faction", "email", "backstory"), markup) | {
+        "fields": {markup: markup}
+    }
+    patch = {"players": {"ada": sheet, "bo": sheet}, "visibility": {"fields": {markup: "public"}}}
+    assert desk.do("edit", patch=patch | {"central_at": markup, "routine": {markup: 0}}).ok
+    desk.do("confide", player="bo", text=markup)
+    desk.do("credit", player="bo", amount=1, note=markup)
+    desk.do("plant", what=markup, at=markup)
+    for at in (None, "2099-06-06T12:00"):
+        desk.do("write", text=markup, to=["bo"], at=at, **{"as": markup})
+    desk.do("reply", player="bo", letter="letter-2", text=markup)
     for who, path in [*(("bo", path) for path in PHONE), *(("gm", path) for path in ["/", *DESK])]:
         page = desk.client(who).get(path)
         assert page.status_code == 200

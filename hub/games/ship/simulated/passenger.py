@@ -24,6 +24,8 @@ REPLIES = (
     "You presume a great deal.",
     "Burn this when you have read it.",
 )
+LAST_WORDS = "I can say no more in writing."
+"""What the simulated staff write back. Nobody answers it."""
 WISHES = {
     "A set of lock picks": 90,
     "A stick of dynamite": 40,
@@ -32,6 +34,8 @@ WISHES = {
     "A carrier pigeon": 150,
     "A diving suit": 6000,
 }
+FREE = (("Seed cake", "food"), ("A dry overcoat", "clothing"), ("Shaving soap", "necessities"))
+BRIBES = (0.25, 0.5, 1, 2.5, 5)
 ENOUGH_ITEMS = 8
 
 
@@ -74,6 +78,9 @@ class Passenger:
             self._give: 1,
             self._bank: 2,
             self._quarrel: 1,
+            self._pay: 2,
+            self._use: 3,
+            self._read_news: 2,
         }
         return self._chance.choices(list(pastimes), list(pastimes.values()))[0]()
 
@@ -92,7 +99,7 @@ class Passenger:
     def _open_mail(self) -> Input | None:
         for letter_id, letter in self._view["letters"].items():
             if letter["received"] and not letter["read"]:
-                if letter["text"] in REPLIES:
+                if letter["text"] in (*REPLIES, LAST_WORDS):
                     return self._do("read", letter=letter_id)
                 return self._do("reply", letter=letter_id, text=self._chance.choice(REPLIES))
         return None
@@ -100,7 +107,10 @@ class Passenger:
     def _shop(self) -> Input | None:
         if len(self._own) >= ENOUGH_ITEMS:
             return None
-        if self._chance.random() < 0.5:
+        if self._chance.random() < 0.3:
+            what, kind = self._chance.choice(FREE)
+            return self._do("obtain", what=what, kind=kind)
+        if self._chance.random() < 0.4:
             return self._do("obtain", what=self._chance.choice(self._view["routine"]).capitalize())
         what = self._chance.choice(list(WISHES))
         return self._do("obtain", what=what, price=WISHES[what])
@@ -122,6 +132,19 @@ class Passenger:
         if receipts := [key for key in worn if key.startswith("receipt-")]:
             return self._do("withdraw", receipt=receipts[0])
         return self._do("deposit", items=[self._chance.choice(worn)]) if worn else None
+
+    def _pay(self) -> Input | None:
+        if not (affordable := [amount for amount in BRIBES if amount <= self._me.get("money", 0)]):
+            return None
+        return self._do("pay", to=self._chance.choice(self._others), amount=self._chance.choice(affordable))
+
+    def _use(self) -> Input | None:
+        usable = [key for key in self._at("person") if self._own[key]["uses"]]
+        return self._do("use", item=self._chance.choice(usable)) if usable else None
+
+    def _read_news(self) -> Input | None:
+        news = self._view["news"]
+        return self._do("acknowledge", number=news[-1]["number"]) if news else None
 
     def _quarrel(self) -> Input | None:
         standing = [p for p in self._others if p != self._spared and self._view["players"][p]["orange"]]

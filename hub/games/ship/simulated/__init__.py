@@ -1,0 +1,1 @@
+"""The demo's simulated passengers, and the plot that its staff play."""
