@@ -1,7 +1,7 @@
 """Inputs in the order of time. An undo and a late report are one mechanism: go back, and decide again."""
 
 from bisect import bisect_left
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from math import inf
 from operator import attrgetter
@@ -9,7 +9,7 @@ from random import Random
 from typing import Any
 
 from hub.rules import enrolment
-from hub.rules.game import Game
+from hub.rules.game import ONLY, Game
 from hub.rules.rows import Alert
 from hub.rules.tables import Change
 from hub.rules.verdict import Input, Verdict, refuse
@@ -24,6 +24,14 @@ MOST_TOLD = 5
 
 TICK = {"do": "tick"}
 VOID = refuse("void", "This was undone.")
+RESULT_STANDS = refuse("result_stands", "The result is confirmed, and stands. Undo the confirmation first.")
+TOO_LATE = refuse(
+    "result_stands",
+    "That came after the result was confirmed, and would change it. To count it, undo the confirmation "
+    "and enter it again.",
+)
+NEVER_BACKDATED = ("help", "safe")
+"""Dated before an all-clear, a call would be over as it arrived."""
 
 _order = attrgetter("order")
 
@@ -85,8 +93,32 @@ class Timeline:
         return self.recent[bisect_left(self.recent, (t, 0), key=_order) :]
 
     def add(self, batch: Sequence[Entry]) -> Revision:
-        """Decide entries that have been read, and come sorted by time, and all that they disturb."""
-        undone = {entry.input["line"] for entry in batch if entry.input["do"] == "undo"}
+        """Decide entries that have been read, and come sorted by time, and all that they disturb.
+
+        Once a result is confirmed, an undo of an earlier line is refused, and so are late entries that would
+        change the result.
+        """
+        if not self.game.phases[ONLY].confirmed:
+            return self._add(batch, {})
+        refused = {entry.line: RESULT_STANDS for entry in batch if self._undoes_the_result(entry)}
+        result = self.game.standing()
+        revision = self._add(batch, refused)
+        confirmed_t = next((entry.t for entry in revision.before if _confirms(entry)), -inf)
+        late = [entry for entry in batch if entry.t < confirmed_t]
+        if not late or (self.game.phases[ONLY].confirmed and self.game.standing() == result):
+            return revision
+        self.retract(revision)
+        refused |= {entry.line: TOO_LATE for entry in late if entry.input["do"] not in NEVER_BACKDATED}
+        return self._add(batch, refused)
+
+    def _undoes_the_result(self, entry: Entry) -> bool:
+        if entry.input["do"] != "undo" or (target := self.entry(entry.input["line"])) is None:
+            return False
+        later = (other for other in self.after(target.t) if other.order > target.order)
+        return target.input["do"] != "confirm_result" and any(map(_confirms, later))
+
+    def _add(self, batch: Sequence[Entry], refused: Mapping[int, Verdict]) -> Revision:
+        undone = {e.input["line"] for e in batch if e.input["do"] == "undo" and e.line not in refused}
         since = min([batch[0].order, *(target.order for line in undone if (target := self.entry(line)))])
         self._reach(since)
         latest = self.recent[-1].t if self.recent else -inf
@@ -95,12 +127,14 @@ class Timeline:
         late = [entry for entry in batch if entry.t < latest]
         batch = [*late[:1], *(entry._replace(together=True) for entry in late[1:]), *batch[len(late) :]]
         entries = sorted([*revision.before, *batch], key=_order)
-        self._decide_all(entries, undone, revision)
+        self._decide_all(entries, undone, refused, revision)
         if revision.before and (ids := _ids_by_arrival(entries, revision.after)):
             minted = self.game.minted
             self.retract(revision)
             revision, self.game.minted = Revision(start, revision.before, revision.minted), minted
-            self._decide_all([e._replace(ids=ids.get(e.line, e.ids)) for e in entries], undone, revision)
+            self._decide_all(
+                [e._replace(ids=ids.get(e.line, e.ids)) for e in entries], undone, refused, revision
+            )
         if late and not undone:
             self._tell_of_upset(revision, len(late) - 1)
         self._replace_tail(start, revision.after)
@@ -128,27 +162,43 @@ class Timeline:
             del self.recent[:-IN_MEMORY]
             self._held_from = self.recent[0].order
 
-    def _decide_all(self, entries: list[Entry], undone: set[int], revision: Revision) -> None:
+    def _decide_all(
+        self, entries: list[Entry], undone: set[int], refused: Mapping[int, Verdict], revision: Revision
+    ) -> None:
         for entry in reversed(revision.before):
             self.game.rewind(entry.changes)
         try:
             for entry in entries:
-                self._decide(entry, entry.void or entry.line in undone, revision)
+                is_void = entry.void or entry.line in undone
+                self._decide(
+                    entry,
+                    VOID if is_void else refused.get(entry.line) or self._lasting_refusal(entry),
+                    revision,
+                )
         except Exception:
             self.game.rewind(self.game.trail)
             self.retract(revision)
             raise
 
-    def _decide(self, entry: Entry, void: bool, revision: Revision) -> None:
-        game = self.game
+    def _lasting_refusal(self, entry: Entry) -> Verdict | None:
+        """An old entry's refusal, if no going back may turn it into something that nobody now means."""
+        verdict = entry.verdict
+        if verdict.ok or verdict is UNDECIDED or entry.receipt.ok:
+            return None
+        lasts = verdict.code == RESULT_STANDS.code or entry.input["do"] in self.game.stay_refused
+        return verdict if lasts else None
+
+    def _decide(self, entry: Entry, refusal: Verdict | None, revision: Revision) -> None:
+        """Decide one entry. With a refusal, that is its verdict, and to the rules only time passes."""
+        game, void = self.game, refusal is VOID
         game.trail.clear()
         is_new = entry.verdict is UNDECIDED
         given = entry.input
         if is_new:
             game.t = entry.t
             given = game.prepare(enrolment.caught(game, given), self._dice)
-        verdict = game.decide(entry.t, TICK if void else given, entry.ids)
-        verdict, changes, ids = VOID if void else verdict, tuple(game.trail), tuple(game.input_ids)
+        verdict = game.decide(entry.t, TICK if refusal else given, entry.ids)
+        verdict, changes, ids = refusal or verdict, tuple(game.trail), tuple(game.input_ids)
         if is_new:
             entry = entry._replace(input=given, verdict=verdict, changes=changes, ids=ids)
             revision.new.append(entry)
@@ -214,6 +264,13 @@ def _ids_by_arrival(entries: list[Entry], decided: list[Entry]) -> dict[int, tup
         spare.remove(earliest)
         ids[entry.line] = (*ids.get(entry.line, entry.ids), earliest)
     return ids
+
+
+def _confirms(entry: Entry) -> bool:
+    """Whether this is the entry by which the result stands."""
+    return entry.input["do"] == "confirm_result" and any(
+        c.table == "phase" and c.new.confirmed for c in entry.changes
+    )
 
 
 def _differ(one: Verdict, other: Verdict) -> bool:

@@ -5,15 +5,12 @@ from operator import attrgetter
 from typing import Any, NamedTuple
 
 from hub.referee.clock import Clock
-from hub.referee.timeline import Revision, Timeline
+from hub.referee.timeline import NEVER_BACKDATED, Revision, Timeline
 from hub.rules.game import Game
 from hub.rules.verdict import Input
 from hub.storage.entry import Entry
 from hub.storage.store import Held, Journal, Shifts
 from props.errors import InvalidInputError
-
-NEVER_BACKDATED = ("help", "safe")
-"""Dated before an all-clear, a call would be over as it arrived."""
 
 
 class Arrival(NamedTuple):
@@ -73,12 +70,12 @@ class Transaction:
         if repeat := self.find(key):
             return repeat
         self._timeline.read(given)
-        now = self.clock.now()
-        if t is None or given["do"] in NEVER_BACKDATED:
+        now, counts_now = self.clock.now(), (*NEVER_BACKDATED, *self.game.never_backdated)
+        if t is None or given["do"] in counts_now:
             return self.decide([Arrival(now, given, sender, key)])[0]
         t = self._within_round(t)
         for entry in self._timeline.after(t):
-            if entry.sender == sender and entry.input["do"] not in NEVER_BACKDATED:
+            if entry.sender == sender and entry.input["do"] not in counts_now:
                 t = entry.t
         return self.decide([Arrival(t, given, sender, key, heard=now)])[0]
 

@@ -1,5 +1,6 @@
 """The actions that every game has. A game starts its own from a copy: `Actions(common.actions)`."""
 
+from collections.abc import Iterator
 from typing import Annotated, Any
 
 from pydantic import Field
@@ -10,6 +11,9 @@ from hub.rules.game import ONLY, PHASES, Game
 from hub.rules.rows import Hint, Moment
 from hub.rules.verdict import Verdict, accept, refuse
 from props.errors import InvalidInputError, quoted
+from props.gamefile import GameFile
+
+MOST_NAMED = 4
 
 actions = Actions(enrolment.actions)
 
@@ -107,5 +111,20 @@ def dismiss(game: Game[Any], alert: Word) -> Verdict:
 
 @actions.add_checked(lambda game, patch: game.edited(patch))
 def edit(game: Game[Any], patch: dict[str, Any]) -> Verdict:
+    before = game.setup
     game.edit(patch)
-    return accept("edited", f"The set-up is changed: {', '.join(patch) or 'nothing'}.")
+    changed = list(_changed_things(before, game.setup, patch))
+    more = f" and {len(changed) - MOST_NAMED} more" if changed[MOST_NAMED:] else ""
+    return accept("edited", f"The set-up is changed: {', '.join(changed[:MOST_NAMED]) or 'nothing'}{more}.")
+
+
+def _changed_things(before: GameFile, after: GameFile, patch: dict[str, Any]) -> Iterator[str]:
+    """The name of each thing or setting that a patch touches."""
+    for key, value in patch.items():
+        if key not in after.SECTIONS or not isinstance(value, dict):
+            yield f"the {key.replace('_', ' ')}"
+            continue
+        for thing in value:
+            was, now = (thing in getattr(setup, key) for setup in (before, after))
+            how = "" if was == now else " (added)" if now else " (removed)"
+            yield (after if now else before).name_of(thing, key) + how

@@ -4,12 +4,12 @@ A game is pure: time and dice arrive with the input, and all that it changes is 
 """
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from datetime import datetime
 from random import Random
 from typing import Any, ClassVar, Generic, NamedTuple, Self, TypeVar, cast
 
-from hub.rules.actions import Actions
+from hub.rules.actions import Actions, advice_on
 from hub.rules.rows import Alert, Edit, Enrolling, Hint, Moment, Phase
 from hub.rules.tables import Change, Row, Table
 from hub.rules.verdict import Input, Verdict, refuse
@@ -42,6 +42,10 @@ class Game(ABC, Generic[Setup]):
     help_pauses: ClassVar[bool] = True
     has_host: ClassVar[bool] = False
     """Whether one of the players can run the game, without seeing its secrets."""
+    stay_refused: ClassVar[Collection[str]] = ("start", "confirm_result", "all_clear")
+    """Actions that, once refused, no undo or late report makes count after all."""
+    never_backdated: ClassVar[Collection[str]] = ()
+    """Actions that count when they arrive, whatever time a phone gives them. `help` and `safe` always do."""
 
     def __init__(self, file: Setup) -> None:
         self.file = file
@@ -283,7 +287,8 @@ class Game(ABC, Generic[Setup]):
             # It could be read when it came, but an undo or its own lateness has taken away what it names.
             self.rewind(self.trail[mark:])
             del self.trail[mark:]
-            verdict = refuse("no_longer_fits", f"That does not fit the game as it then was: {error}")
+            cause = " ".join(advice.message for advice in advice_on(error))
+            verdict = refuse("no_longer_fits", f"That does not fit the game as it then was. {cause}")
         self.conclude()
         return verdict
 
