@@ -21,6 +21,7 @@ from hub.storage.rounds import Rounds
 from hub.storage.secret_store import SecretStore
 from hub.web.app import create_app
 from hub.web.streams import Streams
+from hub.web.views import Views
 from props.broker import BrokerAddress
 from props.gamefile import read_game
 from props.protocol import Topics
@@ -64,15 +65,15 @@ class DeskHub:
             notices,
             gateway,
         )
-        self.chores = Maintenance(self.hub)
-        self.streams = Streams(self.hub)
+        self.chores = Maintenance(self.referee, rounds, self.hub.secret_store, notices, gateway)
+        self.streams = Streams(Views(self.referee, notices, gateway))
         self.app = create_app(self.hub, self.streams)
 
     def __enter__(self):
         return self
 
     def __exit__(self, *_):
-        self.referee.journal.close()
+        self.referee.close()
 
     def wait(self, seconds):
         self.kernel.seconds += seconds
@@ -90,6 +91,11 @@ class DeskHub:
 
     def do(self, action, /, **fields):
         return self.referee.submit({"do": action, **fields}).verdict
+
+
+def answering_nothing(hub):
+    """A context in which every input waits, as behind a slow disk."""
+    return hub.referee._queue.paused()
 
 
 class Api:

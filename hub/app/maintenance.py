@@ -1,10 +1,17 @@
-"""What a hub does as time passes: timers, saving its clock, backups, and telling of its own troubles."""
+"""What a hub does as time passes: timers, saving its clock, backups, and alerts about its own faults."""
 
 from contextlib import suppress
 
-from hub.context import Hub
+from hub.app.copying import Copying
+from hub.mqtt.broker import OwnBroker
+from hub.mqtt.gateway import Gateway
+from hub.notices import Notices
+from hub.referee.live import Referee
+from hub.storage.answered import missing_lines
 from hub.storage.backups import Backups
-from hub.storage.store import StorageError
+from hub.storage.errors import StorageError
+from hub.storage.rounds import Rounds
+from hub.storage.secret_store import SecretStore
 from props.errors import PfahlerError
 
 TURN_S = 0.2
@@ -17,48 +24,83 @@ DOWNTIME_UNKNOWN = (
 
 
 class Maintenance:
-    def __init__(self, hub: Hub) -> None:
-        self._hub = hub
+    """Making one starts nothing. One thread calls `do` every `TURN_S`."""
+
+    def __init__(
+        self,
+        referee: Referee,
+        rounds: Rounds,
+        secret_store: SecretStore,
+        notices: Notices,
+        gateway: Gateway,
+        broker: OwnBroker | None = None,
+        copying: Copying | None = None,
+    ) -> None:
+        self._referee = referee
+        self._rounds = rounds
+        self._secret_store = secret_store
+        self._notices = notices
+        self._gateway = gateway
+        self._broker = broker
+        self._copying = copying
         self._next_clock = self._next_backup = 0.0
-        self._round = hub.referee.round
+        self._round: str | None = None
+        self._marked = -1
         self._admitted: set[str] = set()
         self._told: dict[str, str | None] = {}
 
     def do(self) -> None:
-        hub = self._hub
-        now = hub.referee.clock.seconds()
+        referee = self._referee
+        now = referee.clock.seconds()
         with suppress(StorageError):  # The referee keeps the fault, and it is told below.
-            hub.referee.run_timers()
-            if now >= self._next_clock or hub.referee.fault:
+            referee.run_timers()
+            if now >= self._next_clock or referee.fault:
                 self._next_clock = now + CLOCK_S
-                hub.gateway.save_clocks()
-        nodes = set(hub.referee.setup.nodes)
-        if hub.broker and nodes != self._admitted:
+                self._gateway.save_clocks()
+                if self._marked != (version := referee.version):
+                    self._marked = version
+                    referee.sync_mark()
+        nodes = set(referee.setup.nodes)
+        if self._broker and nodes != self._admitted:
             with suppress(PfahlerError, OSError):  # A full disk is told already; this is tried again.
-                hub.broker.admit(nodes)
+                self._broker.admit(nodes)
                 self._admitted = nodes
-        self._tell(
-            "cannot_store", hub.referee.fault and f"{hub.referee.fault} Nodes keep their taps until then."
-        )
-        self._tell("no_broker", hub.gateway.link.problem)
-        self._tell("downtime_unknown", None if hub.referee.clock.sure else DOWNTIME_UNKNOWN)
-        if now >= self._next_backup or self._round != hub.referee.round:
-            self._next_backup, self._round = now + BACKUP_S, hub.referee.round
+        self._tell("cannot_store", referee.fault and f"{referee.fault} Nodes keep their taps until then.")
+        self._tell("no_broker", self._gateway.link.problem)
+        self._tell("copy_behind", self._copying.problem if self._copying else None)
+        self._tell("downtime_unknown", None if referee.clock.sure else DOWNTIME_UNKNOWN)
+        if self._round != referee.round:
+            self._round, self._next_backup = referee.round, now
+            self._tell_of_lost_lines()
+        if now >= self._next_backup:
+            self._next_backup = now + BACKUP_S
             self.back_up()
+        self._tell("secrets_restored", self._secret_store.repaired)
 
     def back_up(self) -> None:
         try:
-            with self._hub.rounds.changing:
-                Backups(self._hub.rounds).make()
+            with self._rounds.changing:
+                Backups(self._rounds).make(self._referee.round_number)
+            self._secret_store.back_up()
         except (PfahlerError, OSError) as error:
             self._tell("no_backup", f"No backup could be made: {error}")
         else:
             self._tell("no_backup", None)
 
+    def _tell_of_lost_lines(self) -> None:
+        """After `pfahler restore`, those who run the game may not be those who ran the command."""
+        lost = self._referee.query_journal(lambda journal: journal.fact("lost"))
+        self._tell(
+            "lines_lost",
+            lost
+            and f"This round was restored without {missing_lines(*lost)} of its journal. "
+            "Ask whether anyone called for help, and enter again what happened.",
+        )
+
     def _tell(self, code: str, message: str | None) -> None:
-        """Raise an alert as a trouble begins, and take it down as it ends."""
+        """Raise an alert as a fault begins, and take it down as it ends."""
         if message != self._told.get(code):
             self._told[code] = message
-            self._hub.notices.withdraw(code)
+            self._notices.withdraw(code)
             if message:
-                self._hub.notices.post(code, message)
+                self._notices.post(code, message)

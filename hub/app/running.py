@@ -11,6 +11,7 @@ from functools import partial
 from flask import Flask
 
 from hub.app import tuning
+from hub.app.copying import COPY_TURN_S, Copying
 from hub.app.maintenance import TURN_S, Maintenance
 from hub.app.tls import serving_tls, tls_context
 from hub.context import Hub
@@ -26,11 +27,13 @@ from hub.repeating import repeating
 from hub.rules.viewer import GAME_MASTER, HOST, SCREEN
 from hub.settings import LOOPBACK, Settings
 from hub.storage.rounds import Rounds
+from hub.storage.running_copy import RunningCopy
 from hub.storage.secret_store import SecretStore
 from hub.web.app import create_app
 from hub.web.plugins import Plugin
 from hub.web.server import listen, serving
 from hub.web.streams import REFRESH_S, Streams
+from hub.web.views import Views
 from props.broker import BrokerAddress
 from props.discovery import announce
 from props.gamefile import read_game
@@ -51,6 +54,7 @@ def running_hub(
     source = read_game(settings.game)
     tls = tls_context(settings.cert, settings.key) if settings.cert else None
     rounds, secret_store = Rounds(settings.data), SecretStore(settings.data)
+    copy = RunningCopy(rounds, settings.game, settings.copy_to) if settings.copy_to else None
     with ExitStack() as stack:
         # Whatever can refuse comes before the journal, so that a hub that does not start changes no game.
         stack.enter_context(rounds.locked())
@@ -63,25 +67,30 @@ def running_hub(
         secret_store.secrets("staff", [viewer.role for viewer in (GAME_MASTER, HOST, SCREEN)])
         broker, address = _start_broker(stack, settings, secret_store, source.game.nodes)
         referee = open_round(rounds, source, settings.on_change)
-        stack.callback(lambda: referee.journal.close())
+        stack.callback(referee.close)
         notices = Notices(referee.clock.now)
         gateway = Gateway(referee, notices, address, settings.topics)
         hub = Hub(settings, rounds, secret_store, referee, notices, gateway, broker)
         stage = cues.stage_of(hub)
         if settings.home_assistant:
-            gateway.link.add(Bridge(hub))
+            gateway.link.add(Bridge(referee, gateway))
         gateway.link.add(IndicatorPublisher(referee, gateway.link, settings.topics, settings.home_assistant))
         shortfall, serves = (
             broker.shortfall if broker else None,
             settings.host != LOOPBACK or settings.behind_proxy,
         )
         hub.extras["machine"] = machine = MachineWatch(referee, notices, lambda: hub.url, shortfall, serves)
-        streams = Streams(hub)
+        streams = Streams(Views(referee, notices, gateway))
         app = create_app(hub, streams, plugins)
-        chores = Maintenance(hub)
-        stack.callback(chores.back_up)
+        copying = Copying(referee, copy) if copy else None
+        maintenance = Maintenance(referee, rounds, secret_store, notices, gateway, broker, copying)
+        stack.callback(maintenance.back_up)
+        if copying:
+            hub.extras["copy"] = copy
+            stack.callback(copying.finish)
+            stack.enter_context(repeating("copy", copying.do, COPY_TURN_S))
         stack.enter_context(gateway.link)
-        stack.enter_context(repeating("chores", chores.do, TURN_S))
+        stack.enter_context(repeating("maintenance", maintenance.do, TURN_S))
         stack.enter_context(repeating("cues", stage.work, cues.TURN_S))
         stack.enter_context(watching(machine))
         stack.enter_context(serve(app))

@@ -11,7 +11,7 @@ from hub.mqtt.clock_sync import ClockSync
 from hub.mqtt.fair_queue import FairQueue, Waiting
 from hub.mqtt.link import Link
 from hub.mqtt.node_state import NodeStates
-from hub.mqtt.presence import Roster
+from hub.mqtt.presence import Presence
 from hub.mqtt.report_handler import ReportHandler
 from hub.mqtt.reports import (
     BadReportError,
@@ -48,7 +48,7 @@ class Gateway:
         self._seconds = referee.clock.seconds
         self.link = Link(address, (topics.hub_status, self._status(online=False)))
         self.link.add(self)
-        self.roster = Roster(self._seconds, notices)
+        self.roster = Presence(self._seconds, notices)
         self._queue = FairQueue(notices)
         self._clocks = ClockSync(referee)
         self._reports = ReportHandler(referee, self._clocks, notices)

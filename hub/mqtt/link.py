@@ -2,14 +2,14 @@
 
 import logging
 import secrets
-import select
+import selectors
 import socket
 import ssl
 import threading
 from collections import deque
 from collections.abc import Callable
 from contextlib import suppress
-from typing import Any, Protocol
+from typing import Any, Protocol, cast
 
 from paho.mqtt.client import Client
 from paho.mqtt.reasoncodes import ReasonCode
@@ -24,6 +24,7 @@ RETRY_S = 0.25
 IDLE_S = 0.25
 # Reading stops here so that what has been read is answered, however fast a flood comes.
 READS_A_TURN = 1000
+READ, WRITE = selectors.EVENT_READ, selectors.EVENT_WRITE
 
 
 class Listener(Protocol):
@@ -126,14 +127,17 @@ class Link:
     def _serve(self, client: ExpressClient) -> None:
         """Until the connection is lost, or the hub stops. Either way the broker sends the will."""
         busy = False
-        with suppress(ConnectionResetError, BrokenPipeError):
-            while (sock := client.socket()) is not None and not self._stopping.is_set():
-                writing = [sock] if client.unsent else []
-                readable, _, _ = select.select([sock, self._ear], writing, [], 0 if busy else IDLE_S)
-                if self._ear in readable:
-                    self._ear.recv(4096)
-                if sock in readable:
-                    self._read(client, sock)
+        with suppress(ConnectionResetError, BrokenPipeError), selectors.DefaultSelector() as selector:
+            selector.register(self._ear, READ)
+            watched = selector.register(cast(socket.socket, client.socket()), READ)
+            while client.socket() is not None and not self._stopping.is_set():
+                if watched.events != (wanted := READ | WRITE if client.unsent else READ):
+                    watched = selector.modify(watched.fileobj, wanted)
+                for key, events in selector.select(0 if busy else IDLE_S):
+                    if key.fileobj is self._ear:
+                        self._ear.recv(4096)
+                    elif events & READ:
+                        self._read(client)
                 busy = self.subscribed and self._work()
                 client.loop_misc()
                 if client.socket() is not None:
@@ -142,19 +146,18 @@ class Link:
         if not self._stopping.is_set() and (self.subscribed or self.problem is None):
             self._complain("has dropped the connection. Check that it runs, and whether it wants TLS")
 
-    def _read(self, client: ExpressClient, sock: Any) -> None:
+    def _read(self, client: ExpressClient) -> None:
         count = 0
         while True:
+            before = count
             for message in client.receive():
                 count += 1
                 for listener in self._listeners:
                     _guarded(listener.receive, *message)
-            if not 1 < count < READS_A_TURN or client.socket() is None:
+            if count == before or not 1 < count < READS_A_TURN or client.socket() is None:
                 return
             # In a burst, the broker holds back the rest until these are acknowledged.
             client.flush()
-            if not select.select([sock], [], [], 0)[0]:
-                return
 
     def _work(self) -> bool:
         busy = [_guarded(listener.work) for listener in self._listeners]

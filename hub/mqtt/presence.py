@@ -9,15 +9,22 @@ from props.errors import quoted
 from props.protocol import SILENCE_S, Payload
 
 MOST_STRANGERS = 100
-NUMBERS = ("outbox", "rtt_ms", "rssi", "reader_resets")
+NUMBERS = ("outbox", "rtt_ms", "rssi", "reader_resets", "battery_v")
+FLAGS = ("low_voltage", "outbox_damaged")
+WORDS = ("version", "board")
+LONGEST_WORD = 40
 FAULTS = {
     "reader": "The reader of {} does not answer. Check its wires and its 3.3 V.",
     "disk": "{} cannot write to its card, so a power cut would lose the taps that wait. Check the card.",
 }
+OUTBOX_DAMAGED = (
+    "{} found its outbox emptied or damaged, so taps that waited there may be lost. "
+    "Ask the players what they did there."
+)
 
 
 @dataclass
-class Presence:
+class _Node:
     heard: float | None = None
     """By the kernel's clock."""
     online: bool = False
@@ -28,15 +35,15 @@ class Presence:
     last_bad: str | None = None
 
 
-class Roster:
-    """The gateway's thread writes; any thread may read."""
+class Presence:
+    """Which nodes are on line. The gateway's thread writes; any thread may read."""
 
     def __init__(self, seconds: Callable[[], float], notices: Notices) -> None:
         self.version = 0
         """Grows when a node comes, goes or sends a bad report, but not with each heartbeat."""
         self._seconds = seconds
         self._notices = notices
-        self._nodes: dict[str, Presence] = {}
+        self._nodes: dict[str, _Node] = {}
 
     def is_online(self, node: str) -> bool:
         # With no broker nothing sweeps, so the silence is looked at here too.
@@ -68,15 +75,19 @@ class Roster:
             for name in NUMBERS
             if type(status.get(name)) in (int, float) and abs(status[name]) < 1e9
         }
-        for part, fault in FAULTS.items():
+        health |= {name: status[name] for name in FLAGS if isinstance(status.get(name), bool)}
+        for name in WORDS:
+            if isinstance(word := status.get(name), str) and word.isprintable():
+                health[name] = word[:LONGEST_WORD]
+        for part, fault in (
+            FAULTS | ({"disk": OUTBOX_DAMAGED} if health.get("outbox_damaged") else {})
+        ).items():
             if status.get(part) in ("ok", "fault"):
                 health[part] = status[part]
             if health.get(part) == "fault":
                 self._notices.post(f"{part}_fault", fault.format(quoted(node)), node)
             else:
                 self._notices.withdraw(f"{part}_fault", node)
-        if isinstance(status.get("low_voltage"), bool):
-            health["low_voltage"] = status["low_voltage"]
         self._presence(node).health = health
 
     def note_will(self, node: str, boot: object) -> None:
@@ -103,7 +114,7 @@ class Roster:
             del self._nodes[node]
 
     def describe(self, node: str) -> dict[str, Any]:
-        presence = self._nodes.get(node, Presence())
+        presence = self._nodes.get(node, _Node())
         return {
             "online": self.is_online(node),
             "silent_s": None if presence.heard is None else round(self._seconds() - presence.heard),
@@ -115,5 +126,5 @@ class Roster:
     def heard_of(self) -> list[str]:
         return sorted(self._nodes.copy())
 
-    def _presence(self, node: str) -> Presence:
-        return self._nodes.get(node) or self._nodes.setdefault(node, Presence())
+    def _presence(self, node: str) -> _Node:
+        return self._nodes.get(node) or self._nodes.setdefault(node, _Node())

@@ -7,6 +7,7 @@ from typing import Any
 from hub.mqtt.clock_sync import ClockSync
 from hub.mqtt.reports import Report
 from hub.notices import Notices
+from hub.referee.events import RoundBegun
 from hub.referee.live import Referee
 from hub.referee.transaction import Arrival, Transaction
 from hub.rules.game import Game
@@ -32,6 +33,7 @@ class ReportHandler:
         self._referee = referee
         self._clocks = clocks
         self._notices = notices
+        referee.on_round_begun.listen(self._drop_alerts)
 
     def answer(self, reports: Sequence[tuple[Report, float]]) -> list[Answer]:
         """Answer reports, each with the kernel's time of its coming. If the disk fails, answer none."""
@@ -76,6 +78,11 @@ class ReportHandler:
             return UNKNOWN_NODE
         transaction.hold(report.node, given, key)
         return HELD
+
+    def _drop_alerts(self, _: RoundBegun) -> None:
+        for notice in self._notices.standing():
+            if notice["code"] == "shown_but_refused":
+                self._notices.dismiss(notice["id"])
 
     def _tell_of_false_green(self, report: Report, verdict: Verdict) -> None:
         what = self._referee.query(lambda game: tell(game, _input(game, report) or {"do": report.type}))

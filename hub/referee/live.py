@@ -2,6 +2,7 @@
 
 import threading
 from collections.abc import Callable, Mapping, Sequence
+from contextlib import AbstractContextManager
 from contextvars import copy_context
 from random import SystemRandom
 from typing import Any, Generic, NamedTuple, TypeVar
@@ -143,31 +144,38 @@ class Referee:
         if self.query(is_due):
             self.transact(lambda transaction: is_due(transaction.game) and transaction.submit(TICK, "hub"))
 
-    def change_round(self, begin: Callable[[Game[Any], Journal], Journal]) -> None:
-        """Go on in the journal that `begin(game, journal)` makes. It may raise, and nothing changes then."""
+    def change_round(self, begin: Callable[[Game[Any], Journal], AbstractContextManager[Journal]]) -> None:
+        """Go on in a new journal. `begin(game, journal)` gives a context that makes it.
+
+        No input is decided meanwhile. If anything raises, this round goes on as it was.
+        """
         with self._queue.paused():
             old = self.journal
-            self._take_up(begin(self.game, old))
+            with begin(self.game, old) as journal:
+                self._take_up(journal)
             with self._reader_lock:
                 old.close()
             with self._game_lock:
-                self.on_round_begun.emit(RoundBegun(self.round, self.journal.opened_t))
+                self.on_round_begun.emit(RoundBegun(self.round, journal.opened_t))
+
+    def sync_mark(self) -> None:
+        """Put on the disk the mark of how far the hub has answered. No tap waits for it."""
+        self.journal.mark.sync()
 
     def close(self) -> None:
         """Close the journal, once the write that is under way has ended."""
         with self._queue.paused(), self._reader_lock:
             self.journal.close()
 
-    def preview_undo(self, line: int) -> tuple[list[tuple[Entry, Entry]], Game[Any]]:
-        return self.preview(line)[1:]
-
     def watch(self, watcher: Callable[[Revision], None]) -> None:
         self.on_stored.listen(lambda stored: watcher(stored.revision))
 
     def hold(self, node: str, given: Input, key: str) -> None:
+        """Keep a report for the game master to rule on: see `Transaction.hold`."""
         self.transact(lambda transaction: transaction.hold(node, given, key))
 
     def learn_time(self, t: float) -> None:
+        """Move the round's time on to `t`, and take it as certain."""
         self.transact(lambda transaction: transaction.learn_time(t))
 
     def _take_up(self, journal: Journal) -> None:
@@ -184,6 +192,7 @@ class Referee:
             self.clock.shift, self.clock.sure = clock.shift, clock.sure
             self.setup: GameFile = setup
             self.round: str = round_id
+            self.round_number = int(journal.path.stem)
             self.last_line = last_line
             self.held: Mapping[str, Held] = held
             self.version += 1

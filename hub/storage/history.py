@@ -52,6 +52,18 @@ def walk(journal: Journal) -> Iterator[tuple[Entry, Game[Any]]]:
         yield entry, game
 
 
+def read_whole(journal: Journal) -> None:
+    """Read all that a hub could ever ask of a journal. Raises DamagedJournalError."""
+    with journal.reading():
+        for _ in walk(journal):
+            pass
+        reopen(journal).setup  # noqa: B018
+        journal.held()
+        journal.shifts()
+        for name in ("round", "created", "clock", "source"):
+            journal.fact(name)
+
+
 def upset_key(entry: Entry) -> str:
     return f"verdict_changed:{entry.line}"
 

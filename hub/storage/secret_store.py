@@ -1,24 +1,30 @@
 """The secrets of a data directory: tokens, node passwords and the codes printed on props.
 
 Each is made by whichever command first needs it, and is kept from round to round. `pfahler print` may
-add codes while the hub runs, so writers take a lock and readers notice a changed file.
+add codes while the hub runs, so writers take a lock and readers notice a changed file. Each change is
+written to a copy too, which takes the file's place if that is lost or damaged.
 """
 
 import json
+import logging
 import secrets
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Literal
 
-from filelock import FileLock
+from filelock import BaseFileLock, FileLock
 
-from hub.storage.atomic_files import write_whole
+from hub.storage.atomic_files import make_folder, move, write_whole
 from props.errors import PfahlerError
 
 Kind = Literal["staff", "players", "nodes", "codes"]
 Ring = dict[str, dict[str, str]]
 
+log = logging.getLogger("pfahler")
+
+SECRETS, BACKUPS, SET_ASIDE = "secrets.json", "backups", "set-aside"
+"""Names in the data directory."""
 FORMAT = 1
 # No 0, O, 1, I or L: a code is typed in the dark.
 CODE_LETTERS = "23456789ABCDEFGHJKMNPQRSTUVWXYZ"
@@ -45,7 +51,9 @@ class SecretStore:
     """
 
     def __init__(self, data: Path) -> None:
-        self._path = data / "secrets.json"
+        self.repaired: str | None = None
+        """What to tell the organiser, once the copy has had to take the file's place."""
+        self._path, self._copy = data / SECRETS, data / BACKUPS / SECRETS
         self._read_at: tuple[int, int] | None = None
         self._ring: Ring = {}
 
@@ -88,35 +96,79 @@ class SecretStore:
             for name in names:
                 known.pop(name, None)
 
+    def back_up(self) -> None:
+        """Make the copy equal to the file, or put it back if the file is lost. Raises OSError."""
+        with self._locked():
+            if (ring := self._load()) and _read(self._copy) != ring:
+                _write(self._copy, ring)
+
     def _current(self) -> Ring:
+        if (version := self._version()) != self._read_at or not self._ring:
+            ring = _read(self._path)
+            if ring is None and (version or self._copy.exists()):
+                with self._locked():
+                    ring = self._load()
+            self._ring, self._read_at = ring or self._ring, version
+        return self._ring
+
+    def _version(self) -> tuple[int, int] | None:
         try:
             status = self._path.stat()
         except FileNotFoundError:
-            return self._ring
-        if (version := (status.st_ino, status.st_mtime_ns)) != self._read_at:
-            self._ring, self._read_at = self._read(), version
-        return self._ring
+            return None
+        return (status.st_ino, status.st_mtime_ns)
 
-    def _read(self) -> Ring:
-        try:
-            stored = json.loads(self._path.read_bytes())
-            if stored.get("format", FORMAT) > FORMAT:
-                raise PfahlerError(f"{self._path} was written by a newer Pfahler. Upgrade Pfahler.")
-            return {
-                kind: {name: "" + text for name, text in stored.get(kind, {}).items()} for kind in _MAKERS
-            }
-        except (ValueError, AttributeError, TypeError, RecursionError):
-            raise PfahlerError(
-                f"{self._path} is damaged. Put back a copy of it. Or move it away, and then print the cards "
-                "and provision the nodes again, because every code and password will be new."
-            ) from None
+    def _load(self) -> Ring:
+        """The file's secrets, after putting the copy back if need be. Call it with the lock held."""
+        if (ring := _read(self._path)) is not None:
+            return ring
+        is_there = self._path.exists()
+        if (ring := _read(self._copy) or self._ring) == {}:
+            if is_there or self._copy.exists():
+                raise PfahlerError(
+                    f"{self._path if is_there else self._copy} is damaged, and there is no sound copy. "
+                    "Put one back. Or move the file away, and then print the cards and provision the nodes "
+                    "again, because every code and password will be new."
+                )
+            return {}
+        if is_there:
+            make_folder(aside := self._path.parent / SET_ASIDE)
+            move(self._path, aside / f"secrets-{secrets.token_hex(4)}.json")
+        _write(self._path, ring)
+        self.repaired = (
+            f"{self._path} was {'damaged' if is_there else 'missing'}, and has been put back from its copy. "
+            "Printed codes, sign-ins and node passwords still work. Check the disk."
+        )
+        log.warning("%s", self.repaired)
+        return ring
+
+    def _locked(self) -> BaseFileLock:
+        make_folder(self._path.parent)
+        return FileLock(self._path.with_suffix(".lock"))
 
     @contextmanager
     def _changing(self, kind: Kind) -> Iterator[dict[str, str]]:
-        self._path.parent.mkdir(parents=True, exist_ok=True, mode=0o700)
-        with FileLock(self._path.with_suffix(".lock")):
-            ring = self._read() if self._path.exists() else dict(self._ring)
+        with self._locked():
+            ring = dict(self._load())
             ring[kind] = dict(ring.get(kind, {}))
             yield ring[kind]
-            write_whole(self._path, json.dumps({"format": FORMAT, **ring}, indent=1).encode())
+            # The copy comes first, so that it never lacks a secret that has been given out.
+            _write(self._copy, ring)
+            _write(self._path, ring)
             self._ring, self._read_at = ring, None
+
+
+def _read(path: Path) -> Ring | None:
+    """The secrets in a file, or None if it is missing or damaged."""
+    try:
+        stored = json.loads(path.read_bytes())
+        if stored.get("format", FORMAT) > FORMAT:
+            raise PfahlerError(f"{path} was written by a newer Pfahler. Upgrade Pfahler.")
+        return {kind: {name: "" + text for name, text in stored.get(kind, {}).items()} for kind in _MAKERS}
+    except (FileNotFoundError, ValueError, AttributeError, TypeError, RecursionError):
+        return None
+
+
+def _write(path: Path, ring: Ring) -> None:
+    make_folder(path.parent)
+    write_whole(path, json.dumps({"format": FORMAT, **ring}, indent=1).encode())

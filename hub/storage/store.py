@@ -12,35 +12,35 @@ from pydantic_core import from_json, to_json
 
 from hub.rules.game import Game
 from hub.rules.verdict import Input
-from hub.storage.atomic_files import move
+from hub.storage.answered import Answered, AnsweredMark, missing_lines
+from hub.storage.atomic_files import drafting, make_folder
 from hub.storage.entry import COLUMNS, Entry, from_row, to_row
+from hub.storage.errors import DamagedJournalError
+from hub.storage.errors import StorageError as StorageError
 from hub.storage.keys import Keys
 from props.errors import PfahlerError
 
 FORMAT = 1
 APPLICATION_ID = int.from_bytes(b"PFAH")
 
+SYNCED = "PRAGMA synchronous = FULL; PRAGMA fullfsync = ON; PRAGMA checkpoint_fullfsync = ON"
 # A short log is soon written over in place, which syncs faster than a file that grows.
-FOR_WRITING = "PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL; PRAGMA wal_autocheckpoint = 200"
+FOR_WRITING = f"{SYNCED}; PRAGMA journal_mode = WAL; PRAGMA wal_autocheckpoint = 200"
 INSERT = f"INSERT INTO entries ({COLUMNS}) VALUES (?,?,?,?,?,?,?,?,?,?)"
 REVISE = "UPDATE entries SET (ok, code, message, notes, changes) = (?,?,?,?,?) WHERE line = ?"
 FACT = "REPLACE INTO facts VALUES (?, ?)"
 SHIFT = "REPLACE INTO boots (node, boot, shift) VALUES (?,?,?)"
 HOLD = "REPLACE INTO held (id, key, node, input, heard, ruling) VALUES (?,?,?,?,?,?)"
+# JSON text never holds a zero byte.
+_ZEROED = "instr(CAST({0} AS BLOB), x'00')"
+BROKEN_VALUE = f"""
+    SELECT 'its ' || name FROM facts WHERE {_ZEROED.format("value")}
+    UNION ALL SELECT 'line ' || line FROM entries
+    WHERE {_ZEROED.format("input")} OR {_ZEROED.format("notes")} OR {_ZEROED.format("changes")}
+    UNION ALL SELECT 'a line' WHERE (SELECT count(*) FROM entries) != (SELECT max(line) FROM entries)
+"""
 
 Shifts = Mapping[tuple[str, str], float]
-
-
-class DamagedJournalError(PfahlerError):
-    def __init__(self, path: Path, cause: object) -> None:
-        super().__init__(
-            f"{path} is damaged or cut off ({cause}), and has been left as it is. "
-            "`pfahler restore` goes back to the last backup; `pfahler hub GAME --fresh` starts a new round."
-        )
-
-
-class StorageError(PfahlerError):
-    """The disk refused a write. Nothing of it was kept, and nobody may be told that it was."""
 
 
 class Held(NamedTuple):
@@ -53,10 +53,14 @@ class Held(NamedTuple):
 
 
 class Journal:
-    """Not for two threads at once. A reader that needs long opens its own, which holds up no writer."""
+    """A connection to a round's file, for one thread at a time. It only reads, until `begin_writing`.
 
-    def __init__(self, path: Path) -> None:
+    Opening and every read raise DamagedJournalError for a file that is not whole.
+    """
+
+    def __init__(self, path: Path, *, may_lack_lines: bool = False) -> None:
         self.path = path
+        self.mark = AnsweredMark(path)
         self._reader: Journal | None = None
         self._staged: list[tuple[str, list[tuple[Any, ...]]]] = []
         self._applied = 0
@@ -67,6 +71,8 @@ class Journal:
             with self.reading():
                 self._examine()
                 self.opened_t: float = self.fact("opened_t")
+                if not may_lack_lines and (lost := self.lacks()):
+                    raise DamagedJournalError(path, f"it lacks {lost}, which the hub had answered")
         except PfahlerError:
             self._db.close()
             raise
@@ -78,9 +84,10 @@ class Journal:
         try:
             self._db.executescript(FOR_WRITING)
         except sqlite3.Error as error:
-            raise _unstored(self.path, error) from error
+            raise StorageError.writing(self.path, error) from error
         with self.reading():
             self._keys = Keys(self._db)
+            self._answered = self._staged_answered = self._has()
 
     @staticmethod
     def create(path: Path, facts: Mapping[str, Any]) -> None:
@@ -102,6 +109,7 @@ class Journal:
             self._reader.close()
             self._reader = None
         self._db.close()
+        self.mark.close()
 
     @property
     def reader(self) -> "Journal":
@@ -113,25 +121,38 @@ class Journal:
     def frozen(self) -> "Journal":
         """A new connection, which sees the journal as it is now until it is closed."""
         twin = self._connect_again()
-        with twin.reading():
-            twin._db.execute("BEGIN")
-            twin.last_line()
+        twin.freeze()
         return twin
+
+    def freeze(self) -> None:
+        """Go on seeing the journal as it is now, whatever a writer adds, until this is closed."""
+        self._rows("BEGIN")
+        self.last_line()
+
+    def lacks(self) -> str | None:
+        """What the hub had answered and the journal no longer has, in words, or None."""
+        # The mark is read first, since a running hub moves it only after the journal.
+        had, has = self.mark.read(), self._has()
+        if had.lines > has.lines:
+            return missing_lines(has.lines, had.lines)
+        return f"{had.held - has.held} of the held reports" if had.held > has.held else None
 
     @contextmanager
     def reading(self) -> Iterator[None]:
         """Whatever cannot be read from the file is damage to it."""
         try:
             yield
-        except (sqlite3.Error, ValueError, LookupError, TypeError) as error:
+        except (sqlite3.Error, ValueError, LookupError, TypeError, AttributeError) as error:
             raise DamagedJournalError(self.path, str(error).partition("\n")[0]) from error
 
     def fact(self, name: str) -> Any:
-        row = self._db.execute("SELECT value FROM facts WHERE name = ?", (name,)).fetchone()
-        return from_json(row[0]) if row else None
+        """A JSON value that is stored by name, or None."""
+        rows = self._rows("SELECT value FROM facts WHERE name = ?", name)
+        with self.reading():
+            return from_json(rows[0][0]) if rows else None
 
     def last_line(self) -> int:
-        return int(self._db.execute("SELECT coalesce(max(line), 0) FROM entries").fetchone()[0])
+        return int(self._rows("SELECT coalesce(max(line), 0) FROM entries")[0][0])
 
     def entries(self, after: int = 0, limit: int = -1) -> Iterator[Entry]:
         """In the order of arrival."""
@@ -149,10 +170,6 @@ class Journal:
         """The stored line that has this key. For the writer alone."""
         return self._keys.line_of(key)
 
-    def find(self, key: str) -> Entry | None:
-        line = self._keys.line_of(key)
-        return None if line is None else self.entry(line)
-
     def noted(self) -> Iterator[Entry]:
         """The entries that hold ids or alerts of their own."""
         return self._select("""WHERE notes LIKE '%"ids":%' OR notes LIKE '%"upset":%'""")
@@ -169,19 +186,22 @@ class Journal:
         # Read from the newest line, nearly every row can be passed over without sorting it.
         newest_first = "SELECT t, line FROM entries ORDER BY line DESC LIMIT -1"
         query = f"SELECT t, line FROM ({newest_first}) ORDER BY t DESC, line DESC LIMIT 1 OFFSET ?"
-        order: tuple[float, int] | None = self._db.execute(query, (count,)).fetchone()
-        return order
+        return next(iter(self._rows(query, count)), None)
 
     def all_changes(self) -> Iterator[str]:
         query = "SELECT changes FROM entries WHERE changes IS NOT NULL ORDER BY t, line"
         return (changes for (changes,) in self._db.execute(query))
 
+    def latest_t(self, after: int = 0) -> float:
+        """The highest `t` of the lines after this one, or minus infinity."""
+        return float(self._rows("SELECT coalesce(max(t), -9e999) FROM entries WHERE line > ?", after)[0][0])
+
     def last_times(self) -> dict[str, float]:
         """The latest `t` of each sender."""
-        return dict(self._db.execute("SELECT sender, max(t) FROM entries GROUP BY sender"))
+        return dict(self._rows("SELECT sender, max(t) FROM entries GROUP BY sender"))
 
     def shifts(self) -> dict[tuple[str, str], float]:
-        return {(node, boot): shift for node, boot, shift in self._db.execute("SELECT * FROM boots")}
+        return {(node, boot): shift for node, boot, shift in self._rows("SELECT * FROM boots")}
 
     def held(self) -> list[Held]:
         rows = self._db.execute("SELECT id, key, node, input, heard, ruling FROM held ORDER BY id")
@@ -212,7 +232,49 @@ class Journal:
         if held:
             statements.append((HOLD, [(*r[:3], to_json(r.input).decode(), *r[4:]) for r in held]))
         self._staged += statements
+        if new or held:
+            lines, reports = self._staged_answered
+            self._staged_answered = Answered(
+                new[-1].line if new else lines, max([reports, *(report.id for report in held)])
+            )
         self._staged_keys += [(entry.key, entry.line) for entry in new if entry.key]
+
+    def stage_news_of(self, original: "Journal", latest_t: float) -> None:
+        """Stage all that this copy lacks of a frozen journal. `latest_t` is the highest `t` here."""
+        has = self.last_line()
+        new = original._rows(f"SELECT {COLUMNS} FROM entries WHERE line > ? ORDER BY line", has)
+        statements = [(INSERT, new)]
+        if (since := original.revised_since(has, latest_t)) is not None:
+            query = "SELECT ok, code, message, notes, changes, line FROM entries WHERE t >= ? AND line <= ?"
+            statements.append((REVISE, original._rows(query, since, has)))
+        for statement, table in ((FACT, "facts"), (SHIFT, "boots"), (HOLD, "held")):
+            rows = set(original._rows(f"SELECT * FROM {table}")) - set(self._rows(f"SELECT * FROM {table}"))
+            statements.append((statement, list(rows)))
+        self._staged += [(statement, rows) for statement, rows in statements if rows]
+        self._staged_keys += [(row[3], row[0]) for row in new if row[3]]
+        self._staged_answered = original._has()
+
+    def is_beginning_of(self, other: "Journal") -> bool:
+        """Whether the other journal is of this round, and has all that this one has."""
+        query, last = "SELECT t, sender, key, input FROM entries WHERE line = ?", self.last_line()
+        return self.fact("round") == other.fact("round") and self._rows(query, last) == other._rows(
+            query, last
+        )
+
+    def revised_since(self, line: int, latest_t: float) -> float | None:
+        """The earliest `t` back to which the lines after `line` were decided again, or None if none was.
+
+        `latest_t` is the highest `t` of the lines up to `line`.
+        """
+        query = """
+            SELECT min(t) FROM (
+                SELECT t FROM entries WHERE line > ? AND t < ?
+                UNION ALL SELECT undone.t FROM entries AS undo JOIN entries AS undone
+                ON undone.line = json_extract(undo.input, '$.line')
+                WHERE undo.line > ? AND json_extract(undo.input, '$.do') = 'undo'
+            )"""
+        since: float | None = self._rows(query, line, latest_t, line)[0][0]
+        return since
 
     def apply_staged(self) -> None:
         """Let this connection read what is staged. Raises StorageError, and it all stays staged."""
@@ -241,18 +303,31 @@ class Journal:
                 if indexing:
                     self._keys.index()
                 self._db.commit()
+        if self._staged_answered != self._answered or facts:
+            self._answered = self._staged_answered
+            self.mark.write(self._answered)
         self._keys.committed(self._staged_keys, indexing)
         self._staged, self._staged_keys, self._applied = [], [], 0
         return True
 
     def discard_staged(self) -> None:
-        self._staged, self._staged_keys = [], []
+        self._staged, self._staged_keys, self._staged_answered = [], [], self._answered
         self._roll_back()
 
-    def copy_to(self, path: Path) -> None:
+    def copy_to(self, path: Path, facts: Mapping[str, Any] | None = None) -> None:
+        """Write a copy as one file, with these facts added. Raises StorageError."""
         with _drafting(path) as db:
             self._db.backup(db)
             db.execute("PRAGMA journal_mode = DELETE")
+            db.executemany(FACT, _fact_rows(facts or {}))
+            db.commit()
+
+    def _has(self) -> Answered:
+        return Answered(self.last_line(), self._rows("SELECT count(*) FROM held")[0][0])
+
+    def _rows(self, query: str, *values: object) -> list[Any]:
+        with self.reading():
+            return self._db.execute(query, values).fetchall()
 
     @contextmanager
     def _writing(self) -> Iterator[None]:
@@ -260,7 +335,7 @@ class Journal:
             yield
         except sqlite3.Error as error:
             self._roll_back()
-            raise _unstored(self.path, error) from error
+            raise StorageError.writing(self.path, error) from error
 
     def _roll_back(self) -> None:
         self._applied = 0
@@ -269,7 +344,7 @@ class Journal:
 
     def _connect_again(self) -> "Journal":
         twin = copy(self)
-        twin._db, twin._reader = self._connect("ro"), None
+        twin._db, twin._reader, twin.mark = self._connect("ro"), None, AnsweredMark(self.path)
         return twin
 
     def _connect(self, mode: str) -> sqlite3.Connection:
@@ -299,6 +374,9 @@ class Journal:
             raise DamagedJournalError(self.path, "it ends in the middle of a page")
         if (finding := self._db.execute("PRAGMA quick_check(1)").fetchone()[0]) != "ok":
             raise DamagedJournalError(self.path, finding.splitlines()[-1])
+        # SQLite checks the shape of its pages, and not what a long value's further pages hold.
+        if broken := self._db.execute(BROKEN_VALUE).fetchone():
+            raise DamagedJournalError(self.path, f"{broken[0]} cannot be read")
 
     def _select(self, where: str, *values: object, game: Game[Any] | None = None) -> Iterator[Entry]:
         with self.reading():
@@ -310,22 +388,12 @@ def _fact_rows(facts: Mapping[str, Any]) -> list[tuple[Any, ...]]:
     return [(name, to_json(value).decode()) for name, value in facts.items()]
 
 
-def _unstored(path: Path, error: Exception) -> StorageError:
-    return StorageError(
-        f"{path} cannot be written ({error}). Free some space on its disk, or check its rights."
-    )
-
-
 @contextmanager
 def _drafting(path: Path) -> Iterator[sqlite3.Connection]:
-    draft = path.with_name(f".{path.name}.new")
     try:
-        path.parent.mkdir(exist_ok=True, mode=0o700)
-        draft.unlink(missing_ok=True)
-        with closing(sqlite3.connect(draft)) as db:
+        make_folder(path.parent)
+        with drafting(path) as draft, closing(sqlite3.connect(draft)) as db:
+            db.executescript(SYNCED)
             yield db
-        move(draft, path)
     except (sqlite3.Error, OSError) as error:
-        raise _unstored(path, error) from error
-    finally:
-        draft.unlink(missing_ok=True)
+        raise StorageError.writing(path, error) from error

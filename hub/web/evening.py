@@ -5,15 +5,24 @@ from typing import Any
 
 from flask import Blueprint
 
-from hub.rounds import new_round
-from hub.rules.verdict import Input, accept, refuse
+from hub.referee.live import Referee
+from hub.rounds import CALL_IS_OPEN, RoundRefusedError, begin_round, clear_game_file, forget_players
+from hub.rules.game import ONLY, Game
+from hub.rules.verdict import Input, Verdict, accept, refuse
+from hub.settings import Settings
+from hub.storage.rounds import Rounds
+from hub.storage.running_copy import RunningCopy
+from hub.storage.secret_store import SecretStore
 from hub.web.acting import body
-from hub.web.context import signed_in
-from hub.web.page import Page, backstage, game_plugin, render
+from hub.web.context import part, part_or_none, signed_in
+from hub.web.page import backstage, game_plugin, render
 from hub.web.plugins import STAFF, Plugin, Tab
 from hub.web.preparing import source_of
-from props.gamefile import parse_game
-from props.gamefile.edits import rewrite
+from props.errors import PfahlerError
+
+UNSETTLED = refuse("wrong_phase", "End this round and confirm its result first.")
+CHANGED = refuse("stale", "The set-up has just been changed. Look again, and press once more.")
+MOST_LISTED = 5
 
 blueprint = Blueprint("evening", __name__)
 
@@ -24,7 +33,14 @@ _one_at_a_time = threading.Lock()
 @blueprint.get("/evening")
 def evening() -> str:
     page = backstage()
-    return render("evening.html", is_settled=_is_settled(page), game_file=page.hub.settings.game)
+    copy, referee = part_or_none(RunningCopy), part(Referee)
+    return render(
+        "evening.html",
+        refusal=_refusal(page.game),
+        game_file=part(Settings).game,
+        copy=copy,
+        behind=copy and copy.lines_behind(referee.round_number, referee.last_line),
+    )
 
 
 @blueprint.post("/evening/round")
@@ -33,12 +49,17 @@ def next_round() -> dict[str, Any]:
     form = body()
     with _one_at_a_time:
         page = backstage()
-        if _is_past(page, form):
+        if _is_past(form):
             return accept("noted", "The new round has already begun.", go="/").as_json()
-        if not _is_settled(page):
-            return refuse("wrong_phase", "End this round and confirm its result first.").as_json()
+        if refusal := _refusal(page.game):
+            return refusal.as_json()
         coming = game_plugin().next_round(page, form)
-        new_round(page.hub, source_of(page, coming.patch))
+        begin_round(
+            part(Referee),
+            part(Rounds),
+            source_of(page, coming.patch),
+            lambda game: _refusal(game) or (CHANGED if game.edits != page.game.edits else None),
+        )
     return accept("noted", " ".join(["A new round.", *coming.notes]), go=coming.go).as_json()
 
 
@@ -48,33 +69,42 @@ def forget() -> dict[str, Any]:
     form = body()
     with _one_at_a_time:
         page = backstage()
-        if _is_past(page, form) and page.game.setup.players:
+        if _is_past(form) and page.game.setup.document().get("players"):
             return refuse("stale", "Another round has begun since this page was drawn. Look again.").as_json()
-        document = {
-            key: {name: thing for name, thing in value.items() if not _is_owned(thing)}
-            if isinstance(value, dict)
-            else value
-            for key, value in page.game.setup.document().items()
-            if key != "players"
-        }
-        # It is written anew, since the old text's comments may name people too.
-        new_round(page.hub, parse_game(rewrite("", document), str(page.hub.settings.game)), forget=True)
-    message = "The players, their sign-ins, and every round and backup are deleted. This page lists the rest."
-    return accept("noted", message, go="/evening").as_json()
+        still_naming = forget_players(part(Referee), part(Rounds), part(SecretStore))
+        notes = ["The players, their sign-ins, and every round and backup are deleted."]
+        if form.get("game_file") is True:
+            notes.append(_clear_game_file())
+    if still_naming:
+        listed = ", ".join(still_naming[:MOST_LISTED]) + (", …" if still_naming[MOST_LISTED:] else "")
+        notes.append(f"Your own words in the set-up still seem to name someone: {listed}.")
+    return accept("noted", " ".join([*notes, "This page lists the rest."]), go="/evening").as_json()
 
 
-def _is_past(page: Page, form: Input) -> bool:
+@blueprint.errorhandler(RoundRefusedError)
+def refused(error: RoundRefusedError) -> dict[str, Any]:
+    return error.verdict.as_json()
+
+
+def _clear_game_file() -> str:
+    path = part(Settings).game
+    try:
+        clear_game_file(part(Referee), path)
+    except PfahlerError as error:
+        return f"But they are still in the game file: {error.problems[0]}"
+    return f"They are out of {path.name} too."
+
+
+def _is_past(form: Input) -> bool:
     """Each form names the round that it was drawn in."""
-    return form.get("round") not in (None, page.hub.referee.round)
+    return form.get("round") not in (None, part(Referee).round)
 
 
-def _is_settled(page: Page) -> bool:
-    return bool(page.game.phase == "setup" or page.view["confirmed"])
-
-
-def _is_owned(thing: object) -> bool:
-    """Whether it names a player, as an exit sign, an item or a cue may."""
-    return isinstance(thing, dict) and bool(thing.get("owner") or thing.get("player"))
+def _refusal(game: Game[Any]) -> Verdict | None:
+    """Why no new round can begin now, if none can."""
+    if game.calls:
+        return CALL_IS_OPEN
+    return None if game.phase == "setup" or game.phases[ONLY].confirmed else UNSETTLED
 
 
 PLUGIN = Plugin(

@@ -19,6 +19,12 @@ FILE = click.Path(dir_okay=False, path_type=Path)
 @click.command("hub")
 @game_argument
 @data_option
+@click.option(
+    "--copy-to",
+    type=click.Path(file_okay=False, path_type=Path),
+    metavar="DIR",
+    help="Keep a running copy in this folder, on a second disk such as a USB stick.",
+)
 @click.option("--host", default=LOOPBACK, show_default=True, help="Use 0.0.0.0 to let phones and nodes in.")
 @click.option("--port", type=PORT, default=HTTP_PORT, show_default=True, metavar="N", help="The pages' port.")
 @click.option("--url", help="The address to put in sign-in links and on cards, if not this machine's own.")
@@ -51,6 +57,7 @@ FILE = click.Path(dir_okay=False, path_type=Path)
 def command(
     game: Path,
     data: Path,
+    copy_to: Path | None,
     host: str,
     port: int,
     url: str | None,
@@ -89,6 +96,7 @@ def command(
     settings = Settings(
         game=game,
         data=data,
+        copy_to=copy_to,
         host=host,
         port=port,
         broker=address,
@@ -119,6 +127,8 @@ def _greeting(hub: Hub) -> str:
         f"  Public screen: {hub.link(SCREEN)}",
         f"  Broker:        {hub.gateway.link.address}" + (f" ({hub.broker.name})" if hub.broker else ""),
     ]
+    if settings.copy_to:
+        lines.append(f"  Running copy:  {settings.copy_to}")
     if hub.broker and hub.broker.shortfall and game.setup.nodes:
         lines.append(hub.broker.shortfall)
     if settings.host == LOOPBACK and not settings.behind_proxy:

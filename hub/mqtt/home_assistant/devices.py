@@ -1,11 +1,11 @@
 """What Home Assistant is told about a node, and on which topics."""
 
+from collections.abc import Collection
 from importlib.metadata import version
 from typing import Any
 
 from props.gamefile import GameFile
 from props.gamefile.base import spoken
-from props.gamefile.codes import codes
 from props.protocol import DEFAULT_PREFIX, Topics
 
 BIRTH = "homeassistant/status"
@@ -37,7 +37,7 @@ class Devices:
         is_ours = config.get("availability_topic") == self._topics.hub_status
         return node if is_ours and self.device_id(node) == device else None
 
-    def config(self, setup: GameFile, node: str) -> dict[str, Any]:
+    def config(self, setup: GameFile, node: str, codes: Collection[str]) -> dict[str, Any]:
         listed, unique = setup.nodes[node], f"pfahler_{self.device_id(node)}"
         components: dict[str, dict[str, Any]] = {
             "online": {
@@ -48,7 +48,7 @@ class Devices:
             "verdict": {
                 "platform": "event",
                 "name": "Verdict",
-                "event_types": codes(setup.rules, "verdicts"),
+                "event_types": sorted(codes),
             },
         }
         if listed.role == "door":

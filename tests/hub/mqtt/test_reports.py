@@ -1,7 +1,7 @@
 import pytest
 
 from hub.mqtt import fair_queue as turns
-from hub.rounds import new_round
+from hub.rounds import begin_round
 from props.gamefile import read_game
 from tests.hub.mqtt.wire import ANA, BRONZE, GOLD, Wire
 from tests.hubs import SMALL
@@ -47,7 +47,7 @@ def test_a_retained_report_is_dropped_and_a_retained_status_proves_nothing(wire)
 
 def test_a_report_of_the_last_round_is_stale(wire):
     old = wire.referee.round
-    new_round(wire.hub, read_game(SMALL))
+    begin_round(wire.referee, wire.hub.rounds, read_game(SMALL))
     assert wire.report("door-101", uid=BRONZE, game=old) == "stale"
     assert wire.referee.last_line == 0
     assert wire.published("door-202", "state")[-1]["game"] == wire.referee.round != old

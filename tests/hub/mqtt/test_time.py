@@ -85,7 +85,11 @@ def test_taps_count_in_order_though_the_hub_was_killed_just_after_first_hearing_
     if heard_in == "the last round":
         wire.do("end")
         wire.do("confirm_result")
-        assert wire.client().post("/evening/round", json={"stalker": "sam"}).json["ok"]
+        assert (
+            wire.client()
+            .post("/evening/round", json={"stalker": "sam", "playing": ["ana", "ben"]})
+            .json["ok"]
+        )
         wire.gateway.work()
         wire.do("start")
     began = wire.referee.clock.now()

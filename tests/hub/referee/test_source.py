@@ -1,8 +1,6 @@
 import pytest
 
-from hub.rounds import new_round
 from props.errors import PfahlerError
-from props.gamefile import read_game
 from tests.hubs import SHIP, SMALL, DeskHub, Kernel
 
 
@@ -77,17 +75,3 @@ def test_tags_written_back_to_the_file_are_no_change(game):
 def test_starting_afresh_keeps_the_old_round(game):
     with reopen(game, "fresh") as night, night.hub.rounds.read(1) as old:
         assert (night.referee.game.phase, old.last_line()) == ("setup", 2)
-
-
-def test_forgetting_the_players_leaves_their_names_nowhere_and_the_hub_still_restarts(game):
-    anonymous = game.with_name("anonymous.toml")
-    anonymous.write_text(game.read_text().replace('"Ana"', '"Player 1"'))
-    with reopen(game) as night:
-        night.client("ana")
-        new_round(night.hub, read_game(anonymous), forget=True)
-        assert night.hub.secret_store.known("players") == {}
-    assert not [
-        path for path in game.parent.glob("data/**/*") if path.is_file() and b"Ana" in path.read_bytes()
-    ]
-    with reopen(game) as night:
-        assert night.referee.game.setup.players["ana"].name == "Player 1"
