@@ -70,8 +70,8 @@ def test_the_forms_upload_a_roster_set_the_safety_lines_and_print(hub, browser):
     master = browser.open(hub.link(viewer("gm")))
     master.goto("/players")
     sheet = {"name": "players.csv", "mimeType": "text/csv", "buffer": "\ufeffName\r\nZoë\r\n".encode()}
-    master.get_by_label("A CSV file").set_input_files(sheet)
-    press(master, "Upload")
+    master.get_by_label("A file with").set_input_files(sheet)
+    press(master, "Import")
     expect(master.locator("#sign-ins")).to_contain_text("Zoë")
 
     master.goto("/setup")

@@ -1,0 +1,155 @@
+"""A call for help always arrives, and stays until the all-clear."""
+
+import resource
+import socket
+import sys
+from contextlib import ExitStack
+
+import pytest
+
+from hub import notices
+from hub.web import streams
+from tests.hub.web.pages.reading import words
+from tests.hubs import SHIP, SMALL, DeskHub, HubProcess, viewer
+
+# Runs the hub with these limits on open files.
+LIMITED = (
+    "import resource, runpy; resource.setrlimit(resource.RLIMIT_NOFILE, ({}, {})); "
+    "runpy.run_module('hub', run_name='__main__')"
+)
+
+
+@pytest.fixture
+def desk(tmp_path):
+    with DeskHub(SMALL, tmp_path / "data") as desk:
+        desk.do("start")
+        yield desk
+
+
+def test_a_call_that_comes_just_as_a_streams_wait_runs_out_is_sent(desk, monkeypatch):
+    def run_out_and_then_call(_):
+        monkeypatch.undo()
+        desk.do("help", player="ana")
+        desk.streams.refresh()
+        return False
+
+    stream = desk.streams.open(viewer("gm"), lambda: True)
+    events = desk.streams.events(stream, lambda: False)
+    assert b'"help":[]' in next(events)
+    monkeypatch.setattr(stream.changed, "wait", run_out_and_then_call)
+    assert next(events).startswith(b"event: ping")
+    monkeypatch.setattr(streams, "PING_S", 0)
+    assert b'"help":[{"player":"ana"' in next(events)
+
+
+def test_a_state_that_could_not_be_made_is_sent_at_the_next_turn(desk, monkeypatch):
+    stream = desk.streams.open(viewer("ben"), lambda: True)
+    desk.do("help", player="ana")
+    with monkeypatch.context() as patch:
+        patch.setattr(desk.streams.views, "of", lambda *_: 1 / 0)
+        with pytest.raises(ZeroDivisionError):
+            desk.streams.refresh()
+    desk.streams.refresh()
+    assert b'"help":[{"player":"ana"' in stream.event
+
+
+def test_a_flood_of_alerts_pushes_out_only_its_own_kind_from_the_state_and_the_page(desk):
+    for code in ("help", "cannot_store", "reader_fault"):
+        desk.hub.notices.post(code, f"The one about {code}.", "ana")
+    for number in range(2 * notices.MOST):
+        desk.hub.notices.post("bad_report", "A node babbles.", str(number))
+    codes = [alert["code"] for alert in desk.client().get("/api/state").json["alerts"]]
+    assert codes == ["help", "cannot_store", "reader_fault", *["bad_report"] * (notices.MOST - 3)]
+    page = words(desk.client().get("/"))
+    assert "The one about cannot_store." in page
+    assert "All clear, after" not in page
+    assert "The one about help." in words(desk.client().get("/journal"))
+
+
+def test_no_number_of_unstored_calls_pushes_one_out(desk):
+    for number in range(notices.MOST + 1):
+        desk.hub.notices.post("help", "Somebody calls.", str(number))
+    assert len(desk.hub.notices.standing()) == notices.MOST + 1
+
+
+def test_the_notice_of_an_unstored_call_gives_way_to_the_call_itself(desk):
+    def call():
+        return desk.client("ana").post("/api/actions", json={"do": "help", "player": "ana"}).status_code
+
+    free_the_disk = desk.fill_the_disk()
+    assert (call(), [notice["code"] for notice in desk.hub.notices.standing()]) == (503, ["help"])
+    free_the_disk()
+    assert (call(), desk.hub.notices.standing()) == (200, [])
+
+
+@pytest.mark.parametrize("hard", [256, 4096])
+def test_a_call_gets_through_900_idle_connections_with_256_open_files(tmp_path, mosquitto, hard):
+    soft, own_hard = resource.getrlimit(resource.RLIMIT_NOFILE)
+    program = [sys.executable, "-c", LIMITED.format(256, min(hard, own_hard))]
+    broker = f"mqtt://127.0.0.1:{mosquitto.address.port}"
+    with HubProcess(SMALL, tmp_path / "data", broker, program=program) as hub, ExitStack() as stack:
+        resource.setrlimit(resource.RLIMIT_NOFILE, (max(soft, min(2048, own_hard)), own_hard))
+        stack.callback(resource.setrlimit, resource.RLIMIT_NOFILE, (soft, own_hard))
+        stream = stack.enter_context(hub.open("/api/stream"))
+        for number in range(900):
+            idle = stack.enter_context(socket.create_connection(("127.0.0.1", hub.port), timeout=30))
+            if number % 2:
+                idle.sendall(b"GET / HTTP/1.1\r\nHost: half a request")
+        # Idle connections time out after two minutes, and a request here gives up well before that.
+        assert hub.do("help", player="ana")["code"] == "help"
+        assert any(b'"help":[{"player":"ana"' in line for line in stream)
+
+
+def test_the_roll_call_accounts_for_one_who_went_home_and_the_all_clear_names_the_missing(desk):
+    desk.do("quit", player="cho")
+    desk.do("help", player="ana")
+    for player in ("ana", "sam"):
+        desk.do("safe", player=player)
+    page = desk.client().get("/nodes")
+    assert "1 not in play, and not heard from Mark Cho safe" in words(page)
+    assert 'data-confirm="NOT yet safe: Ben. Not in play, and not heard from: Cho. Is the' in page.text
+
+    desk.do("safe", player="ben")
+    assert "everyone in play is safe" in words(desk.client().get("/nodes"))
+    assert desk.client("cho").get("/api/state").json["safe"] is False
+    desk.do("safe", player="cho")
+    assert desk.client("cho").get("/api/state").json["safe"] is True
+    page = desk.client().get("/nodes")
+    assert "Roll call: everyone is safe." in words(page)
+    assert 'data-confirm="Is the emergency over?"' in page.text
+
+
+def test_a_passenger_who_is_off_line_is_on_the_roll_too(tmp_path):
+    with DeskHub(SHIP, tmp_path / "data") as desk:
+        players = set(desk.referee.setup.players)
+        desk.do("help", player=min(players))
+        state = desk.client().get("/api/state").json
+        assert sorted([*state["roll_call"], *state["roll_absent"]]) == sorted(players)
+
+
+def test_once_the_game_is_over_the_staff_see_where_the_missing_were_last(desk):
+    def sees(who):
+        return "Mark Ben safe Last seen at Second floor hall" in words(desk.client(who).get("/nodes"))
+
+    desk.do("arrive", player="ben", at="hall-2")
+    desk.do("help", player="ana")
+    assert (sees("gm"), sees("host")) == (True, False)
+    desk.do("all_clear")
+    desk.do("end")
+    # The host could still undo the ending, and hunt on.
+    assert (sees("gm"), sees("host")) == (True, False)
+    desk.do("help", player="ana")
+    assert sees("host")
+    desk.do("all_clear")
+    desk.do("confirm_result")
+    assert sees("host")
+
+
+def test_an_all_clear_does_not_end_a_call_that_its_page_had_not_shown(desk):
+    desk.do("help", player="ana")
+    stamp = (
+        desk.client().get("/nodes").text.partition("all_clear")[2].partition('data-for="')[2].split('"')[0]
+    )
+    desk.do("help", player="ben")
+    late = desk.client().post("/api/actions", json={"do": "all_clear"}, headers={"Pfahler-Drawn-For": stamp})
+    assert (late.status_code, len(desk.referee.snapshot().calls)) == (409, 2)
