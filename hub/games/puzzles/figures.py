@@ -31,14 +31,15 @@ class Team(NamedTuple):
     played_s: float
     hints: int
     score_s: float | None
+    in_overtime: bool
     attempts: dict[str, Attempt]
 
 
 class Summary(NamedTuple):
     teams: int
     won: int
+    won_in_overtime: int
     median_win_s: float | None
-    best_score_s: float | None
     mean_hints: float | None
 
 
@@ -66,7 +67,17 @@ def team_of(number: int, began: datetime, game: Play) -> Team | None:
         return None
     attempts = {p: _attempt(game, p) for p in game.setup.puzzles if game.state_of(p) != "waiting"}
     name = tally.team or f"Team {number}"
-    return Team(number, began, name, tally.result or "ended", game.played, tally.hints, game.score, attempts)
+    return Team(
+        number,
+        began,
+        name,
+        tally.result or "ended",
+        game.played,
+        tally.hints,
+        game.score,
+        tally.past_limit,
+        attempts,
+    )
 
 
 def summary(teams: Sequence[Team]) -> Summary:
@@ -74,8 +85,8 @@ def summary(teams: Sequence[Team]) -> Summary:
     return Summary(
         len(teams),
         len(winners),
+        sum(team.in_overtime for team in winners),
         _median([team.played_s for team in winners]),
-        min((team.score_s or 0 for team in winners), default=None),
         mean(team.hints for team in teams) if teams else None,
     )
 
@@ -128,10 +139,10 @@ def puzzle_rows(room: Room, teams: Sequence[Team]) -> Iterator[list[Cell]]:
 
 
 def _attempt(game: Play, puzzle: str) -> Attempt:
-    solved, effort = game.solved.get(puzzle), game.effort(puzzle)
+    solved, hints, wrong = game.solved.get(puzzle), game.hints_used(puzzle), game.effort(puzzle).wrong
     opened_s = (solved or game.open[puzzle]).opened_s
     seconds = None if opened_s is None else round((solved.solved_s if solved else game.played) - opened_s, 3)
-    return Attempt(seconds, solved is not None, bool(solved and solved.by_hand), effort.hints, effort.wrong)
+    return Attempt(seconds, solved is not None, bool(solved and solved.by_hand), hints, wrong)
 
 
 def _figures(room: Room, name: str, teams: Sequence[Team]) -> PuzzleFigures:

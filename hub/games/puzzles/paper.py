@@ -13,7 +13,6 @@ from hub.games.puzzles.rules.solution import in_words
 from hub.printing.pen import BOLD, GREY, Box, Pen
 from hub.printing.press import Links, bullets, safety_strip
 from hub.printing.sheets import FULL, HALF, TALL, Card
-from hub.rules.telling import clock
 from hub.rules.verdict import sentence
 
 LABEL, CLUE, TEAM_CARD = 90, 180, 240
@@ -76,10 +75,10 @@ class RoomCards:
         room = self.room
         _frame(pen, FULL, TEAM_CARD)
         pen.text(room.title, Box(22, 194, 370, 32), 26, BOLD, "left", BRONZE)
-        pen.text(f"For {room.players[player].name}", Box(22, 180, 370, 14), 11, align="left", colour=GREY)
-        cost = f" Each adds {clock(room.hint_penalty_s)} to your score." if room.hint_penalty_s else ""
+        pen.text(room.name_of(player, "players"), Box(22, 180, 370, 14), 11, align="left", colour=GREY)
+        cost = f" Each adds {_spell(room.hint_penalty_s)} to your score." if room.hint_penalty_s else ""
         told = (
-            f"You have {clock(room.limit_s)} to solve it." if room.limit_s else "Take as long as you need.",
+            f"You have {_spell(room.limit_s)} to solve it." if room.limit_s else "Take as long as you need.",
             "Scan the code to type answers on your phone.",
             f"You can ask for a hint there too.{cost}",
             "Nothing needs force, and the way out is never locked.",
@@ -130,6 +129,11 @@ class RoomCards:
             pen.text(text, Box(18, y + 3, width, _lines(text) * LINE + 1), 11, align="left", top=True)
             for column in range(ticks):
                 pen.canvas.rect(FULL - 14 - (column + 1) * TICK, y + 4, 11, 11)
+
+
+def _spell(seconds: float) -> str:
+    count, unit = (seconds, "second") if seconds % 60 else (seconds / 60, "minute")
+    return f"{count:g} {unit}{'s' * (count != 1)}"
 
 
 def _lines(text: str) -> int:

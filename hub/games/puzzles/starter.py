@@ -1,17 +1,34 @@
 """A first room, which can be won as it is, for as many nodes as the organiser has."""
 
+from importlib.resources import files
+
 import click
 
 from hub.starter import Starter
+from props.errors import InvalidInputError
+from props.gamefile.edits import rewrite
 from props.gamefile.starter import SAFETY, lines_of
 from props.gamefile.writing import written
 
 USUAL_NODES = 2
 MOST_IDOLS = 3
+SAMPLES = {"idols": "sample.toml", "lighthouse": "lighthouse.toml"}
 
 
-def starter(title: str | None, players: int, nodes: int | None, minutes: int = 60) -> str:
+def starter(
+    title: str | None, players: int, nodes: int | None, minutes: int | None = None, sample: str | None = None
+) -> str:
     """The text of the file. A room has one team, so it lists no players."""
+    if sample is None:
+        return _first_room(title, nodes, minutes or 60)
+    if nodes is not None:
+        raise InvalidInputError("A sample has its own nodes. Leave out --nodes or --sample.")
+    text = files("hub.games.puzzles").joinpath(SAMPLES[sample]).read_text(encoding="utf-8")
+    changes = {"title": title, "limit_s": minutes and minutes * 60}
+    return rewrite(text, {key: value for key, value in changes.items() if value})
+
+
+def _first_room(title: str | None, nodes: int | None, minutes: int) -> str:
     count = USUAL_NODES if nodes is None else nodes
     stations = [*(f"pedestal-{n}" for n in range(1, count)), "chest"][:count]
     pedestals = (stations[:-1] or stations)[:MOST_IDOLS]
@@ -78,6 +95,11 @@ STARTER = Starter(
             type=click.IntRange(1, 10_000),
             metavar="N",
             help="For Puzzles: the time limit.  [default: 60]",
-        )
+        ),
+        click.Option(
+            ["--sample"],
+            type=click.Choice(list(SAMPLES), case_sensitive=False),
+            help="For Puzzles: begin with a copy of this room.",
+        ),
     ],
 )

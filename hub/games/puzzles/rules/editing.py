@@ -32,7 +32,7 @@ def _terms(puzzle: Puzzle) -> object:
 
 def _forget_what_is_gone(game: Play) -> None:
     setup = game.setup
-    for of_puzzles in (game.open, game.solved, game.progress, game.lapses, game.efforts):
+    for of_puzzles in (game.open, game.solved, game.progress, game.lapses, game.efforts, game.hinted):
         for puzzle in sorted(of_puzzles.keys() - setup.puzzles.keys()):
             of_puzzles.remove(puzzle)
     for of_nodes in (game.holdings, game.contacts):

@@ -18,6 +18,7 @@ __all__ = ["Puzzles", "sensing"]
 
 class Puzzles(Play):
     actions = actions
+    never_backdated = frozenset({"answer", "ask_hint"})
     indicator_groups = indicators.GROUPS
 
     def follow_setup(self, before: Room | None) -> None:

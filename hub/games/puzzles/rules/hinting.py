@@ -1,7 +1,7 @@
 """Hints: a puzzle's next one, one that the game master types, and the team's wish for one."""
 
 from hub.games.puzzles.rules.play import Play, PuzzleId, actions
-from hub.games.puzzles.rules.rows import Request
+from hub.games.puzzles.rules.rows import Hinted, Request
 from hub.rules.actions import PlayerId, Text
 from hub.rules.game import ONLY
 from hub.rules.rows import Hint, Moment
@@ -22,8 +22,7 @@ def next_hint(game: Play, puzzle: PuzzleId) -> Verdict:
         return NOT_RUNNING
     if (text := unused_hint(game, puzzle)) is None:
         return refuse("no_hint", f"{game.called(puzzle)} has no more hints. Type one.")
-    effort = game.effort(puzzle)
-    game.efforts.put(puzzle, effort._replace(hints=effort.hints + 1))
+    game.hinted.put(puzzle, Hinted(game.hints_used(puzzle) + 1))
     return _give(game, text)
 
 
@@ -42,7 +41,7 @@ def ask_hint(game: Play) -> Verdict:
 
 def unused_hint(game: Play, puzzle: str) -> str | None:
     """The hint that `next_hint` would give."""
-    hints, used = game.setup.puzzles[puzzle].hints, game.effort(puzzle).hints
+    hints, used = game.setup.puzzles[puzzle].hints, game.hints_used(puzzle)
     return hints[used] if used < len(hints) else None
 
 

@@ -6,6 +6,7 @@ from hub.games.puzzles.model import Room
 from hub.games.puzzles.rules.rows import (
     Contact,
     Effort,
+    Hinted,
     Holding,
     Lapse,
     Opened,
@@ -37,6 +38,7 @@ class Play(Game[Room]):
         self.progress = self.table("progress", Progress)
         self.lapses = self.table("lapses", Lapse)
         self.efforts = self.table("efforts", Effort)
+        self.hinted = self.table("hinted", Hinted)
         self.holdings = self.table("holdings", Holding)
         self.contacts = self.table("contacts", Contact)
         self.requests = self.table("requests", Request)
@@ -63,6 +65,9 @@ class Play(Game[Room]):
 
     def effort(self, puzzle: str) -> Effort:
         return self.efforts.get(puzzle, _NO_EFFORT)
+
+    def hints_used(self, puzzle: str) -> int:
+        return self.hinted[puzzle].used if puzzle in self.hinted else 0
 
     def progress_of(self, puzzle: str) -> Progress:
         return self.progress.get(puzzle, _NO_PROGRESS)

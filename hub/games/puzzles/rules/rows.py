@@ -28,8 +28,11 @@ class Lapse(NamedTuple):
     last_s: float
 
 
+class Hinted(NamedTuple):
+    used: int
+
+
 class Effort(NamedTuple):
-    hints: int = 0
     wrong: int = 0
     guessed: tuple[float, ...] = ()
     """The `t` of the latest wrong answers."""

@@ -91,7 +91,7 @@ def _puzzle(game: Play, name: str) -> dict[str, Any]:
         "opened_s": opened.opened_s if opened else None,
         "solved_s": solved.solved_s if solved else None,
         "by_hand": bool(solved and solved.by_hand),
-        "hints_used": effort.hints,
+        "hints_used": game.hints_used(name),
         "next_hint": unused_hint(game, name),
         "wrong": effort.wrong,
     }

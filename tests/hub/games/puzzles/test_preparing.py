@@ -1,17 +1,23 @@
 """`new`, `rehearse` and `print`."""
 
 import json
+import re
 
 import pytest
 from click.testing import CliRunner
 
 from hub.app.commands import main
-from hub.games.puzzles import rehearsal
+from hub.games.puzzles import SPEC, rehearsal
+from hub.games.puzzles.model import KEYS_OF_KIND, Device, Output, Prop, Puzzle, Room, Screen
 from hub.printing import print_game
 from hub.referee.replay import Replay
-from props.gamefile import read_game
+from hub.rules import common
+from props.gamefile import GameFile, parse_game, read_game
+from tests.docs.pages import blocks, text_of
 from tests.hub.games.puzzles.rooms import LIGHTHOUSE, SAMPLE, idols, read
 from tests.hub.printing.paper import scans, texts
+
+MODELS = (Room, Screen, Prop, Puzzle, Output, Device)
 
 
 def run(*words):
@@ -62,6 +68,30 @@ def test_a_rehearsal_tells_of_a_puzzle_that_solves_itself_and_one_out_of_reach()
 
 def test_a_quick_sequence_is_played_quickly():
     assert rehearsed(idols(puzzles={"chant": {"within_s": 0.2}}))["won"] == 10
+
+
+def test_a_sample_is_copied_with_a_title_of_ones_own(tmp_path):
+    assert (
+        run("new", tmp_path, "--rules", "puzzles", "--sample", "Lighthouse", "--title", "Mine").exit_code == 0
+    )
+    assert read_game(tmp_path / "game.toml").game.document() == read(LIGHTHOUSE).document() | {
+        "title": "Mine"
+    }
+
+
+def test_the_manuals_recipes_make_a_room_that_can_be_won():
+    room = parse_game("\n".join(blocks("puzzles.md", "toml")), "puzzles.md").game
+    assert {puzzle.kind for puzzle in room.puzzles.values()} == set(KEYS_OF_KIND)
+    assert rehearsed(room)["won"] == 10
+
+
+def test_the_manual_has_every_key_action_and_code():
+    keys = [field.alias or name for model in MODELS for name, field in model.model_fields.items()]
+    words = {*keys, *SPEC.game.actions, *SPEC.codes.verdicts, *SPEC.codes.alerts}
+    shared = {*GameFile.model_fields, *common.actions}
+    assert {
+        word for word in words - shared if not re.search(rf"`[\w.]*\b{word}\b", text_of("puzzles.md"))
+    } == set()
 
 
 def printed(room, only=()):
