@@ -78,6 +78,8 @@ class Maintenance:
         self._tell("secrets_restored", self._secret_store.repaired)
 
     def back_up(self) -> None:
+        with suppress(PfahlerError):  # Whatever stops this is told by the backup, or as the referee's fault.
+            self._referee.save_snapshot()
         try:
             with self._rounds.changing:
                 Backups(self._rounds).make(self._referee.round_number)

@@ -1,6 +1,7 @@
 """The hub's side of the protocol in docs/mqtt.md."""
 
 import secrets
+from collections.abc import Iterable
 from contextlib import suppress
 from functools import cache
 from typing import Any
@@ -25,7 +26,7 @@ from hub.notices import Notices
 from hub.referee.live import Referee
 from hub.referee.transaction import Transaction
 from hub.rules.verdict import Verdict, refuse
-from hub.storage.store import StorageError
+from hub.storage.errors import StorageError
 from props import protocol
 from props.broker import BrokerAddress
 from props.errors import InvalidInputError, quoted, suggestion
@@ -58,6 +59,10 @@ class Gateway:
     def show(self, node: str, show: dict[str, Any], name: str = "show") -> None:
         """Have a node play a signal once. From any thread."""
         self.link.publish(self.names.node(node, "show"), protocol.encode({"flash": name, "show": show}))
+
+    def repeat_states(self, nodes: Iterable[str]) -> None:
+        """Send these nodes their states again. On the link's thread."""
+        self._states.publish_again(nodes)
 
     def save_clocks(self) -> None:
         """Store the hub's time and the nodes'. From any thread. Raises StorageError."""

@@ -13,7 +13,7 @@ from hub.referee.transaction import Arrival, Transaction
 from hub.rules.game import Game
 from hub.rules.telling import tell
 from hub.rules.verdict import Input, Verdict, refuse
-from hub.storage.store import StorageError
+from hub.storage.errors import StorageError
 from props.errors import quoted
 
 log = logging.getLogger("pfahler")

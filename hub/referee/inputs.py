@@ -11,7 +11,9 @@ MAX_INPUT = 2 * 2**20
 
 def parse_input(written: str | bytes) -> Input:
     if len(written) > MAX_INPUT:
-        raise InvalidInputError(f"it is over {MAX_INPUT // 2**20} MB long, which is the limit for one input.")
+        raise InvalidInputError(
+            f"it is over {MAX_INPUT // 2**20} MiB long, which is the limit for one input."
+        )
     try:
         given = from_json(written, allow_inf_nan=False)
     except (ValueError, TypeError) as error:

@@ -16,7 +16,8 @@ from hub.rules.game import Game
 from hub.rules.verdict import Input, Verdict
 from hub.storage import history
 from hub.storage.entry import Entry
-from hub.storage.store import Held, Journal, StorageError
+from hub.storage.errors import StorageError
+from hub.storage.store import Held, Journal
 from props.gamefile import GameFile
 
 Result = TypeVar("Result")
@@ -90,7 +91,7 @@ class Referee:
 
     def query_journal(self, read: Callable[[Journal], Result]) -> Result:
         """Return `read(journal)`, which must be a finished value and no iterator. No tap waits for it."""
-        with self._reader_lock, self.journal.reading():
+        with self._reader_lock:
             return read(self.journal.reader)
 
     def transact(self, work: Callable[[Transaction], Result]) -> Result:
@@ -158,6 +159,18 @@ class Referee:
             with self._game_lock:
                 self.on_round_begun.emit(RoundBegun(self.round, journal.opened_t))
 
+    def save_snapshot(self) -> None:
+        """Store a snapshot of the rows, if that will speed a restart up. Raises StorageError."""
+        with self.query_journal(Journal.frozen) as journal:
+            snapshot = history.next_snapshot(journal)
+
+        def save(transaction: Transaction) -> None:
+            if self.journal.path == journal.path:
+                transaction.save_facts(snapshot=snapshot)
+
+        if snapshot:
+            self.transact(save)
+
     def sync_mark(self) -> None:
         """Put on the disk the mark of how far the hub has answered. No tap waits for it."""
         self.journal.mark.sync()
@@ -207,7 +220,7 @@ class Referee:
             if self.journal.write():
                 self.fault = None
         except BaseException as error:
-            self.journal.discard_staged()
+            self.journal.writer.discard()
             with self._game_lock:
                 while self._unstored:
                     self._timeline.retract(self._unstored.pop())

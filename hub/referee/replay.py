@@ -14,7 +14,7 @@ from hub.storage.entry import Entry
 from props.errors import InvalidInputError, quoted
 from props.gamefile import GameFile
 
-MAX_BYTES = 128 * 2**20
+MAX_BYTES = 150 * 10**6
 MAX_LINES = 1_000_000
 MAX_T = 1e10
 # A file in reverse order takes the square of its length, so going back has a budget.

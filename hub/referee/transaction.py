@@ -45,7 +45,7 @@ class Transaction:
     @property
     def journal(self) -> Journal:
         """The journal to read, with this transaction's lines in it."""
-        self._journal.apply_staged()
+        self._journal.writer.apply()
         return self._journal
 
     def snapshot(self) -> Game[Any]:
@@ -56,7 +56,7 @@ class Transaction:
 
     def find(self, key: str | None) -> Entry | None:
         """The entry of the input that had this key, if there was one."""
-        line = key and (self._lines_by_key.get(key) or self._journal.line_of(key))
+        line = key and (self._lines_by_key.get(key) or self._journal.writer.keys.line_of(key))
         return self._timeline.entry(line) if line else None
 
     def submit(

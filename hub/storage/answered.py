@@ -42,8 +42,8 @@ class AnsweredMark:
                 return answered
         return Answered()
 
-    def write(self, answered: Answered) -> None:
-        """Move the mark. A failure is only logged, since what it speaks of is already stored."""
+    def write(self, answered: Answered) -> bool:
+        """Move the mark, and return whether that worked. It never raises: the lines are already stored."""
         try:
             if self._descriptor is None:
                 flags = os.O_WRONLY | os.O_CREAT | getattr(os, "O_BINARY", 0)
@@ -52,6 +52,8 @@ class AnsweredMark:
             os.write(self._descriptor, _encode(answered))
         except OSError as error:
             log.debug("%s cannot be written (%s).", self.path, error)
+            return False
+        return True
 
     def sync(self) -> None:
         """Put the mark on the disk. From any thread; no tap waits for it."""

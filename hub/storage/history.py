@@ -1,9 +1,8 @@
 """A stored game as it was, from its changes alone. No rule is run, so it opens as it ended."""
 
 from collections.abc import Iterator
-from itertools import chain
 from math import inf
-from typing import Any
+from typing import Any, NamedTuple
 
 from pydantic_core import from_json
 
@@ -15,23 +14,46 @@ from props.gamefile import parse_game
 
 BEGINNING = (-inf, 0)
 END = (inf, 0)
+SNAPSHOT_EVERY = 3000
+LEFT_OUT = 1000
+"""How many of the newest lines a snapshot leaves out, so that few corrections reach back into it."""
+
+
+class Snapshot(NamedTuple):
+    """Every row as it stood before some `t`, so that a restart reads only the changes from there on."""
+
+    before_t: float
+    last_line: int
+    """The journal's, when this was taken."""
+    first_left: int
+    """The lowest line that it leaves out."""
+    rows: list[tuple[str, str, Any]]
 
 
 def reopen(journal: Journal) -> Game[Any]:
     """The game as it stands after the last entry."""
     with journal.reading():
         game = _blank(journal)
-        rows = {}
-        for changes in chain([journal.fact("opening")], journal.all_changes()):
-            for table, key, _, new in from_json(changes):
-                rows[table, key] = new
+        snapshot = _snapshot(journal)
+        rows = _rows_before(journal, snapshot, inf)
         for (table, key), row in rows.items():
             game.restore(table, key, game.tables[table].read_row(row))
         for entry in journal.noted():
             keep_for_good(game, entry)
-        last = journal.order_from_end(0)
-        game.t = last[0] if last else journal.fact("opened_t")
+        game.t = journal.latest_t(after=snapshot.first_left - 1)
+        if game.t == -inf:
+            game.t = journal.opened_t
         return game
+
+
+def next_snapshot(journal: Journal) -> Snapshot | None:
+    """A newer snapshot to store as the fact `snapshot`, if one is worth it. The journal must be frozen."""
+    with journal.reading():
+        old, last_line = _snapshot(journal), journal.last_line()
+        if last_line - old.last_line < SNAPSHOT_EVERY or not (cut := journal.order_from_end(LEFT_OUT)):
+            return None
+        rows = [(*place, row) for place, row in _rows_before(journal, old, cut[0]).items() if row is not None]
+        return Snapshot(cut[0], last_line, journal.first_line_from(cut[0]), rows)
 
 
 def opening(journal: Journal) -> Game[Any]:
@@ -75,6 +97,27 @@ def keep_for_good(game: Game[Any], entry: Entry) -> None:
     for given in entry.ids:
         kind, _, number = given.rpartition("-")
         game.minted[kind] = max(game.minted.get(kind, 0), int(number))
+
+
+def _snapshot(journal: Journal) -> Snapshot:
+    """The stored snapshot, or the opening if an undo or a late report has reached back into that."""
+    if stored := journal.fact("snapshot"):
+        snapshot = Snapshot(*stored)
+        since = journal.revised_since(snapshot.last_line, snapshot.before_t)
+        if since is None or since >= snapshot.before_t:
+            return snapshot
+    return Snapshot(
+        -inf, 0, 1, [(table, key, new) for table, key, _, new in from_json(journal.fact("opening"))]
+    )
+
+
+def _rows_before(journal: Journal, snapshot: Snapshot, t: float) -> dict[tuple[str, str], Any]:
+    """Each row as JSON, by table and key, after all that happened before `t`. None is a removed row."""
+    rows = {(table, key): row for table, key, row in snapshot.rows}
+    for changes in journal.changes_between(snapshot.before_t, t, snapshot.first_left):
+        for table, key, _, new in from_json(changes):
+            rows[table, key] = new
+    return rows
 
 
 def _blank(journal: Journal) -> Game[Any]:

@@ -6,10 +6,12 @@ from pathlib import Path
 
 from hub.storage.atomic_files import delete, write_whole
 from hub.storage.backups import Backups
+from hub.storage.entry import COLUMNS
 from hub.storage.errors import DamagedJournalError
 from hub.storage.rounds import Rounds
 from hub.storage.secret_store import SECRETS, SecretStore
 from hub.storage.store import Journal
+from hub.storage.writer import FACT, HOLD, INSERT, REVISE, SHIFT
 from props.errors import PfahlerError
 
 GAME = "game.toml"
@@ -116,7 +118,7 @@ class RunningCopy:
             self._writer = self._writer_for(number, original)
             self._latest_t = self._writer.latest_t()
         had = self._writer.last_line()
-        self._writer.stage_news_of(original, self._latest_t)
+        _stage_news(self._writer, original, self._latest_t)
         self._writer.write()
         self._latest_t = max(self._latest_t, self._writer.latest_t(after=had))
 
@@ -132,7 +134,7 @@ class RunningCopy:
             writer = Journal(path)
         with ExitStack() as on_failure:
             on_failure.callback(writer.close)
-            if not writer.is_beginning_of(original):
+            if not _is_beginning(writer, original):
                 raise _gone_on_error()
             writer.begin_writing()
             on_failure.pop_all()
@@ -150,6 +152,27 @@ class RunningCopy:
         if self._writer:
             self._writer.close()
         self._writer = None
+
+
+def _stage_news(copy: Journal, original: Journal, latest_t: float) -> None:
+    """Stage all that the copy lacks of a frozen journal. `latest_t` is the copy's highest `t`."""
+    has, stage = copy.last_line(), copy.writer.stage
+    stage(INSERT, original.rows(f"SELECT {COLUMNS} FROM entries WHERE line > ? ORDER BY line", has))
+    if (since := original.revised_since(has, latest_t)) is not None:
+        query = "SELECT ok, code, message, notes, changes, line FROM entries WHERE t >= ? AND line <= ?"
+        stage(REVISE, original.rows(query, since, has))
+    # A snapshot is large, and the copy opens without it.
+    for statement, table in ((FACT, "facts WHERE name != 'snapshot'"), (SHIFT, "boots"), (HOLD, "held")):
+        query = f"SELECT * FROM {table}"
+        stage(statement, list(set(original.rows(query)) - set(copy.rows(query))))
+
+
+def _is_beginning(copy: Journal, original: Journal) -> bool:
+    """Whether the original is of the same round, and has all that the copy has."""
+    query, last = "SELECT t, sender, key, input FROM entries WHERE line = ?", copy.last_line()
+    return copy.fact("round") == original.fact("round") and copy.rows(query, last) == original.rows(
+        query, last
+    )
 
 
 def _content(path: Path) -> bytes | None:

@@ -2,7 +2,7 @@
 
 import sqlite3
 from collections.abc import Iterator, Mapping, Sequence
-from contextlib import closing, contextmanager, suppress
+from contextlib import contextmanager
 from copy import copy
 from importlib.resources import files
 from pathlib import Path
@@ -12,33 +12,13 @@ from pydantic_core import from_json, to_json
 
 from hub.rules.game import Game
 from hub.rules.verdict import Input
+from hub.storage import database
 from hub.storage.answered import Answered, AnsweredMark, missing_lines
-from hub.storage.atomic_files import drafting, make_folder
 from hub.storage.entry import COLUMNS, Entry, from_row, to_row
 from hub.storage.errors import DamagedJournalError
 from hub.storage.errors import StorageError as StorageError
-from hub.storage.keys import Keys
+from hub.storage.writer import FACT, HOLD, INSERT, REVISE, SHIFT, Writer, fact_rows
 from props.errors import PfahlerError
-
-FORMAT = 1
-APPLICATION_ID = int.from_bytes(b"PFAH")
-
-SYNCED = "PRAGMA synchronous = FULL; PRAGMA fullfsync = ON; PRAGMA checkpoint_fullfsync = ON"
-# A short log is soon written over in place, which syncs faster than a file that grows.
-FOR_WRITING = f"{SYNCED}; PRAGMA journal_mode = WAL; PRAGMA wal_autocheckpoint = 200"
-INSERT = f"INSERT INTO entries ({COLUMNS}) VALUES (?,?,?,?,?,?,?,?,?,?)"
-REVISE = "UPDATE entries SET (ok, code, message, notes, changes) = (?,?,?,?,?) WHERE line = ?"
-FACT = "REPLACE INTO facts VALUES (?, ?)"
-SHIFT = "REPLACE INTO boots (node, boot, shift) VALUES (?,?,?)"
-HOLD = "REPLACE INTO held (id, key, node, input, heard, ruling) VALUES (?,?,?,?,?,?)"
-# JSON text never holds a zero byte.
-_ZEROED = "instr(CAST({0} AS BLOB), x'00')"
-BROKEN_VALUE = f"""
-    SELECT 'its ' || name FROM facts WHERE {_ZEROED.format("value")}
-    UNION ALL SELECT 'line ' || line FROM entries
-    WHERE {_ZEROED.format("input")} OR {_ZEROED.format("notes")} OR {_ZEROED.format("changes")}
-    UNION ALL SELECT 'a line' WHERE (SELECT count(*) FROM entries) != (SELECT max(line) FROM entries)
-"""
 
 Shifts = Mapping[tuple[str, str], float]
 
@@ -62,14 +42,14 @@ class Journal:
         self.path = path
         self.mark = AnsweredMark(path)
         self._reader: Journal | None = None
-        self._staged: list[tuple[str, list[tuple[Any, ...]]]] = []
-        self._applied = 0
-        self._staged_keys: list[tuple[str, int]] = []
+        self._writer: Writer | None = None
+        with self.reading():
+            database.finish_switch_to_log(path)
         # Look before opening to write: closing a writer would fold its log into a damaged file.
-        self._db = self._connect("ro")
+        self._db = database.connect(path, "ro")
         try:
             with self.reading():
-                self._examine()
+                database.examine(self._db, path)
                 self.opened_t: float = self.fact("opened_t")
                 if not may_lack_lines and (lost := self.lacks()):
                     raise DamagedJournalError(path, f"it lacks {lost}, which the hub had answered")
@@ -80,22 +60,22 @@ class Journal:
     def begin_writing(self) -> None:
         """Connect anew as the writer, also after `close`. The file is not examined a second time."""
         self.close()
-        self._db = self._connect("rw")
-        try:
-            self._db.executescript(FOR_WRITING)
-        except sqlite3.Error as error:
-            raise StorageError.writing(self.path, error) from error
+        self._db = database.connect(self.path, "rw")
         with self.reading():
-            self._keys = Keys(self._db)
-            self._answered = self._staged_answered = self._has()
+            self._writer = Writer(self._db, self.path, self._has())
+
+    @property
+    def writer(self) -> Writer:
+        if self._writer is None:
+            raise RuntimeError("This journal is open only for reading.")
+        return self._writer
 
     @staticmethod
     def create(path: Path, facts: Mapping[str, Any]) -> None:
-        """The file appears whole or not at all, so an empty one is always a damaged one."""
-        with _drafting(path) as db:
+        """Make a journal. It appears whole or not at all, so an empty one is always a damaged one."""
+        with database.creating(path) as db:
             db.executescript(files(__package__).joinpath("schema.sql").read_text())
-            db.executemany(FACT, _fact_rows(facts))
-            db.commit()
+            db.executemany(FACT, fact_rows(facts))
 
     def __enter__(self) -> Self:
         return self
@@ -109,7 +89,8 @@ class Journal:
             self._reader.close()
             self._reader = None
         self._db.close()
-        self.mark.close()
+        if self._writer:
+            self._writer.close()
 
     @property
     def reader(self) -> "Journal":
@@ -126,7 +107,7 @@ class Journal:
 
     def freeze(self) -> None:
         """Go on seeing the journal as it is now, whatever a writer adds, until this is closed."""
-        self._rows("BEGIN")
+        self.rows("BEGIN")
         self.last_line()
 
     def lacks(self) -> str | None:
@@ -147,12 +128,12 @@ class Journal:
 
     def fact(self, name: str) -> Any:
         """A JSON value that is stored by name, or None."""
-        rows = self._rows("SELECT value FROM facts WHERE name = ?", name)
+        rows = self.rows("SELECT value FROM facts WHERE name = ?", name)
         with self.reading():
             return from_json(rows[0][0]) if rows else None
 
     def last_line(self) -> int:
-        return int(self._rows("SELECT coalesce(max(line), 0) FROM entries")[0][0])
+        return int(self.rows("SELECT coalesce(max(line), 0) FROM entries")[0][0])
 
     def entries(self, after: int = 0, limit: int = -1) -> Iterator[Entry]:
         """In the order of arrival."""
@@ -165,10 +146,6 @@ class Journal:
 
     def entry(self, line: int) -> Entry | None:
         return next(self._select("WHERE line = ?", line), None)
-
-    def line_of(self, key: str) -> int | None:
-        """The stored line that has this key. For the writer alone."""
-        return self._keys.line_of(key)
 
     def noted(self) -> Iterator[Entry]:
         """The entries that hold ids or alerts of their own."""
@@ -186,29 +163,33 @@ class Journal:
         # Read from the newest line, nearly every row can be passed over without sorting it.
         newest_first = "SELECT t, line FROM entries ORDER BY line DESC LIMIT -1"
         query = f"SELECT t, line FROM ({newest_first}) ORDER BY t DESC, line DESC LIMIT 1 OFFSET ?"
-        return next(iter(self._rows(query, count)), None)
+        return next(iter(self.rows(query, count)), None)
 
-    def all_changes(self) -> Iterator[str]:
-        query = "SELECT changes FROM entries WHERE changes IS NOT NULL ORDER BY t, line"
-        return (changes for (changes,) in self._db.execute(query))
+    def changes_between(self, since: float, before: float, first_line: int) -> Iterator[str]:
+        """The changes in that span of `t`, from `first_line` on, as JSON and in the order of time."""
+        query = """SELECT changes FROM entries
+            WHERE line >= ? AND t >= ? AND t < ? AND changes IS NOT NULL ORDER BY t, line"""
+        return (changes for (changes,) in self._db.execute(query, (first_line, since, before)))
+
+    def first_line_from(self, t: float) -> int:
+        """The lowest line that counts at `t` or later. There must be one."""
+        return int(self.rows("SELECT min(line) FROM entries WHERE t >= ?", t)[0][0])
 
     def latest_t(self, after: int = 0) -> float:
         """The highest `t` of the lines after this one, or minus infinity."""
-        return float(self._rows("SELECT coalesce(max(t), -9e999) FROM entries WHERE line > ?", after)[0][0])
+        return float(self.rows("SELECT coalesce(max(t), -9e999) FROM entries WHERE line > ?", after)[0][0])
 
     def last_times(self) -> dict[str, float]:
         """The latest `t` of each sender."""
-        return dict(self._rows("SELECT sender, max(t) FROM entries GROUP BY sender"))
+        return dict(self.rows("SELECT sender, max(t) FROM entries GROUP BY sender"))
 
     def shifts(self) -> dict[tuple[str, str], float]:
-        return {(node, boot): shift for node, boot, shift in self._rows("SELECT * FROM boots")}
+        return {(node, boot): shift for node, boot, shift in self.rows("SELECT * FROM boots")}
 
     def held(self) -> list[Held]:
-        rows = self._db.execute("SELECT id, key, node, input, heard, ruling FROM held ORDER BY id")
-        return [
-            Held(id_, key, node, from_json(given), heard, ruling)
-            for id_, key, node, given, heard, ruling in rows
-        ]
+        rows = self.rows("SELECT id, key, node, input, heard, ruling FROM held ORDER BY id")
+        with self.reading():
+            return [Held(*row)._replace(input=from_json(row[3])) for row in rows]
 
     def stage(
         self,
@@ -220,51 +201,27 @@ class Journal:
         held: Sequence[Held] = (),
     ) -> None:
         """Add to what the next `write` stores. If this raises, nothing was added."""
-        statements: list[tuple[str, list[tuple[Any, ...]]]] = []
-        if new:
-            statements.append((INSERT, [to_row(entry) for entry in new]))
-        if revised:
-            statements.append((REVISE, [(*to_row(entry)[5:], entry.line) for entry in revised]))
+        statements = [(INSERT, [to_row(entry) for entry in new])]
+        if revised or facts or shifts or held:
+            statements += [
+                (REVISE, [(*to_row(entry)[5:], entry.line) for entry in revised]),
+                (FACT, list(fact_rows(facts or {}))),
+                (SHIFT, [(*boot, shift) for boot, shift in (shifts or {}).items()]),
+                (HOLD, [(*report[:3], to_json(report.input).decode(), *report[4:]) for report in held]),
+            ]
+        for statement, rows in statements:
+            self.writer.stage(statement, rows)
+
+    def write(self, *, facts: Mapping[str, Any] | None = None) -> bool:
+        """Store all that is staged, and these facts: see `Writer.write`."""
         if facts:
-            statements.append((FACT, _fact_rows(facts)))
-        if shifts:
-            statements.append((SHIFT, [(*boot, shift) for boot, shift in shifts.items()]))
-        if held:
-            statements.append((HOLD, [(*r[:3], to_json(r.input).decode(), *r[4:]) for r in held]))
-        self._staged += statements
-        if new or held:
-            lines, reports = self._staged_answered
-            self._staged_answered = Answered(
-                new[-1].line if new else lines, max([reports, *(report.id for report in held)])
-            )
-        self._staged_keys += [(entry.key, entry.line) for entry in new if entry.key]
-
-    def stage_news_of(self, original: "Journal", latest_t: float) -> None:
-        """Stage all that this copy lacks of a frozen journal. `latest_t` is the highest `t` here."""
-        has = self.last_line()
-        new = original._rows(f"SELECT {COLUMNS} FROM entries WHERE line > ? ORDER BY line", has)
-        statements = [(INSERT, new)]
-        if (since := original.revised_since(has, latest_t)) is not None:
-            query = "SELECT ok, code, message, notes, changes, line FROM entries WHERE t >= ? AND line <= ?"
-            statements.append((REVISE, original._rows(query, since, has)))
-        for statement, table in ((FACT, "facts"), (SHIFT, "boots"), (HOLD, "held")):
-            rows = set(original._rows(f"SELECT * FROM {table}")) - set(self._rows(f"SELECT * FROM {table}"))
-            statements.append((statement, list(rows)))
-        self._staged += [(statement, rows) for statement, rows in statements if rows]
-        self._staged_keys += [(row[3], row[0]) for row in new if row[3]]
-        self._staged_answered = original._has()
-
-    def is_beginning_of(self, other: "Journal") -> bool:
-        """Whether the other journal is of this round, and has all that this one has."""
-        query, last = "SELECT t, sender, key, input FROM entries WHERE line = ?", self.last_line()
-        return self.fact("round") == other.fact("round") and self._rows(query, last) == other._rows(
-            query, last
-        )
+            self.stage(facts=facts)
+        return self.writer.write()
 
     def revised_since(self, line: int, latest_t: float) -> float | None:
         """The earliest `t` back to which the lines after `line` were decided again, or None if none was.
 
-        `latest_t` is the highest `t` of the lines up to `line`.
+        A line that counts at `latest_t` or later is not taken for a late one.
         """
         query = """
             SELECT min(t) FROM (
@@ -273,127 +230,30 @@ class Journal:
                 ON undone.line = json_extract(undo.input, '$.line')
                 WHERE undo.line > ? AND json_extract(undo.input, '$.do') = 'undo'
             )"""
-        since: float | None = self._rows(query, line, latest_t, line)[0][0]
+        since: float | None = self.rows(query, line, latest_t, line)[0][0]
         return since
-
-    def apply_staged(self) -> None:
-        """Let this connection read what is staged. Raises StorageError, and it all stays staged."""
-        with self._writing():
-            for statement, rows in self._staged[self._applied :]:
-                if not self._db.in_transaction:
-                    self._db.execute("BEGIN")
-                self._db.executemany(statement, rows)
-                self._applied += 1
-
-    def write(self, *, facts: Mapping[str, Any] | None = None) -> bool:
-        """Write and sync all that is staged, and these facts. Returns whether there was anything.
-
-        Raises StorageError, and then none of it is written; call `discard_staged`.
-        """
-        if facts:
-            self.stage(facts=facts)
-        if not self._staged:
-            return False
-        (statement, rows), indexing = self._staged[0], self._keys.due
-        with self._writing():
-            if len(self._staged) == len(rows) == 1 and not (self._applied or indexing):
-                self._db.execute(statement, rows[0])  # The usual tap. One statement is its own transaction.
-            else:
-                self.apply_staged()
-                if indexing:
-                    self._keys.index()
-                self._db.commit()
-        if self._staged_answered != self._answered or facts:
-            self._answered = self._staged_answered
-            self.mark.write(self._answered)
-        self._keys.committed(self._staged_keys, indexing)
-        self._staged, self._staged_keys, self._applied = [], [], 0
-        return True
-
-    def discard_staged(self) -> None:
-        self._staged, self._staged_keys, self._staged_answered = [], [], self._answered
-        self._roll_back()
 
     def copy_to(self, path: Path, facts: Mapping[str, Any] | None = None) -> None:
         """Write a copy as one file, with these facts added. Raises StorageError."""
-        with _drafting(path) as db:
+        with database.creating(path) as db:
             self._db.backup(db)
             db.execute("PRAGMA journal_mode = DELETE")
-            db.executemany(FACT, _fact_rows(facts or {}))
-            db.commit()
+            db.executemany(FACT, fact_rows(facts or {}))
 
     def _has(self) -> Answered:
-        return Answered(self.last_line(), self._rows("SELECT count(*) FROM held")[0][0])
+        return Answered(self.last_line(), self.rows("SELECT count(*) FROM held")[0][0])
 
-    def _rows(self, query: str, *values: object) -> list[Any]:
+    def rows(self, query: str, *values: object) -> list[Any]:
+        """The result of a query. For this package alone: the tables are no part of the interface."""
         with self.reading():
             return self._db.execute(query, values).fetchall()
 
-    @contextmanager
-    def _writing(self) -> Iterator[None]:
-        try:
-            yield
-        except sqlite3.Error as error:
-            self._roll_back()
-            raise StorageError.writing(self.path, error) from error
-
-    def _roll_back(self) -> None:
-        self._applied = 0
-        with suppress(sqlite3.Error):  # The first error is the one to tell.
-            self._db.rollback()
-
     def _connect_again(self) -> "Journal":
         twin = copy(self)
-        twin._db, twin._reader, twin.mark = self._connect("ro"), None, AnsweredMark(self.path)
+        twin._db, twin._reader, twin._writer = database.connect(self.path, "ro"), None, None
         return twin
-
-    def _connect(self, mode: str) -> sqlite3.Connection:
-        try:
-            return sqlite3.connect(
-                f"{self.path.resolve().as_uri()}?mode={mode}",
-                uri=True,
-                check_same_thread=False,
-                isolation_level=None,
-            )
-        except sqlite3.Error as error:
-            raise PfahlerError(
-                f"{self.path} cannot be opened ({error}). Check the path and its rights."
-            ) from None
-
-    def _examine(self) -> None:
-        if self._db.execute("PRAGMA application_id").fetchone()[0] != APPLICATION_ID:
-            raise DamagedJournalError(self.path, "it is no journal")
-        if (version := self._db.execute("PRAGMA user_version").fetchone()[0]) > FORMAT:
-            raise PfahlerError(
-                f"{self.path} has format {version}, and this Pfahler reads up to {FORMAT}. Upgrade Pfahler."
-            )
-        size = self._db.execute("PRAGMA page_size").fetchone()[0]
-        # A full disk can stop a checkpoint half way through a page. The log then still has that page.
-        log = self.path.with_name(f"{self.path.name}-wal")
-        if self.path.stat().st_size % size and not (log.exists() and log.stat().st_size):
-            raise DamagedJournalError(self.path, "it ends in the middle of a page")
-        if (finding := self._db.execute("PRAGMA quick_check(1)").fetchone()[0]) != "ok":
-            raise DamagedJournalError(self.path, finding.splitlines()[-1])
-        # SQLite checks the shape of its pages, and not what a long value's further pages hold.
-        if broken := self._db.execute(BROKEN_VALUE).fetchone():
-            raise DamagedJournalError(self.path, f"{broken[0]} cannot be read")
 
     def _select(self, where: str, *values: object, game: Game[Any] | None = None) -> Iterator[Entry]:
         with self.reading():
             for row in self._db.execute(f"SELECT {COLUMNS} FROM entries {where}", values):
                 yield from_row(row, game)
-
-
-def _fact_rows(facts: Mapping[str, Any]) -> list[tuple[Any, ...]]:
-    return [(name, to_json(value).decode()) for name, value in facts.items()]
-
-
-@contextmanager
-def _drafting(path: Path) -> Iterator[sqlite3.Connection]:
-    try:
-        make_folder(path.parent)
-        with drafting(path) as draft, closing(sqlite3.connect(draft)) as db:
-            db.executescript(SYNCED)
-            yield db
-    except (sqlite3.Error, OSError) as error:
-        raise StorageError.writing(path, error) from error

@@ -34,7 +34,7 @@ def _standard_input() -> tuple[str, str]:
     name, content = "standard input", sys.stdin.buffer.read(MAX_BYTES + 1)
     if len(content) > MAX_BYTES:
         raise InvalidInputError(
-            f"{name}: it is over {MAX_BYTES // 2**20} MB, which is the limit. Split it by round."
+            f"{name}: it is over {MAX_BYTES // 10**6} MB, which is the limit. Split it by round."
         )
     return name, decode_text(content, name)
 
