@@ -66,6 +66,8 @@ install_packages python3-venv python3-gpiozero python3-lgpio python3-spidev
 install_program pfahler-node
 # It asks for RPi.GPIO, which the node does without, and which fails on a Pi 5.
 pip_install --no-deps --requirement "$bundle/reader.txt"
+# A version that came from the hub would win over the one that has just been installed.
+rm -rf "$root/var/lib/$service"/*/programs
 make_user
 keep_certificate
 write_settings

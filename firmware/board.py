@@ -8,8 +8,9 @@ from firmware.reader import Reader
 from firmware.senses import Contact, Holding, Press, ReaderHealth, Sensed, Tap
 from firmware.switch import Switch
 
-# Short enough for a wand that brushes past a tag, and long enough to leave the processor mostly idle.
+# Long enough to leave the processor mostly idle. A wand or a glove only brushes past a tag.
 REST_S = 0.005
+SWEPT_REST_S = 0.001
 BUTTON_SETTLES_S = 0.02
 # A door rattles in its frame for longer than a button bounces.
 DOOR_SETTLES_S = 0.2
@@ -36,10 +37,10 @@ class Board:
         self.health = ReaderHealth()
         self._held: tuple[str, ...] | None = None
 
-    def poll(self) -> Iterator[Sensed]:
+    def poll(self, is_swept: bool = False) -> Iterator[Sensed]:
         """Look at everything once, and rest."""
         yield from self.look()
-        self.clock.sleep(REST_S)
+        self.clock.sleep(SWEPT_REST_S if is_swept else REST_S)
 
     def look(self) -> Iterator[Sensed]:
         """Look at everything once, and yield what has changed."""

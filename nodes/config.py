@@ -21,7 +21,7 @@ LARGEST_FILE = 100_000
 # A key takes any value of a type, or one of a few values.
 Shape = Mapping[str, type | Collection[object]]
 TOP: Shape = {
-    **dict.fromkeys(("id", "broker", "user", "password", "prefix", "ca_file", "data"), str),
+    **dict.fromkeys(("id", "broker", "user", "password", "prefix", "ca_file", "data", "update_key"), str),
     "node_format": (1,),
     "hardware": dict,
     "pins": dict,
@@ -49,6 +49,7 @@ class NodeConfig:
     ca_file: Path | None
     data: Path
     wiring: Wiring
+    update_key: str | None = None
 
     @property
     def route(self) -> Route:
@@ -87,7 +88,15 @@ def load(path: Path | None, flags: Mapping[str, str | None] | None = None) -> No
     data = Path(top.get("data") or _default_data(parsed["id"]))
     user, password = login.get("user"), login.get("password")
     return NodeConfig(
-        parsed["id"], broker, parsed["prefix"], user, password, top.get("ca_file"), data, wiring
+        parsed["id"],
+        broker,
+        parsed["prefix"],
+        user,
+        password,
+        top.get("ca_file"),
+        data,
+        wiring,
+        top.get("update_key"),
     )
 
 

@@ -19,17 +19,16 @@ from typing import Any
 
 from paho.mqtt.client import Client, MQTTMessage
 
+from nodes.patience import PROBE_S, Patience
 from nodes.route import Route, why_refused, why_unreachable
 from props.broker import KEEPALIVE_S, BrokerAddress, new_client
 from props.errors import PfahlerError
-from props.protocol import QOS, Payload, encode
+from props.protocol import NODE_READS, QOS, Payload, encode
 
 log = logging.getLogger(__name__)
 
 REDIAL_S = 0.3
 REDIAL_REFUSED_S = 3.0
-# TCP doubles its wait after each loss. Past this, a new connection is back sooner than the old.
-STALLED_S = 2.5
 LONGEST_WAIT_S = 0.5
 MDNS_S = 1.0
 MDNS_EVERY_DIALS = 4
@@ -58,9 +57,7 @@ class Link:
         self._only_listens = only_listens
         self._boot = boot
         self._leaves = {route.topics.hub_status: "status"}
-        self._leaves |= {
-            route.topics.node(route.node_id, leaf): leaf for leaf in ("verdict", "state", "show")
-        }
+        self._leaves |= {route.topics.node(route.node_id, leaf): leaf for leaf in NODE_READS}
         self._client: Client | None = None
         self._address: BrokerAddress | None = None
         self._dialled: SimpleQueue[Client | str] = SimpleQueue()
@@ -68,6 +65,8 @@ class Link:
         self._failures = 0
         self._refusal = ""
         self._awaited: dict[int, float] = {}
+        self._patience = Patience()
+        self._answered_at = 0.0
         self._news: list[Heard | Changed] = []
         self._bell, self._bell_push = socket.socketpair()
         self._bell_push.setblocking(False)
@@ -149,9 +148,12 @@ class Link:
         client = new_client(self._address, f"{self._route.node_id}-{self._boot}")
         if not self._only_listens:
             client.will_set(self._topic("status"), encode(self._farewell), QOS, retain=True)
+        client.connect_timeout = max(client.connect_timeout, self._patience.limit_s)
         try:
             client.connect(self._address.host, self._address.port, KEEPALIVE_S)
         except (OSError, ValueError) as error:
+            if isinstance(error, TimeoutError):
+                self._patience.ran_out()
             raise PfahlerError(why_unreachable(self._address, error)) from None
         if client.socket() is None:
             raise PfahlerError(why_unreachable(self._address, ConnectionResetError("it hung up")))
@@ -161,6 +163,7 @@ class Link:
         client.on_connect = self._on_connect
         client.on_subscribe = self._on_subscribe
         client.on_publish = self._on_publish
+        client.on_unsubscribe = self._on_publish
         client.on_message = self._on_message
         self._client, self._refusal, self._awaited = client, "", {0: time.monotonic()}
         connection = client.socket()
@@ -169,6 +172,7 @@ class Link:
 
     def _serve(self, client: Client, seconds: float) -> None:
         if (connection := client.socket()) is not None:
+            seconds = min(seconds, self._watch(client))
             # TLS can hold bytes that it has already taken from the socket.
             buffered = isinstance(connection, ssl.SSLSocket) and connection.pending()
             self._sleep(0 if buffered else min(seconds, 0.01) if client.want_write() else seconds)
@@ -179,8 +183,19 @@ class Link:
             self._drop(client, self._refusal, REDIAL_REFUSED_S)
         elif client.socket() is None:
             self._drop(client, f"{self._address} closed the connection.", REDIAL_S)
-        elif time.monotonic() - next(iter(self._awaited.values()), math.inf) > STALLED_S:
+        elif time.monotonic() - next(iter(self._awaited.values()), math.inf) > self._patience.limit_s:
+            self._patience.ran_out()
             self._drop(client, f"{self._address} does not answer. The Wi-Fi may be too weak here.", 0)
+
+    def _watch(self, client: Client) -> float:
+        """Probe a quiet link. Returns the seconds until the link is to be looked at again."""
+        now = time.monotonic()
+        if not self._awaited and now >= self._answered_at + PROBE_S:
+            # paho has no call for a ping. This too is answered by the broker alone, and changes nothing.
+            self._awaited[client.unsubscribe(self._topic("report"))[1] or 0] = now
+        if self._awaited:
+            return next(iter(self._awaited.values())) + self._patience.limit_s - now
+        return self._answered_at + PROBE_S - now
 
     def _drop(self, client: Client, problem: str, redial_s: float) -> None:
         self._selector.unregister(self._watched.fd)
@@ -205,7 +220,8 @@ class Link:
             client.subscribe([(topic, QOS) for topic in self._leaves])
 
     def _on_subscribe(self, _client: Client, _data: Any, _mid: int, reasons: Any, _properties: Any) -> None:
-        if any(reason.is_failure for reason in reasons):
+        # The last topic is for updates, and a node can do without those.
+        if any(reason.is_failure for reason in reasons[:-1]):
             self._refusal = (
                 f"{self._address} does not let this user read {self._topic('#')} and "
                 f"{self._route.topics.hub_status}. Check `id`, `prefix` and the broker's topic rights."
@@ -217,7 +233,9 @@ class Link:
 
     def _on_publish(self, _client: Client, _data: Any, mid: int, _reason: Any, _properties: Any) -> None:
         if (sent := self._awaited.pop(mid, None)) is not None:
-            self.rtt_ms = round((time.monotonic() - sent) * 1000, 1)
+            self._answered_at = time.monotonic()
+            self._patience.answered(self._answered_at - sent)
+            self.rtt_ms = round((self._answered_at - sent) * 1000, 1)
 
     def _on_message(self, _client: Client, _data: Any, message: MQTTMessage) -> None:
         # amqtt also sends retained messages that were never asked for.

@@ -7,6 +7,7 @@ from collections.abc import Callable
 from typing import Protocol
 
 from firmware.senses import Contact, Holding, Press, ReaderHealth, Sensed, Tap
+from nodes.answered import Answered
 from nodes.display import HELP, Display
 from nodes.standing import NOTHING, Standing, name_in, show_in
 from props.errors import InvalidInputError
@@ -55,6 +56,8 @@ class ReportStore(Protocol):
 
     def tidy(self) -> None: ...
 
+    def secure(self, report: Payload) -> None: ...
+
 
 def new_boot() -> str:
     return os.urandom(6).hex()
@@ -62,13 +65,20 @@ def new_boot() -> str:
 
 class Node:
     def __init__(
-        self, boot: str, uplink: Uplink, outbox: ReportStore, display: Display, vitals: Callable[[], Payload]
+        self,
+        boot: str,
+        uplink: Uplink,
+        outbox: ReportStore,
+        display: Display,
+        vitals: Callable[[], Payload],
+        answered: Answered | None = None,
     ) -> None:
         self._boot = boot
         self._uplink = uplink
         self._outbox = outbox
         self._display = display
         self._vitals = vitals
+        self._answered = answered or Answered()
         self._standing = Standing.read(outbox.state)
         self._told = False
         self._reader = ReaderHealth()
@@ -83,6 +93,16 @@ class Node:
     @property
     def hears_hub(self) -> bool:
         return self._heard_live
+
+    @property
+    def is_swept(self) -> bool:
+        """True for a node that is swept past tags, and so must look for them more often."""
+        return self._standing.role in ("wand", "glove")
+
+    @property
+    def unanswered(self) -> int:
+        """How many taps and presses have had no answer yet, from the hub or from the node."""
+        return len(self._unanswered)
 
     @property
     def is_at_rest(self) -> bool:
@@ -126,6 +146,9 @@ class Node:
         self._note_hub(message.get("online") is True if leaf == "status" else None, retained, now)
         if leaf == "state":
             self._take_state(message, now)
+        elif leaf == "status":
+            if message.get("online") is True and self._answered.hear_hub(message.get("instance"), now):
+                self._resend_at = now
         elif leaf == "verdict":
             self._take_verdict(message, now)
         elif leaf == "show" and (show := show_in(message, NOTHING)) is not NOTHING:
@@ -183,6 +206,8 @@ class Node:
 
     def _answer_alone(self, report: Payload, now: float) -> None:
         fits = report.get("uid") in self._standing.opens_for and report.get("game") == self._standing.game
+        # The light promises that the tap will count, so it must outlast a power cut by now.
+        self._outbox.secure(report)
         report["shown"] = "yes" if fits else "saved"
         self._outbox.put(report)
         self._flash(report["shown"], now)
@@ -190,7 +215,7 @@ class Node:
             self._resend_at = now
 
     def _send_oldest(self, now: float) -> None:
-        report = self._outbox.oldest
+        report = self._answered.to_repeat or self._outbox.oldest
         if report is None or not self._uplink.is_up:
             self._resend_at = math.inf
             return
@@ -229,17 +254,22 @@ class Node:
             # A new round has not heard how things stand, and has lost nothing to a damaged outbox.
             self._unreported.update(self._stands)
             self._outbox.damaged = False
+            self._answered.forget()
         elif self._standing.holding and not before.holding:
             self._unreported.add("holding")
         self._outbox.remember(self._standing.for_next_boot())
         self._report_stands(now)
 
     def _take_verdict(self, verdict: Payload, now: float) -> None:
-        report = self._outbox.oldest
+        repeated = self._answered.to_repeat
+        report = repeated or self._outbox.oldest
         if report is None or not _same(verdict, report):
             return
-        self._outbox.settle(report)
+        self._answered.keep(report, now)
         self._resend_at = now
+        if repeated:
+            return
+        self._outbox.settle(report)
         if self._unanswered and _same(self._unanswered[0], report):
             self._unanswered.pop(0)
         if not self._is_ours(report) or report["type"] not in ANSWERED:

@@ -42,6 +42,8 @@ class Outbox:
         self._damaged_on_disk = False
         self._reports: OrderedDict[Receipt, Payload] = OrderedDict()
         self._lines = 0
+        # The newest `seq` of this boot that was written, and that is known to be on the card.
+        self._written_seq = self._synced_seq = 0
         self._unsynced = threading.Event()
         self._closing = False
         self._syncer = threading.Thread(target=self._keep_syncing, name="outbox", daemon=True)
@@ -80,7 +82,14 @@ class Outbox:
     def put(self, report: Payload) -> None:
         """Add a report, or replace the one with its `boot` and `seq`, which keeps its turn."""
         self._reports[report["boot"], report["seq"]] = report
-        self._append({"report": report})
+        self._append({"report": report}, sync=False)
+        self._written_seq = max(self._written_seq, report["seq"])
+        self._unsynced.set()
+
+    def secure(self, report: Payload) -> None:
+        """Return once a report that was put is on the card. Mostly it has been for long."""
+        if report["seq"] > self._synced_seq:
+            self._sync()
 
     def settle(self, report: Payload) -> None:
         del self._reports[report["boot"], report["seq"]]
@@ -191,12 +200,18 @@ class Outbox:
             self._unsynced.wait()
             self._unsynced.clear()
             last_round = self._closing
-            try:
-                _sync(self.path, os.O_WRONLY)
-                if os.name == "posix":
-                    _sync(self.path.parent, os.O_RDONLY)
-            except OSError as error:
-                self._failed(error)
+            self._sync()
+
+    def _sync(self) -> None:
+        written = self._written_seq
+        try:
+            _sync(self.path, os.O_WRONLY)
+            if os.name == "posix":
+                _sync(self.path.parent, os.O_RDONLY)
+        except OSError as error:
+            self._failed(error)
+        else:
+            self._synced_seq = max(self._synced_seq, written)
 
 
 def _sync(path: Path, flags: int) -> None:

@@ -12,6 +12,8 @@ from nodes.link import Changed, Heard, Link
 from nodes.node import Node, new_boot
 from nodes.outbox import Outbox
 from nodes.route import Route
+from nodes.updates import Updater
+from props.programs import LINUX
 from props.protocol import Payload
 
 
@@ -25,10 +27,12 @@ class Program:
         display: Display,
         vitals: Callable[[], Payload] = dict,
         clock: Callable[[], float] = time.monotonic,
+        updater: Updater | None = None,
     ) -> None:
         boot = new_boot()
         self._vitals = vitals
         self._clock = clock
+        self._updater = updater
         self._outbox = Outbox(data)
         self._outbox.open()
         self._link = Link(route, boot)
@@ -40,6 +44,10 @@ class Program:
     def waiting(self) -> int:
         """How much has been sensed that has no verdict yet."""
         return len(self._sensed) + len(self._outbox)
+
+    @property
+    def is_swept(self) -> bool:
+        return self._node.is_swept
 
     def sense(self, sensed: Sensed) -> None:
         self._sensed.append(sensed)
@@ -57,6 +65,10 @@ class Program:
                 each_turn()
                 for news in self._link.wait(due - self._clock()):
                     self._take(news)
+                if self._updater is not None:
+                    self._updater.tick(self._node.hears_hub, self._clock())
+                    if self._updater.wants_restart:
+                        self._stopping = True
             self._take_sensed()
 
     def _take_sensed(self) -> None:
@@ -66,7 +78,11 @@ class Program:
             self._sensed.popleft()
 
     def _take(self, news: Heard | Changed) -> None:
-        if isinstance(news, Heard):
+        if isinstance(news, Heard) and news.leaf == "update":
+            is_welcome = self._node.is_at_rest and not news.retained
+            if self._updater is not None and is_welcome and self._updater.hear(news.payload):
+                self._node.report_health(self._clock())
+        elif isinstance(news, Heard):
             self._node.hear(news.leaf, news.payload, news.retained, self._clock())
         elif news.is_up:
             self._node.connected(self._clock())
@@ -75,4 +91,5 @@ class Program:
 
     def _health(self) -> Payload:
         rtt_ms = self._link.rtt_ms
-        return self._vitals() | ({} if rtt_ms is None else {"rtt_ms": rtt_ms})
+        version = {"board": LINUX} | self._updater.health() if self._updater else {}
+        return self._vitals() | version | ({} if rtt_ms is None else {"rtt_ms": rtt_ms})

@@ -10,6 +10,7 @@ from props.signals import COLOURS, LIGHTS, Show
 log = logging.getLogger(__name__)
 
 LONGEST_NAME = 64
+SPACE = 0x20
 NOT_IN_PLAY = ("idle", "paused", "help", "over")
 NOTHING = Show(COLOURS["dark"], (0, 500))
 
@@ -22,6 +23,7 @@ class Standing:
     opens_for: frozenset[str] = frozenset()
     holding: bool = False
     relay: bool = False
+    role: object = None
 
     @classmethod
     def read(cls, state: Payload) -> "Standing":
@@ -36,6 +38,7 @@ class Standing:
             frozenset(key for key in keys if isinstance(key, str)),
             state.get("holding") is True,
             state.get("relay") is True,
+            state.get("role"),
         )
 
     def for_next_boot(self) -> Payload:
@@ -48,11 +51,7 @@ class Standing:
 
 def name_in(message: Payload, field: str, otherwise: str) -> str:
     name = message.get(field)
-    fit = (
-        isinstance(name, str)
-        and 0 < len(name) <= LONGEST_NAME
-        and all(" " <= c <= "~" or c > "\xa0" for c in name)
-    )
+    fit = isinstance(name, str) and 0 < len(name) <= LONGEST_NAME and min(name.encode()) >= SPACE
     return str(name) if fit else otherwise
 
 

@@ -7,7 +7,6 @@ import threading
 import time
 from collections.abc import Iterator
 from contextlib import suppress
-from typing import BinaryIO
 
 from firmware.inventory import MOST_TAGS
 from firmware.senses import NEAR, SIDES, Contact, Holding, Press, Sensed, Tap
@@ -32,25 +31,24 @@ def print_signal(kind: str, name: str) -> None:
 
 def run_virtual(program: Program, watchdog: Watchdog) -> None:
     program.sense(Holding())
-    if sys.stdin is not None:
-        # A file of its own: Python cannot exit while another thread waits inside sys.stdin.
-        lines = os.fdopen(os.dup(sys.stdin.fileno()), "rb")
-        threading.Thread(target=_feed, args=(program, lines), name="stdin", daemon=True).start()
-    watchdog.ready()
+    threading.Thread(target=_feed, args=(program,), name="stdin", daemon=True).start()
     program.run(each_turn=watchdog.beat)
-    watchdog.stopping()
 
 
-def _feed(program: Program, lines: BinaryIO) -> None:
-    for sensed in typed(lines):
+def _feed(program: Program) -> None:
+    for sensed in typed_in():
         # A pipe can tap faster than any hub answers. It waits here, so that the outbox never refuses.
         while program.waiting >= MOST_WAITING // 2:
             time.sleep(0.01)
         program.sense(sensed)
 
 
-def typed(lines: BinaryIO) -> Iterator[Sensed]:
-    """What the lines stand for. One that cannot be read is logged, and left out."""
+def typed_in(taps_what_is_put: bool = True) -> Iterator[Sensed]:
+    """What the lines of standard input stand for. One that cannot be read is logged, and left out."""
+    if sys.stdin is None:
+        return
+    # A file of its own: Python cannot exit while another thread waits inside sys.stdin.
+    lines = os.fdopen(os.dup(sys.stdin.fileno()), "rb")
     held: set[str] = set()
     for number, line in enumerate(iter(lambda: lines.readline(LONGEST_LINE), b""), 1):
         rest = line
@@ -58,19 +56,21 @@ def typed(lines: BinaryIO) -> Iterator[Sensed]:
             rest = lines.readline(LONGEST_LINE)
         try:
             if words := line.decode("utf-8-sig", "replace").split():
-                yield from _moved(words, held) if words[0].lower() in MOVES else [_sensed(words)]
+                yield from (
+                    _moved(words, held, taps_what_is_put) if words[0].lower() in MOVES else [_sensed(words)]
+                )
         except InvalidInputError as fault:
             log.error("line %d: %s", number, fault)
 
 
-def _moved(words: list[str], held: set[str]) -> Iterator[Sensed]:
+def _moved(words: list[str], held: set[str], taps: bool) -> Iterator[Sensed]:
     tag, is_put = uid.parse(" ".join(words[1:])), words[0].lower() == "put"
     if is_put == (tag in held):
         return
     if is_put and len(held) == MOST_TAGS:
         raise InvalidInputError(f"A reader tells {MOST_TAGS} tags apart at most. Take one off first.")
     held ^= {tag}
-    if is_put:
+    if is_put and taps:
         yield Tap(tag)
     yield Holding(tuple(sorted(held)))
 

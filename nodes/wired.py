@@ -34,7 +34,7 @@ def run_wired(program: Program, board: Board, watchdog: Watchdog) -> None:
         nonlocal polled_at
         try:
             while not done.is_set():
-                for sensed in board.poll():
+                for sensed in board.poll(program.is_swept):
                     program.sense(sensed)
                 polled_at = time.monotonic()
         except Exception as error:
@@ -47,11 +47,9 @@ def run_wired(program: Program, board: Board, watchdog: Watchdog) -> None:
 
     poller = threading.Thread(target=keep_polling, name="board", daemon=True)
     poller.start()
-    watchdog.ready()
     try:
         program.run(each_turn=beat)
     finally:
-        watchdog.stopping()
         done.set()
         poller.join(HUNG_AFTER_S)
     if broke:

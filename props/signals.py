@@ -78,7 +78,7 @@ class Show:
 
 
 def _is_colour(text: str) -> bool:
-    return len(text) == 7 and text[0] == "#" and all(digit in "0123456789abcdefABCDEF" for digit in text[1:])
+    return len(text) == 7 and text.startswith("#") and not text[1:].strip("0123456789abcdefABCDEF")
 
 
 def _within(value: object, low: int, high: int) -> bool:
@@ -129,14 +129,14 @@ def _with_mail(health: Show) -> Show:
     return Show(health.colour, health.rhythm + flutter, health.tone + chime, health.repeat)
 
 
-# A node shows these two by itself.
+# The lights that a node can show by itself.
 NODE_LIGHTS = {
+    "idle": _signal("blue", (100, 2900), (1047, 80)),
     "no-hub": _signal("pink", (100, 200, 100, 2600), (880, 500), (440, 500)),
     "reader-fault": _signal("red", (80, 120) * 4 + (80, 1120), *[(330, 80)] * 5),
 }
 
 LIGHTS = {
-    "idle": _signal("blue", (100, 2900), (1047, 80)),
     "paused": _signal("blue", (1000, 1000), (1047, 300), (784, 300)),
     "help": _signal("white", (170, 170), *[(2637, 400), (1976, 400)] * 8),
     "over": _signal("purple", (3000, 3000), (1568, 200), (1319, 200), (1047, 200), (784, 700)),
@@ -157,16 +157,21 @@ _HEALTH = {
     "unconscious": _signal("red", (500, 250) * 3, (523, 400), (440, 400), (349, 400)),
 }
 
-# The flashes that every game has.
+# The flashes that a node can show by itself.
 NODE_FLASHES = {
     "read": _signal("white", (60, 0), (2637, 20)),
     "yes": _signal("green", (900, 100), (2093, 400)),
     "no": _signal("red", (120, 120), (392, 120), (392, 120), (392, 120), repeat=3),
     "who": _signal("amber", (250, 250), (1319, 80), (1976, 320), repeat=8),
     "saved": _signal("blue", (600, 150, 100, 150, 100, 300), (1047, 500), (1047, 40), (1047, 40)),
-    "identify": _signal("cyan", (60, 270), *[(2093, 40)] * 8, repeat=15),
 }
-FLASHES = NODE_FLASHES | _HEALTH | {f"{name}-mail": _with_mail(show) for name, show in _HEALTH.items()}
+
+FLASHES = {
+    **NODE_FLASHES,
+    "identify": _signal("cyan", (60, 270), *[(2093, 40)] * 8, repeat=15),
+    **_HEALTH,
+    **{f"{name}-mail": _with_mail(show) for name, show in _HEALTH.items()},
+}
 
 
 def light_show(name: str) -> dict[str, Any]:

@@ -243,3 +243,15 @@ def test_a_node_without_the_library_reads_the_same(monkeypatch):
     with Rig() as rig:
         rig.field.bring(KEY)
         assert rig.run(1) == [Tap(KEY)]
+
+
+def test_a_wand_catches_a_tag_that_it_touches_for_15_ms(rig):
+    dice, caught = random.Random(1), 0
+    for _ in range(200):
+        rig.field.bring(KEY, seconds=0.015, after=dice.uniform(0, 0.02))
+        end = rig.clock.monotonic() + 0.04
+        while rig.clock.monotonic() < end:
+            caught += Tap(KEY) in list(rig.board.poll(is_swept=True))
+        rig.clock.sleep(0.3)
+        rig.run(0.01)
+    assert caught >= 198

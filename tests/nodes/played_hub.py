@@ -12,7 +12,7 @@ TOPICS = Topics()
 class PlayedHub:
     def __init__(self, address, light="locked"):
         self.reports, self.statuses = [], []
-        self._light = light
+        self._light, self._more = light, {}
         self._subscribed = threading.Event()
         self._client = new_client(address, "played-hub")
         self._client.on_connect = lambda client, *_: client.subscribe(TOPICS.node("door-101", "+"), 1)
@@ -31,9 +31,9 @@ class PlayedHub:
         self._client.disconnect()
         self._client.loop_stop()
 
-    def tell(self, light):
-        self._light = light
-        state = {"game": "g1", "role": "door", "light": light}
+    def tell(self, light, **more):
+        self._light, self._more = light, more
+        state = {"game": "g1", "role": "door", "light": light, **more}
         self._client.publish(TOPICS.node("door-101", "state"), encode(state), 1, retain=True)
 
     def beat(self):
@@ -43,7 +43,7 @@ class PlayedHub:
         fields = json.loads(message.payload)
         if message.topic.endswith("/status"):
             self.statuses.append(fields)
-            self.tell(self._light)
+            self.tell(self._light, **self._more)
         elif message.topic.endswith("/report"):
             self.reports.append(fields)
             verdict = {"boot": fields["boot"], "seq": fields["seq"], "ok": True, "flash": "yes"}

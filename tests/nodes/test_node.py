@@ -424,3 +424,35 @@ def test_a_damaged_outbox_is_a_disk_fault_until_the_next_round(door, damage):
     assert status_after_a_reboot() == ("fault", True)
     door.tell("idle", game="g2")
     assert status_after_a_reboot() == ("ok", None)
+
+
+def test_another_hub_is_sent_what_the_last_one_answered_lately_before_anything_else(door):
+    def tap_and_answer(uid):
+        door.sense(Tap(uid))
+        door.wait(0.8)
+        door.answer()
+        door.hear("status", online=True, instance="first")
+
+    tap_and_answer(KEY)
+    door.wait(31)
+    tap_and_answer(WRONG_KEY)
+    tap_and_answer(KEY)
+    door.link(up=False)
+    door.wait(600)
+    door.sense(Press())
+    door.link(up=True)
+    flashes, sent = door.flashes, []
+    door.hear("status", online=True, instance="second")
+    while len(door.outbox):
+        sent.append((door.reports[-1]["seq"], door.reports[-1].get("shown")))
+        door.answer("no")
+    assert (sent, door.flashes) == ([(2, None), (3, None), (4, None)], [*flashes, "no"])
+
+
+def test_a_node_answers_alone_only_once_the_tap_is_on_the_card(door, monkeypatch):
+    door.outbox.close()
+    order = []
+    monkeypatch.setattr("nodes.outbox.os.fsync", lambda _: order.append(list(door.flashes)))
+    door.sense(Tap(KEY))
+    door.wait(1)
+    assert (order[0], door.flashes) == (["read"], ["read", "yes"])

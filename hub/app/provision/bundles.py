@@ -1,5 +1,6 @@
 """What goes into the bundle of a node, of the hub, and for an outside broker."""
 
+import hmac
 import json
 import re
 import uuid
@@ -42,13 +43,12 @@ WIFI_PROFILE_ID = uuid.uuid5(uuid.NAMESPACE_DNS, "wifi.pfahler.local")
 
 
 def node_bundle(node_id: str, secret_store: SecretStore, site: Site, wiring: str) -> Files:
-    password = secret_store.secret("nodes", node_id)
     needs = wheel.requirements().items()
     return {
         **_installer("node", site),
         "requirements.txt": _lines(*(line for name, line in needs if name in NODE_NEEDS)),
         "reader.txt": _lines(*(line for name, line in needs if name in READER_NEEDS)),
-        "node.toml": _node_settings(node_id, password, site, wiring).encode(),
+        "node.toml": _node_settings(node_id, secret_store, site, wiring).encode(),
     }
 
 
@@ -75,6 +75,13 @@ def outside_broker_files(secret_store: SecretStore, site: Site) -> Files:
         "passwords": rights.password_file(logins).encode(),
         "rights": rights.acl_file(site.topics, logins, hub=hub).encode(),
     }
+
+
+def update_key(secret_store: SecretStore, node_id: str) -> str:
+    """What a node's updates are signed with. Unlike its password, it never crosses the network."""
+    return hmac.new(
+        rights.hub_password(secret_store).encode(), f"update {node_id}".encode(), "sha256"
+    ).hexdigest()
 
 
 def wiring_for(hardware: Hardware) -> str:
@@ -108,11 +115,12 @@ def _installer(part: str, site: Site) -> Files:
     return bundle
 
 
-def _node_settings(node_id: str, password: str, site: Site, wiring: str) -> str:
+def _node_settings(node_id: str, secret_store: SecretStore, site: Site, wiring: str) -> str:
     broker = site.broker_for_nodes
     login = {
         "id": node_id,
-        "password": password,
+        "password": secret_store.secret("nodes", node_id),
+        "update_key": update_key(secret_store, node_id),
         "broker": str(broker) if broker else None,
         "ca_file": "/etc/pfahler/ca.pem" if site.authority else None,
         "prefix": site.topics.prefix,
