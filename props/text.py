@@ -1,18 +1,32 @@
 """Text files as editors and spreadsheets really save them."""
 
-import codecs
 from pathlib import Path
 
-from props.errors import InvalidInputError
+from props.errors import InvalidInputError, quoted
 
-# UTF-32 comes first, because its little-endian mark begins with UTF-16's.
-_MARKS = (
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-    (codecs.BOM_UTF8, "utf-8"),
-)
+WESTERN = "cp1252"
+ENCODINGS = {
+    "utf-8": "Unicode (UTF-8)",
+    WESTERN: "Western European (Windows)",
+    "cp1250": "Central European (Windows)",
+    "cp1251": "Cyrillic (Windows)",
+    "cp1253": "Greek (Windows)",
+    "cp1254": "Turkish (Windows)",
+    "cp1255": "Hebrew (Windows)",
+    "cp1256": "Arabic (Windows)",
+    "cp1257": "Baltic (Windows)",
+    "mac-roman": "Western European (Mac)",
+    "cp850": "Western European (DOS)",
+    "cp932": "Japanese (Shift JIS)",
+    "gb18030": "Simplified Chinese",
+    "cp950": "Traditional Chinese (Big5)",
+    "cp949": "Korean",
+    "utf-16": "Unicode (UTF-16)",
+}
+"""Those that a page offers. A command takes any that Python knows."""
+
+_NARROW = ["utf_8", WESTERN]
+_WIDE = ["utf_16", "utf_16_le", "utf_16_be", "utf_32"]
 _OTHER_FORMATS = {
     b"PK\x03\x04": "a workbook, a document or a zip archive",
     b"\xd0\xcf\x11\xe0": "an Excel workbook or a Word document",
@@ -52,70 +66,53 @@ def refuse_over(limit: int, size: int, name: str) -> None:
 
 
 def decode_text(data: bytes, name: str) -> str:
-    """Text with no byte order mark, and with a line feed at the end of each line."""
+    """Return the text alone. See `decode`."""
+    return decode(data, name)[0]
+
+
+def decode(data: bytes, name: str, encoding: str | None = None) -> tuple[str, str]:
+    """Return the text, with no byte order mark and with line feeds, and the encoding that it was read in.
+
+    With no `encoding`, it is Unicode or Windows' Western code page. Raises InvalidInputError otherwise.
+    """
     for start, what in _OTHER_FORMATS.items():
         if data.startswith(start):
             raise InvalidInputError(f"{name}: this is {what}, and not plain text. {_SAVE_AS}")
-    encoding = _encoding(data)
-    try:
-        text = data.decode(encoding)
-    except UnicodeDecodeError as error:
-        text = _as_western(data) if encoding == "utf-8" else ""
-        if not text:
-            line = data[: error.start].decode(encoding, "replace").count("\n") + 1
-            raise InvalidInputError(
-                f"{name}: line {line}: this is not {encoding.upper()} text, "
-                f"and a guess at its encoding could garble the names. {_SAVE_AS}"
-            ) from None
+    text, encoding = (_decode_as(data, name, encoding), encoding) if encoding else _decode_usual(data, name)
     if "\0" in text:
         raise InvalidInputError(f"{name}: this is not a text file. {_SAVE_AS}")
     # A file that went through two programs can have two marks, and DOS ended a file with Ctrl-Z.
-    return text.lstrip("\ufeff").rstrip("\x1a").replace("\r\n", "\n").replace("\r", "\n")
+    return text.lstrip("\ufeff").rstrip("\x1a").replace("\r\n", "\n").replace("\r", "\n"), encoding
+
+
+def _decode_usual(data: bytes, name: str) -> tuple[str, str]:
+    # Imported here, so that a program which reads no file does without its tables.
+    from charset_normalizer import from_bytes
+
+    # On a short file the library's own ranking can put valid UTF-8 second, and garble a sign or a name. So it
+    # is told to rule nothing out as messy, and is offered UTF-16 only for bytes that could be that.
+    is_wide = b"\0" in data
+    found = from_bytes(
+        data, cp_isolation=_NARROW + _WIDE * is_wide, preemptive_behaviour=False, threshold=100
+    )
+    for match in sorted(found, key=lambda it: not is_wide and "utf_8" not in it.could_be_from_charset):
+        return str(match), match.encoding
+    raise InvalidInputError(f"{name}: this is not UTF-8, UTF-16 or Western European text. {_SAVE_AS}")
+
+
+def _decode_as(data: bytes, name: str, encoding: str) -> str:
+    try:
+        return data.decode(encoding)
+    except UnicodeError:
+        raise InvalidInputError(
+            f"{name}: this is not {quoted(encoding)} text. Choose another encoding."
+        ) from None
+    except (LookupError, ValueError):
+        raise InvalidInputError(
+            f"There is no encoding {quoted(encoding)}. Use one such as: {', '.join(list(ENCODINGS)[:5])}."
+        ) from None
 
 
 def is_guessed(data: bytes) -> bool:
-    """Whether `decode_text` has to guess what these bytes mean."""
-    try:
-        data.decode(_encoding(data))
-    except UnicodeDecodeError:
-        return True
-    return False
-
-
-def _encoding(data: bytes) -> str:
-    for mark, encoding in _MARKS:
-        if data.startswith(mark):
-            return encoding
-    # UTF-16 with no mark gives itself away: every ASCII character brings a zero byte.
-    even, odd = data[0:400:2].count(0), data[1:400:2].count(0)
-    if max(even, odd) > len(data[:400]) // 8:
-        return "utf-16-le" if odd > even else "utf-16-be"
-    return "utf-8"
-
-
-def _as_western(data: bytes) -> str:
-    """The text in Windows-1252, which Excel's plain "CSV" is in the West; empty if that reads badly.
-
-    Greek, Cyrillic and Asian code pages come out as runs of accented letters, and the Mac's, DOS's and
-    Central Europe's as symbols or capitals in the middle of a word. So does a file that is partly UTF-8.
-    """
-    try:
-        text = data.decode("cp1252")
-    except UnicodeDecodeError:
-        return ""
-    padded = f"  {text} "
-    for at, character in enumerate(padded):
-        if character.isascii():
-            continue
-        before, after = padded[at - 1], padded[at + 1]
-        pair = character + after
-        if not before.isascii() and not after.isascii():
-            return ""
-        if len(pair.encode("cp1252").decode("utf-8", "replace")) == 1:
-            return ""
-        if character in "ŠŽšžŸƒ" or (character.isupper() and before.islower()):
-            return ""
-        in_word = before.isalpha() or after.isalpha()
-        if not character.isalpha() and in_word and character not in "‘’“”«»–—…¡¿\xa0":
-            return ""
-    return text
+    """Whether `decode` reads these bytes as Western European."""
+    return decode(data, "")[1] == WESTERN

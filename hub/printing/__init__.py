@@ -2,8 +2,9 @@
 
 import re
 import threading
-from collections.abc import Callable, Iterable, Mapping
-from dataclasses import dataclass
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from dataclasses import dataclass, replace
 from io import BytesIO
 from typing import Literal
 
@@ -11,8 +12,10 @@ from reportlab.pdfgen.canvas import Canvas
 
 from hub.printing.pen import Pen
 from hub.printing.plain_cards import plain_cards
+from hub.printing.poster import posters
 from hub.printing.press import Links
-from hub.printing.sheets import PAPERS, Card, draw_page, lay_out
+from hub.printing.sheets import PAPERS, Card, Row, draw_page, lay_out
+from hub.printing.typesetting import look_again
 from hub.rules.spec import spec_of
 from props.address import pages_url
 from props.briefings import safety_lines
@@ -42,10 +45,10 @@ def print_game(
     """Every card, or `only` those of some kinds and ids. `secrets` gives the codes and sign-in tokens."""
     if paper not in PAPERS:
         raise InvalidInputError(f"There is no paper {quoted(paper)}. {suggestion(paper, PAPERS)}")
-    links = Links(pages_url(url))
+    links = Links(pages_url(url), wifi=game.wifi)
     deck = spec_of(game.rules).part("cards") or plain_cards
-    cards = _chosen(list(deck(game, links)), only)
-    links.codes = secrets("codes", [f"{card.section}/{card.id}" for card in cards])
+    cards = _chosen([*posters(game, links), *deck(game, links)], only, game)
+    links.codes = secrets("codes", [f"{card.section}/{card.id}" for card in cards if card.kind != "poster"])
     links.tokens = secrets("players", [card.id for card in cards if card.is_private])
     pages = lay_out(cards)
     pdf = BytesIO()
@@ -55,18 +58,30 @@ def print_game(
         pen.canvas.setAuthor("Pfahler")
         pen.canvas.setSubject("The paper props")
         pen.canvas.setViewerPreference("PrintScaling", "None")
-        for number, rows in enumerate(pages, 1):
-            advice = (
-                "Private: hand each card to its player." if rows[0][0].is_private else "Print on one side."
-            )
+        for number, (rows, advice) in enumerate(zip(pages, _advice(pages, game), strict=True), 1):
             draw_page(
                 pen, rows, paper, f"Page {number} of {len(pages)} · {advice} The codes lead to {links.url}"
             )
         pen.canvas.save()
+        if pen.warnings:
+            look_again()
     return Printout(pdf.getvalue(), len(pages), links.url, [*_cautions(game, links.url), *pen.warnings])
 
 
-def _chosen(cards: list[Card], only: Iterable[str]) -> list[Card]:
+def _advice(pages: list[list[Row]], game: GameFile) -> Iterator[str]:
+    """What to do with each page."""
+    totals = Counter(rows[0][0].packet for rows in pages)
+    so_far: Counter[str | None] = Counter()
+    for first in (rows[0][0] for rows in pages):
+        so_far[first.packet] += 1
+        if first.packet:
+            name = game.name_of(first.packet, "players")[:30]
+            yield f"Packet for {name}, page {so_far[first.packet]} of {totals[first.packet]}."
+        else:
+            yield "Private: hand each card to its player." if first.is_private else "Print on one side."
+
+
+def _chosen(cards: list[Card], only: Iterable[str], game: GameFile) -> list[Card]:
     if not cards:
         raise InvalidInputError("This game has nothing to print. Add its players first.")
     known = dict.fromkeys([*(card.kind for card in cards), *(card.id for card in cards)])
@@ -79,7 +94,18 @@ def _chosen(cards: list[Card], only: Iterable[str]) -> list[Card]:
         raise InvalidInputError(
             *(f"There is no card for {quoted(word)}. {suggestion(word, known)}" for word in unknown[:20])
         )
-    return [card for card in cards if not wanted or wanted & {card.kind, card.id}]
+    chosen = [card for card in cards if not wanted or wanted & {card.kind, card.id, _whose(card, game)}]
+    # Loose cards share pages, or each badge of a reprint would take a page of its own.
+    return [
+        card if not wanted or card.is_private or card.packet in wanted else replace(card, packet=None)
+        for card in chosen
+    ]
+
+
+def _whose(card: Card, game: GameFile) -> str | None:
+    """The player whose id also selects this card, as with a latecomer's exit sign."""
+    things = getattr(game, card.section) if card.section in game.SECTIONS else {}
+    return card.packet or getattr(things.get(card.id), "owner", None)
 
 
 def _cautions(game: GameFile, url: str) -> Iterable[str]:

@@ -1,32 +1,51 @@
 """Type and codes on a card. Lengths are in points, from the card's lower left corner."""
 
-import unicodedata
+from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cache
-from importlib.resources import files
-from io import BytesIO
 from itertools import groupby
 from typing import Literal
 
 import segno
 from reportlab.lib.colors import Color, black, white
-from reportlab.pdfbase.pdfmetrics import registerFont, stringWidth
-from reportlab.pdfbase.ttfonts import TTFont
 from reportlab.pdfgen.canvas import Canvas
 
+from hub.printing.system_fonts import Shaped, font_to_install
+from hub.printing.typesetting import (
+    BOLD,
+    BOOK,
+    DRIPPING,
+    LEADING,
+    MISSING,
+    Line,
+    measure,
+    missing,
+    runs,
+    tidy,
+    wrap,
+)
 from props.errors import quoted
 
-BOOK = "EBGaramond-Medium"
-BOLD = "EBGaramond-ExtraBold"
-DRIPPING = "RubikWetPaint-Regular"
-"""Capitals only, for the words that we choose ourselves."""
+__all__ = [
+    "BOLD",
+    "BOOK",
+    "DRIPPING",
+    "GREY",
+    "LEADING",
+    "STICKER_RADIUS",
+    "Align",
+    "Box",
+    "Line",
+    "Pen",
+    "wrap",
+]
+
 CODE = "Courier-Bold"
 
 GREY = Color(0.38, 0.38, 0.38)
 SMALLEST = 6.5
-LEADING = 1.16
 STICKER_RADIUS = 36  # The common round sticker is 25 mm across.
 QUIET_MODULES = 4
+FILL_NON_ZERO = 1  # A glyph's strokes overlap, and the other rule would leave holes there.
 
 Align = Literal["left", "centre", "right"]
 
@@ -39,14 +58,6 @@ class Box:
     height: float
 
 
-@cache
-def _letters(font: str) -> frozenset[int]:
-    """Load a font, and say which characters it has."""
-    face = TTFont(font, BytesIO((files("hub.printing") / "fonts" / f"{font}.ttf").read_bytes()))
-    registerFont(face)
-    return frozenset(face.face.charToGlyph)
-
-
 class Pen:
     """Draws on a canvas, and keeps a warning for whatever it could not print as it was given."""
 
@@ -54,7 +65,7 @@ class Pen:
         self.canvas = canvas
         self.card = ""
         self.warnings: dict[str, None] = {}
-        self._reported: set[str] = set()
+        self._reported: set[tuple[str, ...]] = set()
 
     def text(
         self,
@@ -67,16 +78,37 @@ class Pen:
         top: bool = False,
     ) -> None:
         """Set text in a box, as large as fits up to `size`: in its middle, or from its `top`."""
-        lines, size = self._fit(self._printable(text, font), box, size, font)
-        height = sum(step for _, _, step in lines) * size
+        lines, size = self._fit(tidy(text), box, size, font)
+        self.lines(lines, box, size, font, align, colour, top)
+
+    def lines(
+        self,
+        lines: Sequence[Line],
+        box: Box,
+        size: float,
+        font: str = BOOK,
+        align: Align = "left",
+        colour: Color = black,
+        top: bool = True,
+    ) -> None:
+        """Set lines that `wrap` made, at exactly this size. They take `sum(line.step) * size` points."""
+        self._report_missing(" ".join(line.text for line in lines), font)
+        height = sum(line.step for line in lines) * size
         y = box.y + box.height - (0 if top else (box.height - height) / 2)
         self.canvas.setFont(font, size)
         self.canvas.setFillColor(colour)
-        for line, indent, step in lines:
-            y -= step * size
-            spare = box.width - stringWidth(line, font, size)
-            x = box.x + {"left": indent * size, "centre": spare / 2, "right": spare}[align]
-            self.canvas.drawString(x, y + 0.3 * size, line)
+        for line in lines:
+            y -= line.step * size
+            parts = runs(line.text, font, line.is_rtl)
+            spare = box.width - sum(part.width for part in parts) * size
+            start = spare - line.indent * size if line.is_rtl and len(lines) > 1 else line.indent * size
+            x = box.x + {"left": start, "centre": spare / 2, "right": spare}[align]
+            for part in parts:
+                if part.shaped:
+                    self._outlines(part.text, part.shaped, x, y + 0.3 * size, size)
+                else:
+                    self.canvas.drawString(x, y + 0.3 * size, part.text)
+                x += part.width * size
 
     def qr(self, link: str, x: float, y: float, side: float) -> None:
         """A QR code, whose `side` includes the white border that a camera needs."""
@@ -125,74 +157,54 @@ class Pen:
         self.canvas.setLineWidth(weight)
         self.canvas.line(x, y, x + width, y)
 
-    def _printable(self, text: str, font: str) -> str:
-        letters = _letters(font)
-        spaced = (" " if c.isspace() and c != "\n" else c for c in unicodedata.normalize("NFC", text))
-        seen = [c for c in spaced if unicodedata.category(c) != "Cf" and not "\ufe00" <= c <= "\ufe0f"]
-        lacking = [c for c in dict.fromkeys(seen) if c != "\n" and ord(c) not in letters]
-        if news := [c for c in lacking if c not in self._reported]:
-            self._reported.update(news)
-            named = ", ".join(f"{quoted(c)} (U+{ord(c):04X})" for c in news[:12]) + " and more" * (
-                len(news) > 12
-            )
-            self._warn(
-                f"the font has no {named}, in {quoted(text)}. Each is printed as _ wherever it comes: "
-                "write it in by hand, or spell it in Latin, Greek or Cyrillic letters."
-            )
-        return "".join("_" if c in lacking else c for c in seen)
+    def _outlines(self, text: str, shaped: Shaped, x: float, y: float, size: float) -> None:
+        canvas = self.canvas
+        canvas.saveState()
+        canvas.translate(x, y)
+        # Outlines cannot be searched for, so an invisible letter is marked as standing for the words.
+        canvas.addLiteral(f"/Span <</ActualText <FEFF{text.encode('utf-16-be').hex()}>>> BDC")
+        stand_in = canvas.beginText(0, 0)
+        stand_in.setTextRenderMode(3)
+        stand_in.setFont(CODE, size)
+        stand_in.setHorizScale(100 * max(shaped.width, 0.1) / 0.6)
+        stand_in.textOut("x")
+        canvas.drawText(stand_in)
+        canvas.addLiteral("EMC")
+        canvas.scale(size / shaped.units, size / shaped.units)
+        at = (0, 0)
+        for outline, across, up in shaped.glyphs:
+            if outline:
+                canvas.translate(across - at[0], up - at[1])
+                canvas.drawPath(outline, stroke=0, fill=1, fillMode=FILL_NON_ZERO)
+                at = (across, up)
+        canvas.restoreState()
 
-    def _fit(
-        self, text: str, box: Box, size: float, font: str
-    ) -> tuple[list[tuple[str, float, float]], float]:
-        widest = max((stringWidth(word, font, 1) for word in text.split()), default=1) or 1
+    def _report_missing(self, text: str, font: str) -> None:
+        lacking = tuple(missing(text, font))
+        if lacking and lacking not in self._reported:
+            self._reported.add(lacking)
+            fonts = " and ".join(dict.fromkeys(font_to_install(letter[0]) for letter in lacking))
+            self._warn(
+                f"{quoted(text)} needs the font {fonts}: none here has {quoted(''.join(lacking))}, "
+                f"which is printed as {MISSING}. Install it and print again."
+            )
+
+    def _fit(self, text: str, box: Box, size: float, font: str) -> tuple[list[Line], float]:
+        widest = max((measure(word, font) for word in text.split()), default=1) or 1
         # A word is made smaller before it is broken, but only so far.
         size = min(size, box.height / LEADING, max(box.width / widest - 0.01, size / 2.5, SMALLEST))
         while True:
-            lines = _wrap(text, box.width / size, font)
-            if sum(step for _, _, step in lines) * size <= box.height + 0.01:
+            lines = wrap(text, box.width, size, font)
+            if sum(line.step for line in lines) * size <= box.height + 0.01:
                 return lines, size
             if size <= SMALLEST:
                 break
             size = max(size * 0.95, SMALLEST)
         self._warn(f"{quoted(text)} is too long for its card, and is cut short. Shorten it.")
-        while len(lines) > 1 and sum(step for _, _, step in lines) * size > box.height:
+        while len(lines) > 1 and sum(line.step for line in lines) * size > box.height:
             lines.pop()
-        last, indent, step = lines.pop()
-        return [*lines, (last[:-2] + "…", indent, step)], size
+        last = lines.pop()
+        return [*lines, last._replace(text=last.text[:-2] + "…")], size
 
     def _warn(self, warning: str) -> None:
         self.warnings[f"{self.card}: {warning}"] = None
-
-
-def _wrap(text: str, width: float, font: str) -> list[tuple[str, float, float]]:
-    """Each line with its indent and its step down from the last, all in ems. A bullet's lines hang."""
-    lines: list[tuple[str, float, float]] = []
-    for paragraph in text.split("\n"):
-        hang = stringWidth("• ", font, 1) if paragraph.startswith("• ") else 0
-        indent, step = 0.0, LEADING + (0.25 if hang and lines else 0)
-        line, used = "", 0.0
-        for word in paragraph.split():
-            for piece in _pieces(word, width - hang, font):
-                length = stringWidth(f" {piece}" if line else piece, font, 1)
-                if line and indent + used + length > width:
-                    lines.append((line, indent, step))
-                    line, used, indent, step = piece, stringWidth(piece, font, 1), hang, LEADING
-                else:
-                    line, used = f"{line} {piece}" if line else piece, used + length
-        lines.append((line, indent, step))
-    return lines
-
-
-def _pieces(word: str, width: float, font: str) -> list[str]:
-    """A word, broken if no line could hold it."""
-    if stringWidth(word, font, 1) <= width:
-        return [word]
-    pieces, used = [""], 0.0
-    for letter in word:
-        length = stringWidth(letter, font, 1)
-        if used + length > width:
-            pieces.append("")
-            used = 0
-        pieces[-1] += letter
-        used += length
-    return pieces

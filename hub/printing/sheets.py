@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from itertools import groupby
 
 from reportlab.lib.pagesizes import A4, LETTER
 
@@ -15,31 +16,40 @@ MARK_GAP, MARK_LENGTH = 3, 12
 
 @dataclass(frozen=True)
 class Card:
+    """A piece of paper to cut out. `section` and `id` name the thing that it stands for."""
+
     kind: str
     section: str
     id: str
     width: int
     height: int
     draw: Callable[[Pen], None]
+    packet: str | None = None
+    """A player's id. The cards of one packet come together, in order, on pages of their own."""
 
     @property
     def is_private(self) -> bool:
-        return self.kind == "briefing"
+        return self.kind in ("briefing", "sheet")
 
 
 Row = list[Card]
 
 
 def lay_out(cards: list[Card]) -> list[list[Row]]:
-    """The rows of each page, with the cards in order. Private cards share no page with others."""
+    """Return the rows of each page. Each packet has pages of its own, as have the other private cards."""
+    packets: dict[str | None, list[Card]] = {}
+    for card in cards:
+        packets.setdefault(card.packet, []).append(card)
     pages: list[list[Row]] = []
-    for row in _rows(cards):
-        page = pages[-1] if pages else []
-        used = sum(above[0].height for above in page)
-        if page and used + row[0].height <= TALL and page[0][0].is_private == row[0].is_private:
-            page.append(row)
-        else:
-            pages.append([row])
+    gathered = (card for packet in packets.values() for card in packet)
+    for _, batch in groupby(gathered, lambda card: card.packet or card.is_private):
+        used = TALL
+        for row in _rows(list(batch)):
+            if used + row[0].height > TALL:
+                pages.append([])
+                used = 0
+            pages[-1].append(row)
+            used += row[0].height
     return pages
 
 

@@ -10,6 +10,7 @@ from props.errors import InvalidInputError, quoted
 UID_FORMATS = {
     "auto": "Hex; a column of bare digits is refused, since it could be any of these",
     "hex": "Hex, even where it is all digits",
+    "decimal": "Decimal: the UID's bytes as one number, first byte first",
     "usb": "Ten decimal digits, as a USB keyboard reader types them",
     "simplemfrc522": "The decimal id that SimpleMFRC522 prints",
 }
@@ -24,8 +25,13 @@ def shows_hex(cell: str) -> bool:
     return bool(re.search("[A-Fa-f:]", cell)) and not _ROUNDED.fullmatch(cell)
 
 
+def is_printed_number(cell: str) -> bool:
+    """Whether a cell is too short to be a UID in hex, as the numbers that are printed on badges are."""
+    return len(re.sub(r"\W", "", cell)) < 7
+
+
 def read_tags(cell: str, uid_format: str) -> list[str]:
-    if _ROUNDED.fullmatch(cell):
+    if any(map(_ROUNDED.fullmatch, cell.split("\n"))):
         raise InvalidInputError(
             f"the spreadsheet has rounded a tag's number to {quoted(cell)}. "
             "Format the column as text, and enter the tags again."
@@ -53,10 +59,12 @@ def _tags(text: str, uid_format: str) -> list[str]:
 
 def _tag(text: str, uid_format: str) -> str:
     digits = re.sub(r"\D", "", text) if _GROUPED.fullmatch(text) else re.sub(r"[.,]0{1,2}$", "", text)
-    is_number = bool(re.fullmatch("[0-9]{1,20}", digits))
-    if uid_format in ("usb", "simplemfrc522"):
+    is_number = bool(re.fullmatch("[0-9]{1,25}", digits))
+    if from_number := {"decimal": _from_decimal, "usb": _from_usb, "simplemfrc522": _from_simple}.get(
+        uid_format
+    ):
         if is_number:
-            return _from_usb(int(digits)) if uid_format == "usb" else _from_simple(int(digits))
+            return from_number(int(digits))
         if not re.search("[:-]", text):
             raise InvalidInputError(
                 f'{quoted(text)} is not a decimal number, as the UID format "{uid_format}" needs. '
@@ -65,14 +73,22 @@ def _tag(text: str, uid_format: str) -> str:
     elif is_number and uid_format == "auto":
         raise InvalidInputError(
             f"{quoted(text)} is bare digits, which each reader means differently. "
-            "Name the UID format (--uid-format): hex, usb or simplemfrc522."
+            "Name the UID format (--uid-format): hex, decimal, usb or simplemfrc522."
         )
     elif is_number and len(text) not in (8, 14, 20):
         raise InvalidInputError(
             f"{quoted(text)} is not 8, 14 or 20 hex digits. If the spreadsheet dropped leading zeros, format "
-            "the column as text. If it is decimal, name the UID format (--uid-format): usb or simplemfrc522."
+            "the column as text. If it is decimal, name the UID format (--uid-format): "
+            "decimal, usb or simplemfrc522."
         )
     return uid.parse(text)
+
+
+def _from_decimal(number: int) -> str:
+    for length in uid.LENGTHS:
+        if number < 256**length:
+            return uid.from_bytes(number.to_bytes(length))
+    raise InvalidInputError(f"{number} is too large for a UID's ten bytes. Check the digits.")
 
 
 def _from_usb(number: int) -> str:

@@ -1,16 +1,23 @@
 """Getting ready: printing the props, enrolling their tags, and saving all that in the game file."""
 
+import re
 import stat
 from io import BytesIO
 from typing import Any
 
 from flask import Blueprint, Response, request, send_file
 
-from hub.referee.source import seen
-from hub.rules import enrolment
-from hub.rules.game import ONLY
+from hub.addresses import Addresses
+from hub.last_print import LastPrint, last_print, remember_print
+from hub.notices import Notices
+from hub.referee.live import Referee
 from hub.rules.verdict import accept
+from hub.settings import Settings
 from hub.storage.atomic_files import write_whole
+from hub.storage.secret_store import SecretStore
+from hub.storage.seen_file import seen
+from hub.web.acting import act, body
+from hub.web.context import part
 from hub.web.page import Page, backstage, render, the_page
 from hub.web.plugins import STAFF, Plugin, Tab
 from props.errors import PfahlerError
@@ -27,19 +34,28 @@ blueprint = Blueprint("preparing", __name__)
 def setup() -> str:
     page = the_page(*STAFF)
     game = page.game
-    with page.hub.referee.lock:
-        latest = page.hub.referee.journal.latest(1)
     return render(
         "setup.html",
-        tags={thing: len(tagged.tags) for thing, (_, tagged) in game.setup.tagged.items()},
-        untagged=enrolment.untagged(game),
-        awaited=enrolment.awaited(game),
-        mode=game.enrolling.get(ONLY),
-        last=next((entry for entry in latest if entry.input["do"] == "enrol"), None),
-        url=page.hub.url,
+        things=list(game.setup.tagged),
+        url=part(Addresses).url,
+        printed=_usual_print(),
+        wifi=game.setup.wifi,
         # In mid-game, a host's stream says nothing of tags.
         poll=None if page.backstage else 1,
     )
+
+
+@blueprint.post("/setup/<any(safety, wifi):table>")
+def fill_in(table: str) -> dict[str, Any]:
+    """Set every line of `[safety]` or `[wifi]`. One that is empty, or left out, is cleared."""
+    page, given = backstage(), body()
+    lines = {key: None if isinstance(it, str) and not it.strip() else it for key, it in given.items()}
+    cleared = dict.fromkeys(type(getattr(page.game.setup, table)).model_fields)
+    answer = act(page.viewer, {"do": "edit", "patch": {table: cleared | lines}})
+    told = (
+        f"The {'Wi-Fi is' if table == 'wifi' else 'safety lines are'} saved, for cards printed from now on."
+    )
+    return answer | ({"message": told} if answer["ok"] else {})
 
 
 @blueprint.get("/props.pdf")
@@ -48,23 +64,31 @@ def paper_props() -> Response:
     # A hub that never prints does without reportlab's memory.
     from hub.printing import print_game
 
-    hub, asked = page.hub, request.args
-    url, paper = asked.get("url") or hub.url, asked.get("paper", "letter")
-    printout = print_game(page.game.on_paper(), hub.secret_store.secrets, url, paper, asked.getlist("only"))
-    for notice in hub.notices.standing():
+    asked, notices, data = request.args, part(Notices), part(Settings).data
+    usual = _usual_print()
+    url, paper = asked.get("url") or usual.url, asked.get("paper", usual.paper)
+    printout = print_game(page.game.on_paper(), part(SecretStore).secrets, url, paper, asked.getlist("only"))
+    remember_print(data, printout.url, paper)
+    for notice in notices.standing():
         if notice["code"] == "printing":
-            hub.notices.dismiss(notice["id"])
+            notices.dismiss(notice["id"])
     for number, warning in enumerate(printout.warnings):
-        hub.notices.post("printing", f"In the PDF: {warning}", str(number))
+        notices.post("printing", f"In the PDF: {warning}", str(number))
     return send_file(BytesIO(printout.pdf), as_attachment=True, download_name="props.pdf")
+
+
+def _usual_print() -> LastPrint:
+    """As the last PDF, so that a latecomer's card matches the others, unless no phone could reach that."""
+    here = part(Addresses).url
+    last = last_print(part(Settings).data) or LastPrint(here, "letter")
+    return last._replace(url=here) if re.search(r"//(localhost|127\.[0-9.]+)(:|$)", last.url) else last
 
 
 def source_of(page: Page, patch: Document | None = None) -> Source:
     """This round's game file with its comments, and with every edit since, and then the patch."""
-    with page.hub.referee.lock:
-        text = page.hub.referee.journal.fact("game")
+    text = part(Referee).query_journal(lambda journal: journal.fact("game"))
     changes = diff(page.game.file.document(), merge(page.game.setup.document(), patch or {}))
-    return parse_game(rewrite(text, changes), str(page.hub.settings.game))
+    return parse_game(rewrite(text, changes), str(part(Settings).game))
 
 
 @blueprint.get("/game.toml")
@@ -82,7 +106,7 @@ def preview_save() -> str:
     changes = describe(on_disk.game.document(), patch)
     return render(
         "parts/save.html",
-        file=page.hub.settings.game.name,
+        file=part(Settings).game.name,
         changes=changes[:MOST_CHANGES_SHOWN],
         unshown=len(changes[MOST_CHANGES_SHOWN:]),
     )
@@ -91,8 +115,8 @@ def preview_save() -> str:
 @blueprint.post("/setup/save")
 def save() -> dict[str, Any]:
     page = backstage()
-    hub, (on_disk, patch) = page.hub, _unsaved(page)
-    path = hub.settings.game.resolve()
+    on_disk, patch = _unsaved(page)
+    path = part(Settings).game.resolve()
     text = parse_game(rewrite(on_disk.text, patch), on_disk.name).text
     try:
         write_whole(path, text.encode(), stat.S_IMODE(path.stat().st_mode))
@@ -100,18 +124,15 @@ def save() -> dict[str, Any]:
         raise PfahlerError(
             f"{path} cannot be written ({error.strerror}). Download the file instead."
         ) from None
-    known = seen(source_of(page))
-    with hub.referee.lock:
-        # So the next start does not take the hub's own writing for a change of the organiser's.
-        hub.referee.journal.write(facts={"source": known})
+    # So the next start does not take the hub's own writing for a change of the organiser's.
+    part(Referee).save_facts(source=seen(source_of(page)))
     return accept("noted", f"{path.name} is saved, with its comments.").as_json()
 
 
 def _unsaved(page: Page) -> tuple[Source, Document]:
     """The file, and what the hub has changed since it read it. What was typed into it meanwhile stays."""
-    on_disk = read_game(page.hub.settings.game)
-    with page.hub.referee.lock:
-        then = page.hub.referee.journal.fact("source") or {}
+    on_disk = read_game(part(Settings).game)
+    then = part(Referee).query_journal(lambda journal: journal.fact("source")) or {}
     now = on_disk.game.document()
     return on_disk, diff(now, merge(now, diff(then.get("document", now), page.game.setup.document())))
 

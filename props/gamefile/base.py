@@ -2,13 +2,13 @@
 
 from collections.abc import Iterator, Mapping
 from functools import cached_property
-from typing import Any, ClassVar
+from typing import Annotated, Any, ClassVar
 
-from pydantic import StrictInt
+from pydantic import Field, StrictInt
 
 from props.gamefile import cues as cue_sheet
 from props.gamefile.cues import Cue
-from props.gamefile.fields import Declared, Document, Id, Name, Problem, Table, Tags
+from props.gamefile.fields import Declared, Document, Id, Name, Problem, Table, Tags, Verbatim
 
 FORMAT = 1
 
@@ -35,6 +35,17 @@ class Safety(Table):
     phone: Name | None = None
 
 
+class Wifi(Table):
+    """The network that phones join. Spaces count in both keys."""
+
+    name: Annotated[Verbatim, Field(min_length=1, max_length=32)] | None = Field(
+        None, title="Wi-Fi name", description="With it, sign-in cards and a poster get a code that joins it."
+    )
+    password: Annotated[Verbatim, Field(min_length=1, max_length=64)] | None = Field(
+        None, title="Wi-Fi password", description="Leave it out for an open network."
+    )
+
+
 def spoken(thing_id: str) -> str:
     return thing_id.replace("-", " ").strip() or thing_id
 
@@ -49,6 +60,7 @@ class GameFile(Table):
     title: Name = "Pfahler"
     rules: str
     safety: Safety = Safety()
+    wifi: Wifi = Field(Wifi(), title="Wi-Fi")
     nodes: Mapping[Id, Node] = {}
     players: Mapping[Id, Player] = {}
     cues: Mapping[Id, Cue] = {}

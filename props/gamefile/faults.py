@@ -2,13 +2,12 @@
 
 import re
 from collections.abc import Iterable, Sequence
-from difflib import get_close_matches
 from typing import Any, get_args
 
 from pydantic import BaseModel
 from pydantic_core import ErrorDetails
 
-from props.errors import quoted, suggestion
+from props.errors import nearest, quoted, suggestion
 from props.gamefile.fields import Declared, Problem
 
 Keys = Sequence[str | int]
@@ -30,6 +29,7 @@ _LIMITS = {
     "greater_than_equal": "this is too small. The least is {ge}.",
     "less_than_equal": "this is too large. The most is {le}.",
     "string_too_long": "this is too long. Shorten it to {max_length} characters.",
+    "string_too_short": "it is empty. Fill it in, or leave the key out.",
     "too_long": "this list is too long. The most is {max_length}.",
 }
 _EXAMPLES = {
@@ -68,7 +68,10 @@ def explain(error: ErrorDetails, model: type[BaseModel], declared: Declared) -> 
         return keys, f"this is missing. {_how_to_add(model, keys)}"
     if kind == "reference":
         section = context["section"]
-        return keys, f"there is no {section[:-1]} {quoted(value)}. {suggestion(value, declared[section])}"
+        return (
+            keys,
+            f"there is no {section[:-1]} {quoted(value)}. {suggestion(value, declared.get(section, ()))}",
+        )
     if kind == "literal_error":
         hint = suggestion(value if isinstance(value, str) else "", re.findall("'(.*?)'", context["expected"]))
         return keys, f"{shown(value)} is not a known {dotted(keys).rpartition('.')[2]}. {hint}"
@@ -81,8 +84,7 @@ def explain(error: ErrorDetails, model: type[BaseModel], declared: Declared) -> 
 
 def meant_key(model: type[BaseModel], keys: Keys) -> str | None:
     """The known key that an unknown one is nearest to."""
-    near = get_close_matches(str(keys[-1])[:64].lower(), _fields(model, keys[:-1]), n=1)
-    return near[0] if near else None
+    return nearest(str(keys[-1]), _fields(model, keys[:-1]))
 
 
 def _has_strayed(model: type[BaseModel], keys: Keys) -> bool:

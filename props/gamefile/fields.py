@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Collection, Container, Iterator, Mapping
+from dataclasses import dataclass
 from itertools import count
 from typing import Annotated, Any
 
@@ -82,6 +83,12 @@ def _text(text: str) -> str:
     return text.strip()
 
 
+def _verbatim(text: str) -> str:
+    if not text.isprintable():
+        raise ValueError("it holds a line break or another invisible character. Delete that.")
+    return text
+
+
 def _line(text: str) -> str:
     if not (line := " ".join(_text(text).split())):
         raise ValueError("it is empty. Fill it in, or leave the key out.")
@@ -102,16 +109,23 @@ def _uid(value: object) -> str:
         raise ValueError(str(error)) from None
 
 
-def refers_to(section: str) -> AfterValidator:
+@dataclass(frozen=True)
+class Reference(AfterValidator):
+    """The validator that `refers_to` makes. Forms read `section` to offer a list of ids."""
+
+    section: str
+
+
+def refers_to(section: str) -> Reference:
     """Marks a string as the id of something in that section, in any letter case."""
 
     def check(text: str, info: ValidationInfo) -> str:
         name = text.strip().lower()
-        if info.context is not None and name not in info.context[section]:
+        if info.context is not None and name not in info.context.get(section, ()):
             raise PydanticCustomError("reference", "no such id", {"section": section})
         return name
 
-    return AfterValidator(check)
+    return Reference(check, section)
 
 
 ANY_CASE = BeforeValidator(_lower)
@@ -120,6 +134,7 @@ ONE_OR_MORE = BeforeValidator(_listed)
 Id = Annotated[StrictStr, AfterValidator(_id)]
 Name = Annotated[StrictStr, Field(max_length=200), AfterValidator(_line)]
 Text = Annotated[StrictStr, Field(max_length=4000), AfterValidator(_text)]
+Verbatim = Annotated[StrictStr, AfterValidator(_verbatim)]
 Seconds = Annotated[float, Field(strict=True, ge=0, le=1_000_000, allow_inf_nan=False)]
 Tags = Annotated[
     tuple[Annotated[str, BeforeValidator(_uid)], ...],

@@ -39,6 +39,17 @@ class Span:
             f'{what} is not a span of hours. Write a day and two 24-hour times, such as "sat 09:00-17:30".'
         )
 
+    def doubt(self) -> str | None:
+        """Ask about a span that runs through the night, if it reads like hours on a 12-hour clock."""
+        end = self.end - DAY
+        if not (0 < end < 12 * 60 and end + 12 * 60 > self.start and self.start < 13 * 60):
+            return None
+        meant = Span(self.day, self.start, end + 12 * 60)
+        return (
+            f'"{self}" lasts {(self.end - self.start) / 60:.3g} hours, into the next morning. '
+            f'Did you mean {str(meant)[-5:]}? Times are on the 24-hour clock: "{meant}".'
+        )
+
     def holds(self, local: datetime) -> bool:
         minute = (local.weekday() - self.day) % 7 * DAY + local.hour * 60 + local.minute
         return self.start <= minute < self.end

@@ -8,9 +8,10 @@ import click
 from click.core import ParameterSource
 
 from hub.app.commands._options import rules_option
-from hub.app.commands.roster import uid_format_option
-from hub.roster import LARGEST_ROSTER, Roster, read_roster, roster_of
+from hub.app.commands.roster import encoding_option, uid_format_option
+from hub.roster import LARGEST_ROSTER, Choices, Preview, roster_of
 from hub.roster.casting import casting_of
+from hub.roster.preview import preview
 from hub.starter import starter_of
 from props.errors import InvalidInputError, PfahlerError
 from props.gamefile import GameFile, parse_game, registry
@@ -46,10 +47,11 @@ OWN_OPTIONS = _own_options()
 @click.option(
     "--roster",
     type=click.Path(path_type=Path),
-    metavar="FILE.csv",
+    metavar="FILE",
     help="Take the players from a spreadsheet.",
 )
 @uid_format_option
+@encoding_option
 @click.option(
     "--nodes", type=click.IntRange(0, 500), metavar="N", help="How many Pis you have; 0 for phones alone."
 )
@@ -60,6 +62,7 @@ def command(
     players: str | None,
     roster: Path | None,
     uid_format: str,
+    encoding: str | None,
     nodes: int | None,
     **options: Any,
 ) -> None:
@@ -72,25 +75,23 @@ def command(
     def starter(number: int) -> str:
         return starter_of(rules).write(title, number, nodes, **own)
 
-    def cast(game: GameFile) -> Roster:
-        return (
-            roster_of(names, "--players", game)
-            if data is None
-            else read_roster(data, str(roster), game, uid_format)
-        )
+    def cast(game: GameFile) -> Preview:
+        if data is None:
+            return roster_of(names, "--players", game)
+        return preview(data, str(roster), game, Choices(uid_format=uid_format, encoding=encoding))
 
     data = read_bytes(roster, LARGEST_ROSTER) if roster else None
     source = parse_game(starter(samples), NAME)
     if roster or names:
         # Begin again with as many samples as there are players, so that the weapons are spread for them all.
         casting = casting_of(source.game)
-        playing = casting.playing(merge(source.game.document(), cast(source.game).patch))
+        playing = casting.playing(merge(source.game.document(), cast(source.game).confirmed()))
         if playing < 2:
             raise InvalidInputError(f"{roster}: a game takes {casting.too_few}. Add what is missing.")
         source = parse_game(starter(playing), NAME)
         found = cast(source.game)
-        source = parse_game(rewrite(source.text, found.patch), NAME)
-        for note in found.notes:
+        source = parse_game(rewrite(source.text, found.confirmed()), NAME)
+        for note in [*found.column_lines(), *found.notes]:
             click.echo(note)
     path = folder / "game.toml"
     _write_new(path, source.text)

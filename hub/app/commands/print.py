@@ -5,6 +5,7 @@ from typing import Any
 import click
 
 from hub.app.commands._options import data_option, game_argument
+from hub.last_print import last_print, remember_print
 from hub.rules.game import Game
 from hub.settings import HTTP_PORT
 from hub.storage.atomic_files import write_whole
@@ -49,6 +50,11 @@ def command(game: Path, output: Path, data: Path, url: str | None, paper: str, o
     address = url or f"http://{lan_address() or 'localhost'}:{HTTP_PORT}"
     printout = print_game(_as_played(source, data), SecretStore(data).secrets, address, paper, only)
     write_whole(output, printout.pdf)
+    if (last := last_print(data)) and last.url != printout.url:
+        click.echo(
+            f"Warning: the last PDF led to {last.url}. To match its cards, name that with --url.", err=True
+        )
+    remember_print(data, printout.url, paper)
     for warning in printout.warnings:
         click.echo(f"Warning: {warning}", err=True)
     pages = f"{printout.pages} page{'s' * (printout.pages > 1)}"

@@ -4,6 +4,7 @@ import pypdfium2
 import pytest
 
 from hub.printing import print_game
+from hub.printing.sheets import FULL, Card, lay_out
 from hub.storage.secret_store import SecretStore
 from props.address import LONGEST_URL
 from props.briefings import briefing
@@ -91,11 +92,32 @@ def test_a_name_is_printed_as_it_is_spelled(printed, name):
     assert printout.warnings == []
 
 
-def test_a_character_that_the_font_lacks_is_reported_once(printed):
-    printout = printed(patch={"players": {"ana": {"name": "Ana 山"}}}, only=["ana"])
-    (warning,) = printout.warnings
-    assert warning.startswith('players.ana: the font has no "山" (U+5C71)')
-    assert "Ana _" in texts(printout.pdf)[0]
+def test_a_latecomers_cards_include_her_sign(printed):
+    assert set(scans(printed(only=["sign-ana"]).pdf)[0]) < set().union(*scans(printed(only=["ana"]).pdf))
+
+
+WIFI = {"name": 'Hall; "B"', "password": "open:sesame"}
+JOIN = r"WIFI:T:WPA;S:Hall\; \"B\";P:open\:sesame;;"
+
+
+@pytest.mark.parametrize(("source", "player"), [(EXTENDED, "ana"), (SHIP, "ada")])
+def test_with_a_wifi_the_sign_in_card_and_a_poster_join_it(printed, secret_store, source, player):
+    printout = printed(source, {"wifi": WIFI}, only=["poster", player])
+    poster, *pages = scans(printout.pdf)
+    assert poster == [JOIN]
+    assert {JOIN, f"{URL}/in/{secret_store.known('players')[player]}"} <= set().union(*pages)
+    assert " ".join(texts(printout.pdf)).count("Stay connected") == 2
+    assert printout.warnings == []
+
+
+def test_a_packet_keeps_together_on_pages_of_its_own():
+    def card(name, kind="badge", packet=None):
+        return Card(kind, "players", name, FULL, 300, print, packet)
+
+    cards = [card("a1", packet="a"), card("x"), card("b1", packet="b"), card("a2", "sheet", "a")]
+    cards += [card("a3", packet="a"), card("y", "briefing")]
+    pages = [[it.id for row in rows for it in row] for rows in lay_out(cards)]
+    assert pages == [["a1", "a2"], ["a3"], ["x"], ["y"], ["b1"]]
 
 
 def test_a_long_clue_fits_and_an_endless_one_is_reported(printed):

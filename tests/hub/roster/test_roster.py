@@ -91,6 +91,9 @@ def test_a_guessed_encoding_is_mentioned():
 @pytest.mark.parametrize(
     ("uid_format", "cell", "tags"),
     [
+        ("decimal", "3758229333", ["E0020755"]),
+        ("decimal", "193", ["000000C1"]),
+        ("decimal", "1304274672509313", [f"{1304274672509313:014X}"]),
         ("usb", "1426522848", ["E0020755"]),
         ("usb", "1,426,522,848", ["E0020755"]),
         ("usb", "0000000193", ["C1000000"]),
@@ -115,7 +118,7 @@ def test_tags_are_read_in_the_format_that_is_named(uid_format, cell, tags):
         ("auto", "name,Name\nA,B\n", "two columns are headed"),
         ("auto", "name\nNg, Ben\n", 'line 2: "Ben" has no heading'),
         ("auto", 'name,notes\nA,\nB,"tall\nC,\n', "after line 2: a quotation mark is unclosed"),
-        ("auto", "name,role\n,victim\n", "line 2: this row has no name"),
+        ("auto", "name,role\nA,out\n,victim\n", "line 3: this row has no name"),
         ("auto", "name\nLee\n\nLEE\n", 'line 4: "LEE" is on line 2 too'),
         ("auto", "name,role\nA,victum\n", 'line 2: role: "victum" is not a role. Did you mean "victim"'),
         ("auto", "name,role\nA,stalker\nB,stalker\n", "a and b are each the stalker"),
@@ -128,7 +131,7 @@ def test_tags_are_read_in_the_format_that_is_named(uid_format, cell, tags):
         ("simplemfrc522", "name,tag\nA,1426522848\n", "check byte is wrong"),
         ("simplemfrc522", "name,tag\nA,584184360571\n", "only the start of a longer UID"),
         ("usb", "name,tag\nA,E0020755\n", "not a decimal number"),
-        ("decimal", "name\nA\n", "no UID format"),
+        ("octal", "name\nA\n", "no UID format"),
         ("auto", "name\n" + "A\n" * 2001, "over 2,000 rows"),
         ("auto", "name\n" + "A" * 1_000_000, "over the limit of 1 MB"),
     ],
