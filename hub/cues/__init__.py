@@ -1,1 +1,1 @@
-"""Sound, light and MQTT messages at the moments that the game file names. docs/cues.md describes them."""
+"""Sound, pictures, light and messages at the moments that the game file names. See docs/cues.md."""

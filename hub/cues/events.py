@@ -32,6 +32,8 @@ def called_for(setup: GameFile, revision: Revision, now: float) -> Iterator[str]
     for cue_id, cue in setup.cues.items():
         if cue.verdict:
             yield from [cue_id] * _count_verdicts(setup, cue, revision, now)
+        if cue.puzzle:
+            yield from [cue_id] * _count_solved(cue, revision, now)
         yield from (cue_id for code in alerts if code in cue.alert)
 
 
@@ -43,6 +45,17 @@ def _count_verdicts(setup: GameFile, cue: Cue, revision: Revision, now: float) -
         for was, entry in revision.revised
     )
     return sum(is_fresh(entry.t, now) for entry in new[replaced:])
+
+
+def _count_solved(cue: Cue, revision: Revision, now: float) -> int:
+    """A verdict's detail names the puzzles that it solves. A late report may only solve one sooner."""
+    before = {puzzle for was, entry in revision.revised if not entry.void for puzzle in _solved(was)}
+    fresh = (entry for entry in revision.new if is_fresh(entry.t, now))
+    return sum(not (_solved(entry) - before).isdisjoint(cue.puzzle) for entry in fresh)
+
+
+def _solved(entry: Entry) -> set[str]:
+    return set((entry.verdict.detail or {}).get("solved", ()))
 
 
 def _follows(setup: GameFile, cue: Cue, entry: Entry) -> bool:

@@ -42,6 +42,10 @@ class Shows:
                 self._lit_until[node] = now + Show.parse(show).seconds
                 room -= 1
 
+    def end(self, cue_ids: Collection[str]) -> None:
+        """Let these cues' shows travel no further. A node that has begun one finishes it."""
+        self._steps = {cue_id: steps for cue_id, steps in self._steps.items() if cue_id not in cue_ids}
+
     def stop(self, now: float) -> None:
         for node, until in self._lit_until.items():
             if until > now:

@@ -1,4 +1,4 @@
-"""The organiser's own sounds, which lie beside the game file."""
+"""The organiser's own sounds, pictures and videos, which lie beside the game file."""
 
 import hashlib
 from collections.abc import Iterator
@@ -6,22 +6,24 @@ from pathlib import Path
 
 from props.errors import quoted, suggestion
 from props.gamefile import GameFile
-from props.gamefile.cues import SOUND_FILES
+from props.gamefile.cue_parts import MEDIA_FILES
 
-# A phone holds a sound unpacked, at some twenty times this size.
+# A phone holds a sound unpacked, at some twenty times this size. Music and video are played as they arrive.
 LARGEST_MB = 10
+LIMITS_MB = {"sound": LARGEST_MB, "picture": 20, "music": 200, "video": 1000}
 
 
 def sound_files(game: GameFile) -> list[str]:
-    """Each as a path from the game file's folder."""
-    return sorted({cue.sound_file for cue in game.cues.values() if cue.sound_file})
+    """Return every file that the cues name, as a path from the game file's folder."""
+    return sorted({name for cue in game.cues.values() for name in cue.files.values()})
 
 
 def unplayable(game: GameFile, folder: Path) -> Iterator[str]:
-    """What is wrong with the sound files that the cues name."""
+    """Say what is wrong with the files that the cues name."""
     for cue_id, cue in game.cues.items():
-        if cue.sound_file and (fault := _fault(folder / cue.sound_file)):
-            yield f"cues.{cue_id}.sound: {quoted(cue.sound_file)} {fault}"
+        for key, name in cue.files.items():
+            if fault := _fault(folder / name, key):
+                yield f"cues.{cue_id}.{key}: {quoted(name)} {fault}"
 
 
 def alias(folder: Path, name: str) -> str:
@@ -33,15 +35,16 @@ def alias(folder: Path, name: str) -> str:
     return hashlib.sha256(f"{changed}/{name}".encode()).hexdigest()[:16]
 
 
-def _fault(path: Path) -> str | None:
+def _fault(path: Path, key: str) -> str | None:
     try:
         with path.open("rb"):
             size = path.stat().st_size
     except FileNotFoundError:
-        others = [other.name for other in path.parent.glob("*") if other.suffix.lower() in SOUND_FILES]
+        others = [other.name for other in path.parent.glob("*") if other.suffix.lower() in MEDIA_FILES]
         return f"is not beside the game file. {suggestion(path.name, others) if others else 'Put it there.'}"
     except OSError as error:
         return f"cannot be read ({error.strerror}). Check the path and its rights."
-    if size > LARGEST_MB * 1_000_000:
-        return f"is over {LARGEST_MB} MB. Shorten it, or save it as an MP3."
+    if size > LIMITS_MB[key] * 1_000_000:
+        advice = "Shorten it, or save it as an MP3." if key in ("sound", "music") else "Save it smaller."
+        return f"is over {LIMITS_MB[key]} MB. {advice}"
     return None if size else "is empty. Copy it again."

@@ -1,23 +1,28 @@
-"""Firing cues. It all happens on a thread of its own: the referee only leaves a note here."""
+"""Deciding when cues fire. That happens on a thread of its own: the referee only leaves a note here."""
 
 import threading
 from collections import Counter, defaultdict, deque
 from collections.abc import Iterator
-from typing import NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
-from hub.context import Hub
+from hub.cues.effects import Effects
 from hub.cues.events import called_for, is_fresh
-from hub.cues.shows import Shows
 from hub.cues.sound_files import unplayable
-from hub.cues.speakers import Speakers
 from hub.cues.spent import Spent
+from hub.notices import Notices
+from hub.referee.events import Stored
+from hub.referee.live import Referee
 from hub.referee.timeline import Revision
-from hub.rules.game import ONLY
+from hub.rules.game import ONLY, Game
 from hub.rules.verdict import Verdict, accept, refuse
+from hub.settings import Settings
 from props.errors import InvalidInputError, quoted, suggestion
 from props.gamefile import GameFile
 from props.gamefile.base import spoken
 from props.gamefile.cues import Cue
+
+if TYPE_CHECKING:
+    from hub.mqtt.gateway import Gateway
 
 TURN_S = 0.04
 MOST_NOTED = 1000
@@ -36,33 +41,41 @@ class Scene(NamedTuple):
     t: float
     played: float | None
     """None while the play clock stands."""
+    left: float | None
+    """None then too, and if there is no limit. A round that ran out of time goes on counting below 0."""
     help: bool
 
 
 class Stage:
-    def __init__(self, hub: Hub) -> None:
-        self.speakers = Speakers(hub.referee.clock.seconds)
+    """Fires the cues of one hub. Making it starts nothing: `work` must be called every `TURN_S`."""
+
+    def __init__(self, referee: Referee, gateway: "Gateway", notices: Notices, settings: Settings) -> None:
+        self._referee, self._link, self._notices, self._settings = referee, gateway.link, notices, settings
+        self._effects = Effects(referee.clock.seconds, gateway.show, self._publish)
+        self.speakers = self._effects.speakers
         self.fired: Counter[str] = Counter()
         """In this round, since the hub started."""
-        self._hub = hub
         self._lock = threading.RLock()
         self._noted: deque[tuple[str, Revision]] = deque(maxlen=MOST_NOTED)
-        self._help_called = self._devices_to_stop = False
-        self._shows = Shows(hub.gateway.show)
-        self._spent = Spent(hub.settings.data, hub.referee.round)
+        self._taken: list[tuple[str, Revision]] = []
+        # A hub that comes back during a call may have stopped before it set the lights.
+        self._help_called = referee.query(lambda game: bool(game.calls))
+        self._mqtt_to_tell = False
+        self._osc_told: set[object] | None = None
+        self._spent = Spent(settings.data, referee.round)
         self._recent: dict[str, deque[float]] = defaultdict(lambda: deque(maxlen=BURST))
         self._by_hand: deque[tuple[str, str | None]] = deque(maxlen=MOST_KEYS)
-        self._notices_seen = -1
+        self._notices_version = -1
+        self._notices_seen: set[tuple[str, float]] = set()
         self._checked: GameFile | None = None
-        hub.referee.watch(self._note)
+        self._unreachable: dict[str, str] = {}
+        referee.on_stored.listen(self._note)
 
     def work(self) -> None:
-        """One turn."""
+        """Fire what has been called for since the last turn, and carry on with what is playing."""
         with self._lock:
-            with self._hub.referee.lock:
-                noted, self._noted = self._noted, deque(maxlen=MOST_NOTED)
-                scene = self._scene()
-            self._follow(scene)
+            scene = self._look()
+            noted, self._taken = self._taken, []
             called = [
                 cue_id
                 for round_id, revision in noted
@@ -71,125 +84,150 @@ class Stage:
             ]
             for cue_id in [*called, *self._on_the_clock(scene), *self._on_notices(scene)]:
                 if not scene.help and self._may_fire(cue_id, scene.setup.cues[cue_id]):
-                    self._fire(cue_id, scene)
-            self._shows.go_on(self._seconds())
+                    self.fired.update(self._effects.start(cue_id, scene.setup))
+            self.fired.update(self._effects.go_on(scene.setup))
+            self._tell_of_unreachable()
 
     def fire_by_hand(self, cue_id: str, key: str | None = None) -> Verdict:
-        """It does not use the cue up, so a sound check costs nothing. A retry has the same key."""
+        """Fire a cue without using it up. A request that is sent again has the same `key`, and fires once."""
         with self._lock:
-            scene = self._scene()
-            if cue_id not in scene.setup.cues:
-                raise InvalidInputError(
-                    f"There is no cue {quoted(cue_id)}. {suggestion(cue_id, scene.setup.cues)}"
-                )
+            scene = self._look()
+            cue = _cue(scene.setup, cue_id)
             if scene.help:
                 return SILENCED
             if not self.has_fired(cue_id, key):
                 self._by_hand.append((cue_id, key))
-                self._follow(scene)
-                self._fire(cue_id, scene)
-            return accept("fired", f"Fired: {scene.setup.cues[cue_id].name or spoken(cue_id)}.")
+                self.fired.update(self._effects.start(cue_id, scene.setup))
+            later = f", in {cue.delay_s:g} s" if cue.delay_s else ""
+            return accept("fired", f"Fired: {cue.name or spoken(cue_id)}{later}.")
 
     def has_fired(self, cue_id: str, key: str | None) -> bool:
         with self._lock:
             return key is not None and (cue_id, key) in self._by_hand
 
+    def end(self, cue_id: str) -> Verdict:
+        """End one cue, as another's `stops` would."""
+        cue = _cue(self._referee.setup, cue_id)
+        with self._lock:
+            self._effects.end({cue_id})
+        return accept("stopped", f"Ended: {cue.name or spoken(cue_id)}.")
+
     def stop(self) -> Verdict:
         with self._lock:
-            self._stop()
-        return accept("stopped", "Every sound and light show is stopped.")
+            self._effects.stop()
+        return accept("stopped", "Every sound, screen, sequence and light show is stopped.")
 
-    def _note(self, revision: Revision) -> None:
-        game = self._hub.referee.game
+    def waiting(self) -> dict[str, float]:
+        """Return the seconds until each delayed cue takes effect."""
+        with self._lock:
+            return self._effects.waiting()
+
+    def close(self) -> None:
+        """End what is timed, such as a burst of fog, and let go of the pages that wait."""
+        with self._lock:
+            self._effects.stop()
+            self._effects.go_on(self._referee.setup)
+            self._effects.udp.close()
+        self.speakers.close()
+
+    def _note(self, stored: Stored) -> None:
+        game = stored.game
         if not game.setup.cues:
             return
         if not game.calls:
-            self._noted.append((self._hub.referee.round, revision))
-        elif any(change.table == game.calls.name for change in revision.changes):
+            self._noted.append((stored.round, stored.revision))
+        elif any(change.table == game.calls.name for change in stored.revision.changes):
             self._noted.clear()
             self._help_called = True
 
-    def _scene(self) -> Scene:
-        referee = self._hub.referee
-        with referee.lock:
-            game, now = referee.game, referee.clock.now()
-            phase = game.phases[ONLY]
-            played = phase.played + now - phase.since if phase.name == "running" else None
-            return Scene(referee.round, game.setup, now, played, bool(game.calls))
+    def _look(self) -> Scene:
+        """Take the referee's notes and the scene at one moment, and follow what has changed."""
 
-    def _follow(self, scene: Scene) -> None:
+        def take(game: Game[Any]) -> tuple[Scene, bool]:
+            help_called, self._help_called = self._help_called, False
+            self._taken = [*(() if help_called else self._taken), *self._noted]
+            self._noted.clear()
+            return self._scene(game), help_called
+
+        scene, help_called = self._referee.query(take)
+        self._follow(scene, help_called)
+        return scene
+
+    def _scene(self, game: Game[Any]) -> Scene:
+        now, phase = self._referee.clock.now(), game.phases[ONLY]
+        counting = phase.played + now - phase.since
+        at_the_end = game.seconds_left(phase.played) if phase.name == "over" else None
+        has_run_out = at_the_end is not None and abs(at_the_end) < 0.001
+        left = game.seconds_left(counting) if phase.name == "running" or has_run_out else None
+        played = counting if phase.name == "running" else None
+        return Scene(self._referee.round, game.setup, now, played, left, bool(game.calls))
+
+    def _follow(self, scene: Scene, help_called: bool) -> None:
+        cues = scene.setup.cues
         if self._spent.round != scene.round:
-            self._spent = Spent(self._hub.settings.data, scene.round)
+            self._spent = Spent(self._settings.data, scene.round)
             self.fired.clear()
-            self._stop()
-        if self._help_called:
-            self._help_called, self._devices_to_stop = False, True
-            self._stop()
-        # Unlike a cue, this is worth sending late, so it waits for the broker.
-        if self._devices_to_stop and self._hub.gateway.link.subscribed:
-            self._devices_to_stop = False
-            messages = (message for cue in scene.setup.cues.values() for message in cue.mqtt)
-            for topic, payload in dict.fromkeys((message.topic, message.on_help) for message in messages):
-                if payload is not None:
-                    self._publish(topic, payload)
-        self._devices_to_stop &= scene.help
+            self._effects.stop()
         if self._checked is not scene.setup:
             self._checked = scene.setup
+            self._effects.follow_edit(cues)
             self._tell_of_faults(scene.setup)
+        if help_called:
+            self._mqtt_to_tell, self._osc_told = True, set()
+            self._effects.stop_for_help(cues)
+        # Unlike a cue, these are worth sending late, so they wait for the broker or the network.
+        if self._mqtt_to_tell and self._link.subscribed:
+            self._mqtt_to_tell = False
+            self._effects.tell_mqtt_of_help(cues)
+        if self._osc_told is not None:
+            self._effects.tell_osc_of_help(cues, self._osc_told)
+        if not scene.help:
+            self._mqtt_to_tell, self._osc_told = False, None
 
     def _on_the_clock(self, scene: Scene) -> Iterator[str]:
         for cue_id, cue in scene.setup.cues.items():
-            if cue.clock_s is None or scene.played is None or scene.played < cue.clock_s:
+            if cue.clock_s is not None and scene.played is not None:
+                since, mark = scene.played - cue.clock_s, f"clock/{cue_id}/{cue.clock_s:g}"
+            elif cue.left_s is not None and scene.left is not None:
+                since, mark = cue.left_s - scene.left, f"left/{cue_id}/{cue.left_s:g}"
+            else:
                 continue
             # An undo can turn the play clock back, to pass the same time again.
-            if is_fresh(cue.clock_s, scene.played) and self._spent.spend(f"clock/{cue_id}/{cue.clock_s:g}"):
+            if since >= 0 and is_fresh(0, since) and self._spent.spend(mark):
                 yield cue_id
 
     def _on_notices(self, scene: Scene) -> Iterator[str]:
         """The hub's own alerts come back after a restart or a dismissal, so each counts once a round."""
-        notices = self._hub.notices
-        if self._notices_seen != (version := notices.version):
-            self._notices_seen = version
-            for notice in notices.standing():
+        if self._notices_version == (version := self._notices.version):
+            return
+        self._notices_version = version
+        standing = {(notice["id"], notice["t"]): notice for notice in self._notices.standing()}
+        # An alert outlives its round, and its time means nothing on the next round's clock.
+        new = [notice for key, notice in standing.items() if key not in self._notices_seen]
+        self._notices_seen = set(standing)
+        for notice in new:
+            if notice["t"] <= self._referee.clock.now() and is_fresh(notice["t"], scene.t):
                 for cue_id, cue in scene.setup.cues.items():
-                    if (
-                        notice["code"] in cue.alert
-                        and is_fresh(notice["t"], scene.t)
-                        and self._spent.spend(f"alert/{cue_id}/{notice['id']}")
-                    ):
+                    if notice["code"] in cue.alert and self._spent.spend(f"alert/{cue_id}/{notice['id']}"):
                         yield cue_id
 
     def _may_fire(self, cue_id: str, cue: Cue) -> bool:
-        recent, now = self._recent[cue_id], self._seconds()
+        recent, now = self._recent[cue_id], self._referee.clock.seconds()
         if len(recent) == BURST and now - recent[0] < BURST_S:
             return False
         recent.append(now)
         return not cue.first_only or self._spent.spend(f"first/{cue_id}")
 
-    def _fire(self, cue_id: str, scene: Scene) -> None:
-        cue = scene.setup.cues[cue_id]
-        self.fired[cue_id] += 1
-        if cue.sound:
-            self.speakers.play(cue)
-        if cue.light:
-            self._shows.begin(cue_id, cue.light, scene.setup.nodes, self._seconds())
-        for message in cue.mqtt:
-            self._publish(message.topic, message.payload)
-
-    def _stop(self) -> None:
-        self.speakers.stop()
-        self._shows.stop(self._seconds())
-
     def _publish(self, topic: str, payload: str) -> None:
         if not self._is_hubs_own(topic):
-            self._hub.gateway.link.publish(topic, payload.encode())
+            self._link.publish(topic, payload.encode())
 
     def _is_hubs_own(self, topic: str) -> bool:
         """The file's check cannot know what `--prefix` will be."""
-        return f"{topic}/".startswith(f"{self._hub.settings.topics.prefix}/")
+        return f"{topic}/".startswith(f"{self._settings.topics.prefix}/")
 
     def _tell_of_faults(self, setup: GameFile) -> None:
-        faults = list(unplayable(setup, self._hub.settings.game.parent))
+        faults = list(unplayable(setup, self._settings.game.parent))
         faults += [
             f"cues.{cue_id}.mqtt: {quoted(message.topic)} is under this hub's --prefix, so it is not sent. "
             "Use another topic."
@@ -197,17 +235,31 @@ class Stage:
             for message in cue.mqtt
             if self._is_hubs_own(message.topic)
         ]
-        self._hub.notices.withdraw("cue_fault")
+        self._notices.withdraw("cue_fault")
         if faults:
-            self._hub.notices.post("cue_fault", " ".join(faults[:5]))
+            self._notices.post("cue_fault", " ".join(faults[:5]))
 
-    def _seconds(self) -> float:
-        return self._hub.referee.clock.seconds()
+    def _tell_of_unreachable(self) -> None:
+        faults = dict(self._effects.udp.faults)
+        for host in self._unreachable.keys() - faults.keys():
+            self._notices.withdraw("cue_fault", host)
+        for host in faults.keys() - self._unreachable.keys():
+            message = (
+                f"A cue cannot send to {host} ({faults[host]}). Check that address, and the hub's network."
+            )
+            self._notices.post("cue_fault", message, host)
+        self._unreachable = faults
 
 
-def stage_of(hub: Hub) -> Stage:
-    """The hub's one stage. Making it starts nothing."""
+def _cue(setup: GameFile, cue_id: str) -> Cue:
+    if cue_id not in setup.cues:
+        raise InvalidInputError(f"There is no cue {quoted(cue_id)}. {suggestion(cue_id, setup.cues)}")
+    return setup.cues[cue_id]
+
+
+def stage_of(hub: Any) -> Stage:
+    """Return the one stage of a `hub.context.Hub`, which is made when it is first asked for."""
     if "stage" not in hub.extras:
-        hub.extras["stage"] = Stage(hub)
+        hub.extras["stage"] = Stage(hub.referee, hub.gateway, hub.notices, hub.settings)
     stage: Stage = hub.extras["stage"]
     return stage

@@ -1,24 +1,27 @@
-"""Cues: sound, light and MQTT messages that the game file ties to what happens."""
+"""Cues: sound, pictures, light and messages that the game file ties to what happens."""
 
-import json
-import re
 from collections.abc import Iterator, Mapping
-from pathlib import PurePosixPath
-from typing import TYPE_CHECKING, Annotated, Any, Literal, Self
+from graphlib import CycleError, TopologicalSorter
+from typing import TYPE_CHECKING, Annotated, Literal, Self
 
-from pydantic import (
-    AfterValidator,
-    BeforeValidator,
-    Field,
-    StrictBool,
-    StrictStr,
-    ValidationInfo,
-    model_validator,
-)
+from pydantic import BeforeValidator, Field, StrictBool, StrictStr, ValidationInfo, model_validator
 
-from props import protocol, signals
 from props.errors import quoted, suggestion
 from props.gamefile.codes import codes, lists_its_codes
+from props.gamefile.cue_parts import (
+    LONGEST_TOPIC,
+    SOUNDS,
+    Dmx,
+    Light,
+    Message,
+    Osc,
+    Payload,
+    Picture,
+    Sound,
+    Topic,
+    Video,
+)
+from props.gamefile.cue_parts import check_topic as _topic
 from props.gamefile.fields import (
     ANY_CASE,
     ONE_OR_MORE,
@@ -30,154 +33,87 @@ from props.gamefile.fields import (
     Problem,
     Seconds,
     Table,
+    refers_to,
 )
 
 if TYPE_CHECKING:
     from props.gamefile.base import GameFile
 
-SOUNDS = (
-    "bell",
-    "chime",
-    "creak",
-    "drone",
-    "fanfare",
-    "heartbeat",
-    "horn",
-    "knock",
-    "latch",
-    "scream",
-    "sting",
-    "thunder",
-)
-"""What the speaker page synthesises."""
-SOUND_FILES = {
-    ".mp3": "audio/mpeg",
-    ".wav": "audio/wav",
-    ".ogg": "audio/ogg",
-    ".m4a": "audio/mp4",
-    ".flac": "audio/flac",
-}
-LONGEST_TOPIC = 200
+__all__ = ["LONGEST_TOPIC", "SOUNDS", "Cue", "Light", "Payload", "Topic", "_topic", "problems"]
+
 MOST_MESSAGES = 20
-
-_LEAVES = "|".join((*protocol.NODE_WRITES, *protocol.NODE_READS))
-# Under any prefix, since another game may share the broker.
-_HUBS_OWN = re.compile(
-    rf"({protocol.DEFAULT_PREFIX}|homeassistant)(/.*)?|.+/nodes/[^/]+/({_LEAVES})|.+/hub/status"
-)
-
-
-def _sound(text: str) -> str:
-    if (name := text.strip().lower()) in SOUNDS:
-        return name
-    path = PurePosixPath(text.strip().replace("\\", "/"))
-    if not path.suffix:
-        raise ValueError(f"there is no sound {quoted(text)}. {suggestion(name, SOUNDS)}")
-    if path.suffix.lower() not in SOUND_FILES:
-        raise ValueError(f"{quoted(text)} is no sound file. Use one of: {', '.join(SOUND_FILES)}.")
-    if path.is_absolute() or ".." in path.parts or ":" in text or not text.isprintable():
-        raise ValueError(
-            f"{quoted(text)} is not in the game file's folder. Copy it there, and write {quoted(path.name)}."
-        )
-    return str(path)
-
-
-def _colour(text: str) -> str:
-    if text not in signals.COLOURS and not re.fullmatch("#[0-9a-f]{6}", text):
-        hint = 'Write six digits, as in "#ff8000".' if "#" in text else suggestion(text, signals.COLOURS)
-        raise ValueError(f"there is no colour {quoted(text)}. {hint}")
-    return text
-
-
-def _pattern(text: str) -> str:
-    if text not in signals.PATTERNS:
-        raise ValueError(f"there is no pattern {quoted(text)}. {suggestion(text, signals.PATTERNS)}")
-    return text
-
-
-def _topic(text: str) -> str:
-    if not text or text != text.strip() or not text.isprintable():
-        raise ValueError(f'{quoted(text)} is no topic. Write one such as "wled/hall/api".')
-    if "+" in text or "#" in text or text.startswith("$"):
-        raise ValueError("nothing can be published with +, # or a leading $ in its topic. Name one topic.")
-    if _HUBS_OWN.fullmatch(text):
-        raise ValueError(
-            f'{quoted(text)} is one of the hub\'s own topics. Use another, such as "cues/scream".'
-        )
-    return text
-
-
-def _payload(value: object) -> str:
-    """Text goes as it is, and anything else as JSON."""
-    try:
-        text = value if isinstance(value, str) else json.dumps(value, allow_nan=False, ensure_ascii=False)
-        size = len(text.encode())
-    except (TypeError, ValueError):
-        raise ValueError("JSON cannot hold this. Put any date, time, inf or nan in quotes.") from None
-    if size > protocol.MAX_PAYLOAD:
-        raise ValueError(
-            f"this is {size:,} bytes long, and the limit is {protocol.MAX_PAYLOAD:,}. Shorten it."
-        )
-    return text
+MOST_UNIVERSES = 32
+TRIGGERS = ("verdict", "alert", "clock_s", "left_s", "puzzle")
+EFFECTS = ("sound", "music", "picture", "video", "light", "mqtt", "osc", "dmx", "then", "stops")
 
 
 def _tables(value: object) -> object:
     return [value] if isinstance(value, Mapping | str) else value
 
 
-Code = Annotated[StrictStr, ANY_CASE]
-Payload = Annotated[str, BeforeValidator(_payload)]
-
-
-class Light(Table):
-    colour: Annotated[StrictStr, ANY_CASE, AfterValidator(_colour)]
-    pattern: Annotated[StrictStr, ANY_CASE, AfterValidator(_pattern)] = "steady"
-    seconds: Annotated[float, Field(strict=True, gt=0, le=signals.LONGEST_SHOW_S)] = 3
-    nodes: Annotated[tuple[NodeId, ...], Field(max_length=2000), ONE_OR_MORE] = ()
-    """With none, every node."""
-    step_s: Annotated[float, Field(strict=True, ge=0, le=60)] = 0
-    """How long after one node the next begins."""
-
-    def show(self) -> dict[str, Any]:
-        return signals.cue_show(self.colour, self.pattern, self.seconds)
-
-
-class Message(Table):
-    topic: Annotated[StrictStr, Field(max_length=LONGEST_TOPIC), AfterValidator(_topic)]
-    payload: Payload = ""
-    on_help: Payload | None = None
-    """What stops the device, which the hub cannot know."""
+Codes = Annotated[tuple[Annotated[StrictStr, ANY_CASE], ...], Field(max_length=100), ONE_OR_MORE]
+CueIds = Annotated[tuple[Annotated[StrictStr, refers_to("cues")], ...], Field(max_length=100), ONE_OR_MORE]
+PuzzleId = Annotated[StrictStr, refers_to("puzzles")]
+_SEVERAL = BeforeValidator(_tables)
 
 
 class Cue(Table):
-    """One entry of `[cues]`. With no verdict, alert or time, it is fired only by hand."""
+    """One entry of `[cues]`. With none of `TRIGGERS`, it is fired only by hand or by another cue."""
 
     name: Name | None = None
 
-    verdict: Annotated[tuple[Code, ...], Field(max_length=100), ONE_OR_MORE] = ()
-    node: Annotated[tuple[NodeId, ...], Field(max_length=2000), ONE_OR_MORE] = ()
-    door: Annotated[tuple[DoorId, ...], Field(max_length=2000), ONE_OR_MORE] = ()
-    player: Annotated[tuple[PlayerId, ...], Field(max_length=2000), ONE_OR_MORE] = ()
-    alert: Annotated[tuple[Code, ...], Field(max_length=100), ONE_OR_MORE] = ()
-    clock_s: Seconds | None = None
-    first_only: StrictBool = False
+    verdict: Codes = Field((), title="On the verdict", description="A code, such as killed.")
+    node: Annotated[tuple[NodeId, ...], Field(max_length=2000), ONE_OR_MORE] = Field(
+        (), title="Only at the node"
+    )
+    door: Annotated[tuple[DoorId, ...], Field(max_length=2000), ONE_OR_MORE] = Field(
+        (), title="Only at the door"
+    )
+    player: Annotated[tuple[PlayerId, ...], Field(max_length=2000), ONE_OR_MORE] = Field((), title="Only for")
+    alert: Codes = Field((), title="On the alert", description="A code, such as propped.")
+    puzzle: Annotated[tuple[PuzzleId, ...], Field(max_length=2000), ONE_OR_MORE] = Field(
+        (), title="On solving"
+    )
+    clock_s: Seconds | None = Field(None, title="At the time", description="Seconds on the play clock.")
+    left_s: Seconds | None = Field(None, title="With time left", description="Seconds before the time is up.")
+    first_only: StrictBool = Field(False, title="Only the first time in a round")
+    delay_s: Seconds = Field(0, title="Delay", description="Seconds to wait before it does anything.")
 
-    sound: Annotated[StrictStr, Field(max_length=200), AfterValidator(_sound)] | None = None
-    volume: Annotated[float, Field(strict=True, gt=0, le=1)] = 1
-    speaker: Annotated[tuple[Annotated[Id, ANY_CASE], ...], Field(max_length=20), ONE_OR_MORE] = ()
-    light: Light | None = None
-    mqtt: Annotated[tuple[Message, ...], Field(max_length=MOST_MESSAGES), BeforeValidator(_tables)] = ()
+    sound: Sound | None = Field(None, description="Such as bell or scream, or a file beside the game file.")
+    music: Sound | None = Field(
+        None, description="Like a sound, but it loops until it is stopped or replaced."
+    )
+    picture: Picture | None = Field(None, description="A file beside the game file, to fill the screens.")
+    video: Video | None = Field(None, description="An MP4 or WebM file beside the game file.")
+    loop: StrictBool = Field(False, title="Loop the video")
+    hold_s: Annotated[float, Field(strict=True, gt=0, le=86_400)] | None = Field(
+        None, title="Lasts", description="Seconds after which its music, picture or video ends."
+    )
+    fade_s: Annotated[float, Field(strict=True, ge=0, le=600)] = Field(
+        0, title="Fade", description="Seconds in which its music, picture, video and DMX come and go."
+    )
+    volume: Annotated[float, Field(strict=True, gt=0, le=1)] = Field(1, description="Over 0, up to 1.")
+    speaker: Annotated[tuple[Annotated[Id, ANY_CASE], ...], Field(max_length=20), ONE_OR_MORE] = Field(
+        (), description="Only the speakers and screens that are set to this name play it."
+    )
+    light: Light | None = Field(None, title="Light on the nodes")
+    mqtt: Annotated[tuple[Message, ...], Field(max_length=MOST_MESSAGES), _SEVERAL] = Field((), title="MQTT")
+    osc: Annotated[tuple[Osc, ...], Field(max_length=MOST_MESSAGES), _SEVERAL] = Field((), title="OSC")
+    dmx: Annotated[tuple[Dmx, ...], Field(max_length=MOST_MESSAGES), _SEVERAL] = Field((), title="DMX")
+    stops: CueIds = Field((), description="Cues to end, with the rest of their sequences.")
+    then: CueIds = Field((), title="Then fire", description="Each of these follows after its own delay.")
 
     @property
-    def sound_file(self) -> str | None:
-        """The organiser's own sound, as a path from the game file's folder."""
-        return None if self.sound in SOUNDS else self.sound
+    def files(self) -> dict[str, str]:
+        """The organiser's own files by their key, each as a path from the game file's folder."""
+        named = {key: getattr(self, key) for key in ("sound", "music", "picture", "video")}
+        return {key: name for key, name in named.items() if name and name not in SOUNDS}
 
     @model_validator(mode="after")
     def _does_something(self, info: ValidationInfo) -> Self:
         # With no context, the file is being read again without its faulty keys, to find further faults.
-        if info.context is not None and not (self.sound or self.light or self.mqtt):
-            raise ValueError('this cue does nothing. Add a "sound", a "light" or an "mqtt".')
+        if info.context is not None and not any(getattr(self, key) for key in EFFECTS):
+            raise ValueError(f"this cue does nothing. Add one of: {', '.join(EFFECTS)}.")
         return self
 
 
@@ -186,15 +122,51 @@ def problems(game: "GameFile") -> Iterator[Problem]:
     for cue_id, cue in game.cues.items():
         for key, fault in _faults(cue, game.rules):
             yield ("cues", cue_id, key), fault
+    yield from _dmx_problems(game.cues)
+    try:
+        TopologicalSorter({cue_id: cue.then for cue_id, cue in game.cues.items()}).prepare()
+    except CycleError as error:
+        circle = error.args[1][::-1]
+        yield (
+            ("cues", circle[0], "then"),
+            f"this never ends: {', then '.join(circle[:8])}. Take one step out.",
+        )
+
+
+def _dmx_problems(cues: Mapping[str, Cue]) -> Iterator[Problem]:
+    firsts: dict[object, str] = {}
+    has_help = {dmx.output for cue in cues.values() for dmx in cue.dmx if dmx.on_help is not None}
+    for cue_id, cue in cues.items():
+        for dmx in cue.dmx:
+            keys, universe = ("cues", cue_id, "dmx"), dmx.output[-1]
+            if universe not in (range(1, 64000) if dmx.protocol == "sacn" else range(32768)):
+                yield keys, f"there is no universe {universe}. Art-Net has 0 to 32767, and sACN 1 to 63999."
+            if dmx.output in firsts:
+                continue
+            firsts[dmx.output] = cue_id
+            if len(firsts) == MOST_UNIVERSES + 1:
+                yield keys, f"the cues use over {MOST_UNIVERSES} universes, which is the limit. Use fewer."
+            if dmx.output not in has_help:
+                yield (
+                    keys,
+                    "a call for help would leave these lights dark. Add the levels for white light, such as "
+                    "on_help = { 1-4 = 255 }. If this universe has no lights, write on_help = {}.",
+                )
 
 
 def _faults(cue: Cue, rules: str) -> Iterator[tuple[str, str]]:
     yield from (("verdict", fault) for fault in _unknown(cue.verdict, rules, "verdicts"))
     yield from (("alert", fault) for fault in _unknown(cue.alert, rules, "alerts"))
     written = cue.model_fields_set
-    triggers = [key for key in ("verdict", "alert", "clock_s") if key in written]
+    triggers = [key for key in TRIGGERS if key in written]
     for trigger in triggers[1:]:
         yield trigger, f'this cue already has "{triggers[0]}". Make a cue for each.'
+    if cue.picture and cue.video:
+        yield "video", 'this cue already has a "picture". Make a cue for each.'
+    if cue.loop and "video" not in written:
+        yield "loop", 'this loops a video, and the cue has none. To loop a sound, write it as "music".'
+    if cue.hold_s and not written & {"music", "picture", "video"}:
+        yield "hold_s", "this ends music, a picture or a video, and the cue has none. Take it out."
     for key in ("node", "door", "player"):
         if key in written and "verdict" not in written:
             yield key, 'this narrows a verdict, and the cue has none. Add verdict = "…", or take this out.'
@@ -204,7 +176,7 @@ def _unknown(named: tuple[str, ...], rules: str, kind: Literal["verdicts", "aler
     known = codes(rules, kind)
     for code in named:
         if code == "help":
-            yield 'a call for help silences every cue. To send a message then, give an mqtt an "on_help".'
+            yield 'a call for help silences every cue. To act then, give an mqtt, osc or dmx an "on_help".'
         elif code in known:
             continue
         elif code in codes(rules, "alerts"):

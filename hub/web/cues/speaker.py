@@ -1,4 +1,4 @@
-"""A phone or laptop that is left in a hall. It learns which sound to play, and never why."""
+"""A phone, laptop or TV that is left in a hall. It learns what to play, and never why."""
 
 import time
 from pathlib import PurePath
@@ -8,17 +8,32 @@ from flask import Blueprint, Response, make_response, redirect, request, send_fi
 from werkzeug.exceptions import NotFound
 
 from hub.cues.sound_files import alias, sound_files
-from hub.cues.stage import stage_of
-from hub.web.context import signed_in, site, the_hub
+from hub.cues.speakers import Standing
+from hub.cues.stage import Stage
+from hub.mqtt.gateway import Gateway
+from hub.notices import Notices
+from hub.referee.live import Referee
+from hub.settings import Settings
+from hub.web.context import own_part, part, signed_in, site
 from hub.web.page import render, the_page
 from props.gamefile import GameFile
-from props.gamefile.cues import SOUND_FILES, Cue
+from props.gamefile.cue_parts import MEDIA_FILES, SOUNDS
 from props.gamefile.fields import LONGEST_ID
 
 ROLES = ("screen", "gm", "host")
 WAIT_S = 3.0
+# Music up to this size is unpacked whole, which loops with no gap.
+SHORT_MUSIC = 2_000_000
 
 blueprint = Blueprint("speaker", __name__)
+
+
+def the_stage() -> Stage:
+    return own_part(Stage, lambda: Stage(part(Referee), part(Gateway), part(Notices), part(Settings)))
+
+
+def speaker_names(setup: GameFile) -> list[str]:
+    return sorted({name for cue in setup.cues.values() for name in cue.speaker})
 
 
 @blueprint.get("/speaker/in/<path:token>")
@@ -31,23 +46,26 @@ def sign_in(token: str) -> Response:
 
 @blueprint.get("/speaker")
 def page() -> str:
-    cues = the_page(*ROLES).game.setup.cues.values()
-    return render("cues/speaker.html", names=sorted({name for cue in cues for name in cue.speaker}))
+    return render("cues/speaker.html", names=speaker_names(the_page(*ROLES).game.setup))
 
 
 @blueprint.get("/speaker/next")
 def next_sounds() -> dict[str, Any]:
-    """Answers as soon as there is something to play or to stop, and else after a few seconds."""
+    """Answer as soon as there is something to play or to stop, and else after a few seconds."""
     signed_in(*ROLES)
     began = time.monotonic()
     page_id, name, cursor = (request.args.get(key, "")[:LONGEST_ID] for key in ("page", "name", "after"))
-    news = stage_of(the_hub()).speakers.news(page_id, name, cursor, WAIT_S)
-    setup, is_silenced = _setup_and_silence()
+    news = the_stage().speakers.news(page_id, name, cursor, WAIT_S, "mute" in request.args)
+    setup, is_silenced = part(Referee).query(lambda game: (game.setup, bool(game.calls)))
+    sounds = [cue for cue in news.cues if not is_silenced]
+    cues = setup.cues.values()
     return {
         "cursor": news.cursor,
         "stop": news.stop or is_silenced,
-        "play": [{"sound": _source(cue), "volume": cue.volume} for cue in news.cues if not is_silenced],
-        "sounds": sorted({_source(cue) for cue in setup.cues.values() if cue.sound}),
+        "play": [{"sound": _source(str(cue.sound)), "volume": cue.volume} for cue in sounds],
+        "standing": {it.layer: _standing(it, since) for it, since in news.standing if not is_silenced},
+        "sounds": sorted({_source(cue.sound) for cue in cues if cue.sound}),
+        "names": speaker_names(setup),
         "crowded": news.crowded,
         "waited_ms": round((time.monotonic() - began) * 1000),
     }
@@ -56,22 +74,30 @@ def next_sounds() -> dict[str, Any]:
 @blueprint.get("/speaker/sounds/<known_as>")
 def sound_file(known_as: str) -> Response:
     signed_in(*ROLES)
-    folder = the_hub().settings.game.parent.resolve()
-    for name in sound_files(_setup_and_silence()[0]):
+    folder = part(Settings).game.parent.resolve()
+    for name in sound_files(part(Referee).setup):
         if alias(folder, name) == known_as and (folder / name).is_file():
             suffix = PurePath(name).suffix.lower()
-            return send_file(folder / name, SOUND_FILES[suffix], download_name=known_as + suffix)
-    raise NotFound("No cue has that sound.")
+            return send_file(folder / name, MEDIA_FILES[suffix], download_name=known_as + suffix)
+    raise NotFound("No cue has that file.")
 
 
-def _setup_and_silence() -> tuple[GameFile, bool]:
-    referee = the_hub().referee
-    with referee.lock:
-        return referee.game.setup, bool(referee.game.calls)
+def _standing(it: Standing, since: float) -> dict[str, Any]:
+    name = getattr(it.cue, it.layer)
+    path = part(Settings).game.parent / name
+    return {
+        "id": f"{it.number}/{it.at}",
+        "source": _source(name),
+        "since_s": round(since, 3),
+        "fade_s": it.cue.fade_s,
+        "volume": it.cue.volume,
+        "loop": it.layer == "music" or it.cue.loop,
+        "whole": name in SOUNDS or (path.is_file() and path.stat().st_size <= SHORT_MUSIC),
+    }
 
 
-def _source(cue: Cue) -> str:
+def _source(name: str) -> str:
     """The name of a sound that the page synthesises, or the path of a file."""
-    if cue.sound_file is None:
-        return str(cue.sound)
-    return url_for(".sound_file", known_as=alias(the_hub().settings.game.parent, cue.sound_file))
+    return (
+        name if name in SOUNDS else url_for(".sound_file", known_as=alias(part(Settings).game.parent, name))
+    )

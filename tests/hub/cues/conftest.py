@@ -17,4 +17,5 @@ def theatre(tmp_path):
 
     yield open_with
     for night in opened:
+        night.stage.close()
         night.referee.journal.close()

@@ -4,7 +4,6 @@ import pytest
 
 from hub.cues.shows import MOST_A_TURN
 from hub.cues.stage import BURST, BURST_S
-from hub.rounds import new_round
 from props.signals import cue_show
 from tests.hubs import SHIP
 
@@ -129,7 +128,7 @@ def test_first_only_holds_over_an_undo_and_a_restart_until_the_next_round(theatr
     with night.restarted() as again:
         again.do("kill", player="ben")
         assert again.payloads == []
-        new_round(again.hub, again.source())
+        again.new_round()
         again.do("start")
         again.do("kill", player="ben")
         assert again.payloads == ["go"]
@@ -243,6 +242,18 @@ def test_an_alert_of_the_hubs_own_fires_once_a_round_for_each_node(theatre):
         again.hub.gateway.roster.note_health("wand", {"reader": "fault"})
         again.wait(1)
         assert again.payloads == []
+
+
+def test_an_alert_of_the_last_round_does_not_fire_in_the_next(theatre):
+    night = theatre(f'broken = {{ alert = "reader_fault", {SAYS} }}')
+    night.wait(5)
+    night.hub.notices.post("reader_fault", "The wand's reader is dead.", "wand")
+    night.wait(1)
+    night.new_round()
+    for second in range(8):
+        night.hub.notices.post("no_backup", "Something else.", str(second))
+        night.wait(1)
+    assert night.payloads == ["go"]
 
 
 def test_help_stops_what_plays_and_tells_the_lamps(theatre):

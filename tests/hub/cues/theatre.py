@@ -4,6 +4,7 @@ import json
 
 from hub.cues.stage import stage_of
 from hub.referee.live import Arrival
+from hub.rounds import begin_round
 from props.gamefile import read_game
 from tests.hubs import SMALL, DeskHub
 
@@ -55,6 +56,10 @@ class Theatre(DeskHub):
         self.referee.journal.close()
         self.kernel.seconds += down_s
         return Theatre(self.hub.settings.game, self.hub.settings.data, self.kernel)
+
+    def new_round(self):
+        begin_round(self.referee, self.hub.rounds, self.source())
+        self.stage.work()
 
     def source(self):
         return read_game(self.hub.settings.game)

@@ -1,4 +1,4 @@
-// Each sound, as samples. props/gamefile/cues.py has their names.
+// Each sound, as samples. props/gamefile/cue_parts.py has their names.
 // A phone plays little below 300 Hz, so even the deep ones carry overtones above that.
 import { along, decay, drift, filter, noise, RATE, record, ring, saw, wave } from "./synth.js";
 
