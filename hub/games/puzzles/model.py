@@ -11,7 +11,7 @@ from pydantic import AfterValidator, BeforeValidator, Field, StrictBool, StrictI
 
 from props.errors import quoted
 from props.gamefile.base import GameFile, Node, Player, Tagged, spoken
-from props.gamefile.cues import LONGEST_TOPIC, Payload, _topic
+from props.gamefile.cues import Payload, Topic
 from props.gamefile.fields import (
     ANY_CASE,
     ONE_OR_MORE,
@@ -85,7 +85,6 @@ PropId = Annotated[StrictStr, refers_to("props")]
 PuzzleId = Annotated[StrictStr, refers_to("puzzles")]
 PropIds = Annotated[tuple[PropId, ...], Field(max_length=200), ONE_OR_MORE, AfterValidator(_once_each)]
 PuzzleIds = Annotated[tuple[PuzzleId, ...], Field(max_length=2000), ONE_OR_MORE, AfterValidator(_once_each)]
-Topic = Annotated[StrictStr, Field(max_length=LONGEST_TOPIC), AfterValidator(_topic)]
 Answer = Annotated[Name, BeforeValidator(_number_as_text)]
 Colour = Annotated[StrictStr, ANY_CASE, AfterValidator(_colour)]
 
@@ -121,24 +120,26 @@ class Puzzle(Table):
     )
 
     put: Mapping[NodeId, PropIds] = Field(
-        {}, title="What lies where", description="Place: the props that must lie on each node at one time."
+        {}, title="What lies where", description="The props that must lie on each node at one time."
     )
     open: Mapping[NodeId, StrictBool] = Field(
-        {}, title="Switches", description="Switches: whether each node's switch must be open or closed."
+        {},
+        title="Switches",
+        description="Tick a switch that must be open, and leave one that must be closed.",
     )
     steps: tuple[Step, ...] = Field(
-        (), max_length=100, title="Steps", description="Sequence: the taps and presses, in order."
+        (), max_length=100, title="Steps", description="The taps and presses, in order."
     )
     within_s: Annotated[Seconds, Field(gt=0)] | None = Field(
-        None, title="Seconds between steps", description="Sequence: after a longer gap, it begins again."
+        None, title="Seconds between steps", description="After a longer gap, it begins again."
     )
-    node: NodeId | None = Field(None, title="Node", description="Collect: where the props are tapped.")
-    props: PropIds = Field((), title="Props", description="Collect: the props that count.")
+    node: NodeId | None = Field(None, title="Node", description="Where the props are tapped.")
+    props: PropIds = Field((), title="Props", description="The props that count.")
     count: Annotated[StrictInt, Field(ge=1, le=2000)] | None = Field(
-        None, title="How many", description="Collect: how many of them are enough. With none, all."
+        None, title="How many", description="How many of them are enough. With none, all."
     )
     answers: Annotated[tuple[Answer, ...], ONE_OR_MORE] = Field(
-        (), max_length=100, title="Answers", description="Code: any one will do. Case and spaces are ignored."
+        (), max_length=100, title="Answers", description="Any one will do. Case and spaces are ignored."
     )
 
     @cached_property
@@ -220,10 +221,18 @@ class Room(GameFile):
         False, title="Hints on request", description="A team that asks gets the next hint without waiting."
     )
     screen: Screen = Field(Screen(), title="The room's screen")
-    nodes: Mapping[Id, Station] = Field({}, title="Nodes")
-    props: Mapping[Id, Prop] = Field({}, title="Props")
+    nodes: Mapping[Id, Station] = Field(
+        {}, title="Nodes", description="Each is a reader in the room, with any button, switch and relay."
+    )
+    props: Mapping[Id, Prop] = Field(
+        {}, title="Props", description="The things that wear tags, for the team to find, place and tap."
+    )
     puzzles: Mapping[Id, Puzzle] = Field({}, title="Puzzles")
-    outputs: Mapping[Id, Output] = Field({}, title="Outputs")
+    outputs: Mapping[Id, Output] = Field(
+        {},
+        title="Outputs",
+        description="For lamps, magnets and latches. Never lock a door that people pass through.",
+    )
 
     def model_post_init(self, context: Any, /) -> None:
         if not self.players:

@@ -1,4 +1,4 @@
-"""The set-up check. Each message begins with the place in the file that it is about."""
+"""The set-up check. A message about one thing begins with its place in the file."""
 
 from collections.abc import Iterator
 
@@ -39,11 +39,11 @@ def _impossible(puzzle: Puzzle) -> Iterator[str]:
 
 def _idle_things(room: Room) -> Iterator[Problem]:
     used = {prop for puzzle in room.puzzles.values() for prop in puzzle.props_used}
-    for name, prop in room.props.items():
-        if name not in used:
-            yield Problem("unused", f"props.{name}: no puzzle uses it. That is fine for a decoy.")
-        elif not prop.tags:
-            yield Problem("no_tag", f"props.{name}: it has no tag, so no reader knows it. Enrol one.")
+    if untagged := [name for name, prop in room.props.items() if name in used and not prop.tags]:
+        named = ", ".join(untagged[:MOST_NAMED]) + ", …" * (len(untagged) > MOST_NAMED)
+        yield Problem("untagged", f"No reader knows a prop until it has a tag. Enrol these: {named}.")
+    for name in (name for name in room.props if name not in used):
+        yield Problem("unused", f"props.{name}: no puzzle uses it. That is fine for a decoy.")
     for node in room.nodes:
         if node not in room.puzzles_at and node not in room.relays:
             yield Problem("unused", f"nodes.{node}: no puzzle or output uses it.")

@@ -3,7 +3,7 @@
 import textwrap
 from collections.abc import Iterator
 from itertools import pairwise
-from statistics import mean
+from statistics import fmean
 from typing import NamedTuple
 
 from hub.games.puzzles.model import Room
@@ -107,7 +107,7 @@ def _middles(columns: dict[str, int], routes: list[list[Slot]]) -> dict[Slot, fl
     for sweep in range(2 * SWEEPS - 1):
         for stack in reversed(stacks) if sweep % 2 else stacks:
             near = after if sweep % 2 else before
-            wanted = {slot: mean(middles[it] for it in near.get(slot) or [slot]) for slot in stack}
+            wanted = {slot: fmean(middles[it] for it in near.get(slot) or [slot]) for slot in stack}
             stack.sort(key=wanted.__getitem__)
             middles |= _spread([(slot, wanted[slot], half(slot)) for slot in stack])
     top = min((middle - half(slot) for slot, middle in middles.items()), default=0)

@@ -96,7 +96,7 @@ ALL_OPTIONAL = {name: {"optional": True} for name in ("idols", "chant", "lid", "
         ({"puzzles": {"idols": {"put": {"north": ["sun", "moon"]}}}}, ["impossible"], []),
         ({"puzzles": {"offering": {"count": 4}}}, ["impossible"], []),
         ({"puzzles": {"offering": {"props": ["coin-1", "coin-1"]}}}, ["impossible"], ["unused"] * 2),
-        ({"props": {"sun": {"tags": []}}}, [], ["no_tag"]),
+        ({"props": {"sun": {"tags": []}}}, [], ["untagged"]),
         (
             {"puzzles": {"idols": {"put": {"south": ["moon", "star", "coin-1", "coin-2", "coin-3"]}}}},
             [],

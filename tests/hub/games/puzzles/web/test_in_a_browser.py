@@ -11,8 +11,8 @@ pytestmark = pytest.mark.slow
 TV = {"width": 1280, "height": 720}
 COUNT_NOTES = """{
   window.notes = 0;
-  const start = OscillatorNode.prototype.start;
-  OscillatorNode.prototype.start = function (...given) { window.notes++; return start.apply(this, given); };
+  const source = AudioBufferSourceNode.prototype, start = source.start;
+  source.start = function (...given) { window.notes++; return start.apply(this, given); };
 }"""
 
 
@@ -99,10 +99,12 @@ def test_the_screen_comes_back_by_itself_and_chimes_once_for_a_hint(game, tmp_pa
             screen.add_init_script(COUNT_NOTES)
             screen.reload()
             screen.mouse.click(5, 5)
+            expect(screen.locator("#sound-on")).to_be_hidden()
+            screen.evaluate("import('/static/cues/player.js').then((player) => player.load('chime'))")
             expect(screen.locator(".hint")).to_have_css("color", "rgb(0, 255, 0)")
             assert screen.evaluate("notes") == 0
             api.do("hint", text="A new hint")
-            expect(screen.locator(".hint")).to_have_text("A new hint")
+            screen.wait_for_function("() => notes > 0")
         expect(screen.locator("#lost p")).to_be_visible()
         notes = screen.evaluate("notes")
         with live_hub(game, tmp_path / "data", mosquitto.address, port=port):
