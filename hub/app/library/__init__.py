@@ -1,0 +1,1 @@
+"""`pfahler open`: a folder of games, edited and played in the browser."""

@@ -1,0 +1,48 @@
+"""Keeping a hosted game and its file alike. Each takes only what the other has changed."""
+
+from hub.referee.live import Referee
+from hub.referee.source import seen
+from hub.web.editor.documents import table
+from hub.web.editor.folder import GameFolder
+from hub.web.editor.parts import Change
+from props.errors import InvalidInputError
+from props.gamefile import GameFile, Source
+from props.gamefile.edits import diff, merge
+from props.gamefile.fields import Document
+
+
+def to_file(referee: Referee, game: GameFolder) -> None:
+    """Write the dashboard's changes, such as enrolled tags, into the file. A faulty file has to wait."""
+    draft, setup = game.read(), referee.setup
+    if not draft.is_valid:
+        return
+    on_disk = draft.valid_game().document()
+    agreed = _agreed(referee) or on_disk
+    if not (changes := diff(agreed, setup.document())):
+        return
+    for section in draft.sections:
+        # A tag for a thing that the file no longer has must not bring half of it back.
+        for deleted in table(agreed.get(section)).keys() - table(on_disk.get(section)).keys():
+            table(changes.get(section)).pop(deleted, None)
+    game.apply(draft, Change(diff(on_disk, merge(on_disk, changes)), "Took in the dashboard’s changes"))
+    _agree_on(referee, setup)
+
+
+def to_hub(referee: Referee, game: GameFolder) -> None:
+    """Apply the file's changes to the round. Raises InvalidInputError if the rules refuse them."""
+    on_disk, current = game.read().valid_game(), referee.setup.document()
+    if patch := diff(current, merge(current, diff(_agreed(referee) or current, on_disk.document()))):
+        edit = {"do": "edit", "patch": patch}
+        verdict = referee.snapshot().would(edit)
+        if not verdict.ok or not (verdict := referee.submit(edit, "file").verdict).ok:
+            raise InvalidInputError(f"{verdict.message} Undo that change, or begin a new round.")
+    _agree_on(referee, on_disk)
+
+
+def _agreed(referee: Referee) -> Document:
+    """The set-up as it was when the two were last alike."""
+    return table(table(referee.query_journal(lambda journal: journal.fact("source"))).get("document"))
+
+
+def _agree_on(referee: Referee, setup: GameFile) -> None:
+    referee.save_facts(source=seen(Source("", "", setup)))
