@@ -1,12 +1,17 @@
-"""A floor plan from a game file alone: each hall is a corridor, with its rooms along both sides."""
+"""The dashboard's floor plan: as it was drawn, or else each hall as a corridor with rooms on both sides."""
 
 from collections import deque
 from dataclasses import dataclass, field
 from functools import lru_cache
 from math import ceil
 
+from hub.games.psychostalker.drawing.layout import Layout
+from hub.games.psychostalker.drawing.sheets import Sheet, is_drawn, sheets_of
 from hub.games.psychostalker.model import Chase
 from hub.games.psychostalker.rules.venue import Venue, venue_of
+from hub.games.psychostalker.web import photos
+
+__all__ = ["Plan", "photos", "plan_of"]
 
 MOST_A_SIDE = 8
 MOST_IN_A_SUITE = 3
@@ -63,6 +68,8 @@ class Plan:
     """The highest first."""
     outside: list[Space]
     """And any stairs that touch no hall."""
+    sheets: list[Sheet] = field(default_factory=list)
+    """In place of `floors`, for a building that has been drawn. The highest first."""
 
     @property
     def is_compact(self) -> bool:
@@ -76,10 +83,19 @@ def plan_of(setup: Chase) -> Plan:
 
 @lru_cache(maxsize=2)
 def _drawn(venue: Venue) -> Plan:
-    return _Draughtsman(venue).plan()
+    setup = venue.setup
+    if not is_drawn(setup):
+        return _Corridors(venue).plan()
+    outside = {p: Space("outside", p, venue.name(p, "places")) for p in setup.places if setup.is_outside(p)}
+    for door_id, door in setup.doors.items():
+        if door.from_ in outside:
+            outside[door.from_].doors.append(Door(door_id, f"to {venue.name(door.to, 'places')}"))
+    return Plan(
+        [], list(outside.values()), [sheet for sheet in sheets_of(Layout(setup))[::-1] if sheet.spaces]
+    )
 
 
-class _Draughtsman:
+class _Corridors:
     def __init__(self, venue: Venue) -> None:
         self.venue, self.places = venue, venue.setup.places
         self.spaces = {p: Space(place.kind, p, venue.name(p, "places")) for p, place in self.places.items()}
