@@ -1,7 +1,7 @@
 """PsychoStalker's file: the venue, who plays, and where the props begin."""
 
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Container, Iterator, Mapping, Sequence
 from functools import cached_property
 from typing import Annotated, Any, ClassVar, Literal, get_args
 
@@ -59,6 +59,11 @@ def _floors(value: object) -> int | tuple[int, ...]:
 
 Coordinate = Annotated[StrictInt, Field(ge=0, le=1000)]
 Points = Annotated[StrictInt, Field(ge=-1000, le=1000)]
+
+
+def sign_id(player: str, taken: Container[str]) -> str:
+    """The id for a player's new exit sign. Its card may have been printed under that id already."""
+    return free_id(f"sign-{player[:54]}", taken)
 
 
 class Place(Table):
@@ -190,11 +195,6 @@ class Chase(GameFile):
 
     def is_exit(self, door_id: str) -> bool:
         return self.is_outside(self.doors[door_id].to)
-
-    def sign_for(self, player_id: str) -> str:
-        """The id of a player's exit sign, or the id that it will get once they are a victim."""
-        owned = (prop_id for prop_id, prop in self.props.items() if prop.owner == player_id)
-        return next(owned, None) or free_id(f"sign-{player_id[:54]}", self.tagged.keys() | {player_id})
 
     def problems(self, declared: Declared) -> Iterator[Problem]:
         yield from self._venue_problems()

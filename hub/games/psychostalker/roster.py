@@ -1,29 +1,23 @@
 """What a roster's players need in a chase: a role, an exit sign and a weapon."""
 
+from hub.games.psychostalker.cast import equip as equip_victims
+from hub.games.psychostalker.cast import hand_out_gloves, without_player
 from hub.games.psychostalker.model import Chase
 from hub.roster.casting import Casting
 from hub.roster.columns import Reading
-from props.gamefile.fields import Document, free_id, numbered
+from props.gamefile.fields import Document
+
+__all__ = ["CASTING", "equip", "without_player"]
 
 
 def equip(game: Chase) -> Document:
-    """A patch that gives each victim an exit sign, and lays a weapon at the start for each who lacks one."""
-    victims = [player_id for player_id, player in game.players.items() if player.role == "victim"]
-    owners = {prop.owner for prop in game.props.values()}
-    taken = set(game.tagged)
-    props: Document = {}
-    weapons = sum(prop.kind == "weapon" for prop in game.props.values())
-    names = numbered("weapon", taken)
-    for _ in victims[weapons:]:
-        props[next(names)] = {"kind": "weapon", "at": game.start}
-    for victim in victims:
-        if victim not in owners:
-            taken.add(sign := free_id(f"sign-{victim[:54]}", taken))
-            props[sign] = {"kind": "sign", "owner": victim}
-    return {"props": props} if props else {}
+    """A patch that gives each victim an exit sign and a weapon to find, and each glove a stalker."""
+    gloves = hand_out_gloves(game, [player for player, it in game.players.items() if it.role == "stalker"])
+    return equip_victims(game) | ({"nodes": gloves} if gloves else {})
 
 
 def _give_roles(game: Chase, players: Document, reading: Reading) -> None:
+    """Make the new players victims, but for as many stalkers as the house rules ask for."""
     listed = {player_id: facts for player_id, facts in players.items() if facts is not None}
     named = [player_id for player_id, facts in listed.items() if facts.get("role") == "stalker"]
     reigning = [
@@ -33,20 +27,23 @@ def _give_roles(game: Chase, players: Document, reading: Reading) -> None:
         and (facts := players.get(player_id, {})) is not None
         and "role" not in facts
     ]
-    if len(named) > 1:
+    most = game.house.stalkers
+    if len(named) > most:
         reading.problems.append(
-            f"role: {' and '.join(named[:5])} are each the stalker. Make all but one victims."
+            f"role: {' and '.join(named[:5])} are each the stalker. Make all but {'one' if most == 1 else most} "
+            f"victims, or set house.stalkers = {len(named)} in the game file."
         )
-    for player_id in reigning if named else ():
+    for player_id in reigning[max(0, most - len(named)) :] if named else ():
         players[player_id] = {**players.get(player_id, {}), "role": "victim"}
         reading.notes.append(f"{game.name_of(player_id)} was the stalker, and is now a victim.")
-    wants_stalker = not named and not reigning
+    lacking = most - len(named) - len(reigning)
     for player_id, facts in listed.items():
         if "role" not in facts and player_id not in game.players:
-            players[player_id] = {"role": "stalker" if wants_stalker else "victim", **facts}
-            if wants_stalker:
-                reading.notes.append(f"{facts.get('name', player_id)} comes first, and so is the stalker.")
-            wants_stalker = False
+            players[player_id] = {"role": "stalker" if lacking > 0 else "victim", **facts}
+            if lacking > 0:
+                name, article = facts.get("name", player_id), "the" if most == 1 else "a"
+                reading.notes.append(f"{name} comes first, and so is {article} stalker.")
+            lacking -= 1
 
 
 def _playing(game: Document) -> int:

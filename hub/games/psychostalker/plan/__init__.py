@@ -1,8 +1,11 @@
 """A fresh set-up for PsychoStalker that can always be solved. docs/rehearsal.md describes it."""
 
+from collections.abc import Container
 from dataclasses import dataclass
 from random import Random
 
+from hub.games.psychostalker.cast import patched
+from hub.games.psychostalker.evening.turns import hunting_at, next_hunt
 from hub.games.psychostalker.model import Chase
 from hub.games.psychostalker.plan.building import Building
 from hub.games.psychostalker.plan.limits import DEEPEST, deepest, why_not
@@ -33,28 +36,47 @@ class Plan:
         return len(self.chain)
 
 
-def make_plan(setup: Chase, seed: int, depth: int | None = None, move_artifact: bool = False) -> Plan:
-    """Raises PfahlerError, with what would help, if there is no such plan."""
+def make_plan(
+    setup: Chase, seed: int, depth: int | None = None, move_artifact: bool = False, side_locks: bool = True
+) -> Plan:
+    """Hide every prop afresh. Without `side_locks`, the locks that the depth does not need lie loose.
+
+    Raises PfahlerError, with what would help, if there is no such plan.
+    """
+    filed, notes = setup, []
+    if hunt := _other_hunt(setup, seed, move_artifact):
+        setup = patched(setup, hunting_at(setup, hunt))
+        notes.append(f"The wand goes to {setup.name_of(hunt, 'places')}, with the clues that lead there.")
     venue = venue_of(setup)
     building, dice = Building(venue), Random(f"plan {seed}")
     locks = [venue.makes[lock] for lock in venue.of_kind["lock"]]
     _check_that_anything_can_be_planned(building, locks)
     depth = deepest(building, locks, USUAL_DEPTH) if depth is None else depth
-    chain = _chain(building, locks, depth, dice)
+    chain = _chain(building, locks, depth, dice, side_locks)
     scatter = Scatter(building, chain, dice)
     scatter.hide_keys()
     scatter.hang_locks()
     scatter.hide_weapons()
     scatter.hang_clues()
-    notes = _hide_artifact(venue, scatter, move_artifact)
-    if chain.spare:
+    if not hunt:
+        notes += _hide_artifact(venue, scatter, move_artifact and not venue.hunts)
+    if chain.spare and not side_locks:
+        notes.append("The locks that the way out does not need lie loose, for the zombies.")
+    elif chain.spare:
         notes.append("A lock that fits on no door without spoiling the plan lies loose, for the zombies.")
     spots = venue.as_filed() | scatter.spots
     reach = Reach(venue, spots)
     if lost := reach.lost(spots):
         why = reach.explain(lost[0], spots, verb="would be")
         raise PfahlerError(f"No plan can be solved: {why}. Join that place to the others, or delete it.")
-    return Plan(seed, chain.makes, spots, _patch(setup, spots), notes)
+    return Plan(seed, chain.makes, spots, _patch(filed, spots, venue.boxed), notes)
+
+
+def _other_hunt(setup: Chase, seed: int, move: bool) -> str | None:
+    """The listed hiding place that the wand is to move to, if any."""
+    here = venue_of(setup).hunt
+    hunt = next_hunt(setup, [here] if move else [], Random(f"hunt {seed}"))
+    return None if hunt == here else hunt
 
 
 def _check_that_anything_can_be_planned(building: Building, locks: list[str]) -> None:
@@ -74,13 +96,13 @@ def _check_that_anything_can_be_planned(building: Building, locks: list[str]) ->
         raise PfahlerError(*problems)
 
 
-def _chain(building: Building, locks: list[str], depth: int, dice: Random) -> Chain:
+def _chain(building: Building, locks: list[str], depth: int, dice: Random, side_locks: bool) -> Chain:
     if depth < 1:
         raise PfahlerError("Every exit starts locked, so the depth is at least 1.")
     if depth <= DEEPEST:
         # The search that `limits` runs comes second, so that no seed is refused a depth that it promised.
         for search in (dice, Random(0)):
-            if chain := best_chain(building, locks, depth, search):
+            if chain := best_chain(building, locks, depth, search, side_locks):
                 return chain
     raise PfahlerError(why_not(building, locks, depth))
 
@@ -91,7 +113,7 @@ def _hide_artifact(venue: Venue, scatter: Scatter, move: bool) -> list[str]:
         return []
     outside = sorted(venue.outside & Reach(venue, scatter.spots).places.keys())
     was, name = setup.props[artifact].at, venue.name(artifact, "props")
-    has_trail = any(setup.props[clue].text for clue in venue.of_kind["clue"])
+    has_trail = bool(venue.hunts) or any(setup.props[clue].text for clue in venue.clues)
     if was in outside and has_trail and not move:
         return [sentence(f"{name} stays at {venue.name(was, 'places')}, since the clues lead there.")]
     scatter.hide_artifact(artifact, [place for place in outside if place != was] or outside)
@@ -100,10 +122,10 @@ def _hide_artifact(venue: Venue, scatter: Scatter, move: bool) -> list[str]:
     return [sentence(f"{name} goes to {venue.name(now, 'places')}. Write clues that lead there.")]
 
 
-def _patch(setup: Chase, spots: dict[str, Spot]) -> Document:
+def _patch(setup: Chase, spots: dict[str, Spot], boxed: Container[str]) -> Document:
     moved = {
         prop: {"at": spot.at, "on": spot.on}
         for prop, spot in spots.items()
-        if (spot.at, spot.on) != (setup.props[prop].at, setup.props[prop].on)
+        if prop not in boxed and (spot.at, spot.on) != (setup.props[prop].at, setup.props[prop].on)
     }
     return {"props": moved} if moved else {}

@@ -32,11 +32,14 @@ class Chain(NamedTuple):
     """The make of each lock that hangs nowhere."""
 
 
-def best_chain(building: Building, locks: Sequence[str], depth: int, dice: Random) -> Chain | None:
-    """A chain of this depth with all the locks hung that can be. `locks` has the make of each."""
+def best_chain(
+    building: Building, locks: Sequence[str], depth: int, dice: Random, side_locks: bool = True
+) -> Chain | None:
+    """A chain of this depth and, with `side_locks`, the other locks hung too. `locks` has their makes."""
     best = None
     for chain in islice(chains(building, locks, depth, dice), MOST_COMPARED):
-        _hang_spares(building, chain, dice)
+        if side_locks:
+            _hang_spares(building, chain, dice)
         flaws = _flaws(building, chain)
         if best is None or flaws < best[0]:
             best = flaws, chain

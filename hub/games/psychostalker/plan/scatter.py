@@ -1,4 +1,4 @@
-"""Hiding the keys, weapons, clues and the artifact, once the locks hang."""
+"""Hiding the keys, weapons, clues and the wand, once the locks hang."""
 
 from collections import Counter
 from collections.abc import Sequence
@@ -50,7 +50,7 @@ class Scatter:
             self._put(weapon, self._ranked(list(self._building.inside) if number % 2 else self._zones[0])[0])
 
     def hang_clues(self) -> None:
-        for clue in self._shuffled(self._venue.of_kind["clue"]):
+        for clue in self._shuffled(self._venue.clues):
             self._put(clue, self._ranked(list(self._building.inside))[0])
 
     def hide_artifact(self, artifact: str, outside: Sequence[str]) -> None:

@@ -55,7 +55,7 @@ class Company:
 
     def _playing(self) -> list[Player]:
         game = self._ground.game
-        playing = [name for name in sorted(game.people) if game.in_play(name)]
+        playing = sorted(filter(game.in_play, game.people))
         for name in playing:
             if name not in self._players:
                 body = Body(self._ground, name, self._dice)

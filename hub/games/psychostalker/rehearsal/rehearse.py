@@ -4,7 +4,7 @@ import json
 import os
 import subprocess
 import sys
-from collections.abc import Generator
+from collections.abc import Generator, Iterator
 from contextlib import ExitStack, suppress
 from pathlib import Path
 from typing import IO, Any, cast
@@ -30,15 +30,32 @@ def outcomes(
     """Each game's outcome, in order. Closing the generator stops the work."""
     if errors := new_game(setup).check().errors:
         raise PfahlerError(*(error.message for error in errors))
-    count = min(cores or _cores(), 1 + games // GAMES_WORTH_A_PROCESS)
-    with ExitStack() as stack:
-        workers = [_start_worker(stack, gently) for _ in range(count)]
-        for first, worker in enumerate(workers):
-            with suppress(BrokenPipeError), cast(IO[bytes], worker.stdin) as pipe:
-                order = {"game": setup.document(), "seed": seed, "numbers": [first, games, count]}
-                pipe.write(json.dumps(order).encode())
+    with Workers(1 + games // GAMES_WORTH_A_PROCESS, cores, gently) as workers:
+        yield from workers.play(setup, seed, games)
+
+
+class Workers(ExitStack):
+    """Up to `most` processes that play one set-up after another, until the `with` block ends."""
+
+    def __init__(self, most: int, cores: int | None = None, gently: bool = False) -> None:
+        super().__init__()
+        self._count = min(most, cores or _cores())
+        self._gently = gently
+        self._workers: list[subprocess.Popen[bytes]] = []
+
+    def play(self, setup: Chase, seed: int | str, games: int) -> Iterator[Outcome]:
+        """Each game's outcome, in order. Read them all before asking for more."""
+        while len(self._workers) < self._count:
+            self._workers.append(_start_worker(self, self._gently))
+        document = setup.document()
+        for first, worker in enumerate(self._workers):
+            order = {"game": document, "seed": seed, "numbers": [first, games, self._count]}
+            with suppress(BrokenPipeError):
+                pipe = cast(IO[bytes], worker.stdin)
+                pipe.write(f"{json.dumps(order)}\n".encode())
+                pipe.flush()
         for number in range(games):
-            if not (line := cast(IO[bytes], workers[number % count].stdout).readline()):
+            if not (line := cast(IO[bytes], self._workers[number % self._count].stdout).readline()):
                 raise PfahlerError(
                     f"The rehearsal broke off at game {number + 1}. Check that memory is not short."
                 )
@@ -54,6 +71,8 @@ def _start_worker(stack: ExitStack, gently: bool) -> "subprocess.Popen[bytes]":
         cwd=PACKAGES,
         process_group=0 if os.name == "posix" else None,
     )
+    # Closing its pipe fails if it has died with an order unread.
+    stack.enter_context(suppress(BrokenPipeError))
     stack.enter_context(worker)
     stack.callback(worker.kill)
     if gently and os.name == "posix":

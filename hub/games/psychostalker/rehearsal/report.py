@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 from hub.games.psychostalker.model import Chase
 from hub.games.psychostalker.players.habits import ASSUMPTIONS
 
-CAUTION = "These are simulated players. Use the figures to compare set-ups, not to foretell a night."
+CAUTION = "These are simulated players. Use the figures to compare set-ups, not to foretell a round."
 Z_95 = NormalDist().inv_cdf(0.975)
 MOST_BARS = 12
 BAR_MINUTES = (1, 2, 5, 10, 15, 20)
@@ -38,6 +38,7 @@ def report(setup: Chase, seed: int, outcomes: Sequence[Outcome]) -> dict[str, An
         "stuck": _share(winners[None], games),
         "stranded": _share(sum(outcome.stranded for outcome in outcomes), games),
         "length_s": _spread(lengths),
+        "median_length_s": _median_interval(lengths),
         "lengths": _histogram(lengths),
         "first_escape_s": _spread([o.first_escape_s for o in outcomes if o.first_escape_s is not None]),
         "deadliest": _deadliest(setup, outcomes),
@@ -66,6 +67,15 @@ def _spread(seconds: Sequence[float]) -> dict[str, int] | None:
         "max": max(seconds),
     }
     return {name: round(value) for name, value in spread.items()}
+
+
+def _median_interval(seconds: Sequence[float]) -> dict[str, int] | None:
+    """A 95% interval for the median, from the ranks alone."""
+    if not seconds:
+        return None
+    ordered = sorted(seconds)
+    rank = max(0, int((len(ordered) - Z_95 * sqrt(len(ordered))) / 2) - 1)
+    return {"low": round(ordered[rank]), "high": round(ordered[-1 - rank])}
 
 
 def _histogram(seconds: Sequence[float]) -> list[dict[str, int]]:

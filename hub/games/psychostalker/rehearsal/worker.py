@@ -1,4 +1,4 @@
-"""A process that plays its share of a rehearsal: one order in on standard input, an outcome a line out.
+"""A process that plays its share of a rehearsal: an order a line in, and an outcome a line out.
 
 It dies at its next line if nobody reads on.
 """
@@ -16,7 +16,7 @@ from hub.rules import new_game
 from props.gamefile import validate
 
 
-def outcome_of(game: Night, seed: int, number: int) -> Outcome:
+def outcome_of(game: Night, seed: int | str, number: int) -> Outcome:
     """Each game has dice of its own, so it makes no difference which process plays it."""
     run = RunThrough(game, f"{seed} {number}").play()
     stranded = any(alert.code == "stranded" for alert in run.game.alerts.values())
@@ -24,11 +24,12 @@ def outcome_of(game: Night, seed: int, number: int) -> Outcome:
 
 
 def main() -> None:
-    order = json.load(sys.stdin.buffer)
-    game = cast(Night, new_game(validate(order["game"], "the game")))
-    game.decide(0, {"do": "start"})
-    for number in range(*order["numbers"]):
-        os.write(sys.stdout.fileno(), f"{json.dumps(outcome_of(game, order['seed'], number))}\n".encode())
+    for line in sys.stdin.buffer:
+        order = json.loads(line)
+        game = cast(Night, new_game(validate(order["game"], "the game")))
+        game.decide(0, {"do": "start"})
+        for number in range(*order["numbers"]):
+            os.write(sys.stdout.fileno(), f"{json.dumps(outcome_of(game, order['seed'], number))}\n".encode())
 
 
 if __name__ == "__main__":

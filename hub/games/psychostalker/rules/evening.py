@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from hub.games.psychostalker.model import sign_id
 from hub.games.psychostalker.rules.claims import forget_claims
 from hub.games.psychostalker.rules.fields import actions
 from hub.games.psychostalker.rules.moving import let_go, move
@@ -57,7 +58,7 @@ def _joining(game: Night, player: str, name: str | None) -> dict[str, Any]:
     """The edit that makes someone a victim, with an exit sign and, before the start, a weapon to find."""
     taken, props = game.setup.tagged.keys() | {player}, {}
     if player not in game.venue.signs:
-        props[game.setup.sign_for(player)] = {"kind": "sign", "owner": player}
+        props[sign_id(player, taken)] = {"kind": "sign", "owner": player}
     if _lacks_a_weapon(game):
         props[next(numbered("weapon", taken))] = {"kind": "weapon", "at": game.setup.start}
     return {"players": {player: {"role": "victim"} | ({"name": name} if name else {})}, "props": props}
