@@ -1,5 +1,7 @@
 """What each role is told, on its card and on its phone: the aim, and the rules that no reader sees."""
 
+from hub.games.psychostalker.model import House
+from hub.rules.telling import clock
 from props.briefings import Briefing
 
 CONTACT = (
@@ -25,6 +27,18 @@ FOULS = {
 """The honour rules by a short name, for the game master who logs a foul."""
 
 
+def house_rules(house: House) -> list[str]:
+    """A sentence for each house rule that a player must know of."""
+    rules = []
+    if house.stalkers > 1:
+        rules.append(f"There are {house.stalkers} stalkers. Each is hit, retreats and is slain by himself.")
+    if house.head_start_s:
+        rules.append(f"Nobody can be killed in the first {clock(house.head_start_s)} of play.")
+    if house.round_s:
+        rules.append(f"The round is over after {clock(house.round_s)} of play.")
+    return rules
+
+
 def briefing(role: str, extended: bool = False) -> Briefing:
     """For `stalker`, `victim` or `zombie`. Anyone else is out of this round."""
     if role == "stalker":
@@ -35,10 +49,10 @@ def briefing(role: str, extended: bool = False) -> Briefing:
 
 
 def _stalker(extended: bool) -> Briefing:
-    hiding = "Set up alone. Hide the artifact some way off, and leave clues that can be solved."
+    hiding = "Set up alone. Hide the wand some way off, and leave clues that can be solved."
     running = (
         "Walk at an even pace. Run when, and only when, you are chased by someone "
-        "who you are sure has the artifact: its touch slays you."
+        "who you are sure has the wand: its touch slays you."
     )
     return Briefing(
         "Stalker",
@@ -67,10 +81,10 @@ def _victim(extended: bool) -> Briefing:
         return Briefing("Victim", "Find the keys, unlock an exit and get out alive.", rules)
     return Briefing(
         "Victim",
-        "Get out, find the artifact, bring it back and touch the stalker with it.",
+        "Get out, find the wand, bring it back and touch the stalker with it.",
         (
             *rules,
-            "Once you are out, you must look for the artifact. Its touch wins for everyone still alive.",
+            "Once you are out, you must look for the wand. Its touch wins for everyone still alive.",
         ),
     )
 

@@ -56,7 +56,7 @@ def recast(setup: Chase, stalkers: Sequence[str], playing: Collection[str]) -> C
 
 
 def hand_out_gloves(setup: Chase, stalkers: Sequence[str]) -> Document:
-    """The changes to `nodes` by which stalkers keep their gloves, and the others go to those who have none."""
+    """The changes to `nodes` by which stalkers keep their gloves, and the rest go to those with none."""
     gloves = {node: listed.wearer for node, listed in setup.nodes.items() if listed.role == "glove"}
     if not stalkers or (len(stalkers) == 1 and not any(gloves.values())):
         return {}

@@ -1,7 +1,7 @@
-"""The chase on paper. No card says where a prop is hidden, so one printing serves every round."""
+"""The chase on paper. No card says where a prop lies or who plays what, so one printing lasts an evening."""
 
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from random import Random
 
@@ -10,6 +10,7 @@ from reportlab.lib.colors import Color, black, white
 from hub.games.psychostalker import artwork
 from hub.games.psychostalker.artwork import BLOOD
 from hub.games.psychostalker.briefings import CHASE_SAFETY, CONTACT, briefing
+from hub.games.psychostalker.cast import for_every_round
 from hub.games.psychostalker.model import Chase
 from hub.printing.pen import BOLD, BOOK, DRIPPING, GREY, Box, Pen
 from hub.printing.press import Links, bullets, heading, safety_strip
@@ -27,6 +28,9 @@ class ChaseCards:
     links: Links
 
     def __iter__(self) -> Iterator[Card]:
+        return replace(self, game=for_every_round(self.game))._cards()
+
+    def _cards(self) -> Iterator[Card]:
         designs: dict[str, tuple[int, int, Callable[[str, Pen], None]]] = {
             "key": (HALF, SMALL, self._key),
             "lock": (FULL, SHEET, self._lock),
@@ -41,8 +45,10 @@ class ChaseCards:
         }
         game = self.game
         things = [(game.props[it].kind, "props", it) for it in game.tagged if it in game.props]
+        signs = {game.props[it].owner: it for kind, _, it in things if kind == "sign"}
         for kind, section, thing_id in [
-            *things,
+            *(thing for thing in things if thing[0] != "sign"),
+            *(("sign", "props", signs[it]) for it in game.players),
             *(("badge", "players", it) for it in game.players),
             *(("door", "doors", it) for it in game.doors),
             *(("place", "places", it) for it, place in game.places.items() if place.kind != "room"),
@@ -119,7 +125,7 @@ class ChaseCards:
         pen.text("Foam only. Throw it when the stalker closes in. Never on stairs.", Box(90, 21, 84, 50), 10)
 
     def _wand(self, artifact_id: str, pen: Pen) -> None:
-        self._small(pen, "THE ARTIFACT", "props", artifact_id, BLOOD)
+        self._small(pen, "THE WAND", "props", artifact_id, BLOOD)
         artwork.wand(pen.canvas, 128, 99, 56)
         pen.spot(STICKER, 49, 56)
         pen.text(self.game.props[artifact_id].name or "The wand", Box(10, 96, 88, 26), 15, BOLD)
@@ -167,25 +173,21 @@ class ChaseCards:
         safety_strip(pen, self.game.safety, Box(12, 6, 246, 26))
 
     def _briefing(self, player_id: str, pen: Pen) -> None:
-        player = self.game.players[player_id]
-        told, undead = briefing(player.role, self.game.extended), briefing("zombie")
-        artwork.drips(
-            pen.canvas, FULL, SHEET, 44, 12, Random(player_id), BLOOD if player.role == "stalker" else black
-        )
-        pen.text(told.title.upper(), Box(14, 318, 220, 40), 32, DRIPPING, "left", white)
-        pen.text(player.name, Box(240, 321, 274, 34), 26, BOLD, "right", white)
-        pen.text(told.aim, Box(14, 278, 376, 24), 16, BOLD, "left")
-        rules = bullets((*told.rules, CONTACT))
-        if player.role == "victim":
-            pen.text(rules, Box(14, 136, 376, 140), 11, align="left", top=True)
-            pen.text(
-                "If you die, help the stalker as a zombie", Box(14, 119, 376, 15), 12, BOLD, "left", BLOOD
-            )
-            pen.text(bullets(undead.rules), Box(14, 62, 376, 57), 10, align="left", top=True)
-        else:
-            pen.text(rules, Box(14, 64, 376, 210), 13, align="left", top=True)
+        """Every role's rules, and the player's sign-in."""
+        artwork.drips(pen.canvas, FULL, SHEET, 44, 10, Random(player_id), black)
+        pen.text("STAY ALIVE", Box(14, 318, 220, 40), 32, DRIPPING, "left", white)
+        pen.text(self.game.players[player_id].name, Box(240, 321, 274, 34), 26, BOLD, "right", white)
+        pen.text("Your phone tells you your part in each round.", Box(14, 286, 376, 18), 14, BOLD, "left")
+        for title, role, box in (
+            ("If you flee", "victim", Box(14, 134, 186, 138)),
+            ("If you hunt", "stalker", Box(206, 134, 186, 138)),
+            ("If you die", "zombie", Box(14, 61, 378, 58)),
+        ):
+            told = briefing(role, self.game.extended)
+            pen.text(title, Box(box.x, box.y + box.height, box.width, 14), 12, BOLD, "left", BLOOD)
+            pen.text(f"{told.aim}\n{bullets(told.rules)}", box, 9.5, align="left", top=True)
         self.links.sign_in(pen, player_id, Box(398, 144, 120, 154))
-        artwork.skull(pen.canvas, 458, 100, 58)
+        pen.text(CONTACT, Box(400, 62, 116, 78), 9.5, align="left", top=True)
         pen.rule(14, 58, FULL - 28, 1.5)
         pen.text(" ".join(CHASE_SAFETY), Box(14, 41, FULL - 28, 15), 10.5, BOLD, "left")
         safety_strip(pen, self.game.safety, Box(14, 8, FULL - 22, 31))

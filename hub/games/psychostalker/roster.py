@@ -30,8 +30,9 @@ def _give_roles(game: Chase, players: Document, reading: Reading) -> None:
     most = game.house.stalkers
     if len(named) > most:
         reading.problems.append(
-            f"role: {' and '.join(named[:5])} are each the stalker. Make all but {'one' if most == 1 else most} "
-            f"victims, or set house.stalkers = {len(named)} in the game file."
+            f"role: {' and '.join(named[:5])} are each the stalker. "
+            f"Make all but {'one' if most == 1 else most} victims, "
+            f"or set house.stalkers = {len(named)} in the game file."
         )
     for player_id in reigning[max(0, most - len(named)) :] if named else ():
         players[player_id] = {**players.get(player_id, {}), "role": "victim"}

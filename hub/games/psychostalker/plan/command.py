@@ -81,7 +81,7 @@ def _find_fair(
     flag_value=str(EVEN),
     callback=_share,
     metavar="[SHARE]",
-    help=f"Also choose the stalkers and the head start, so that simulated victims win SHARE.  [SHARE: {EVEN}]",
+    help=f"Also choose the stalkers and the head start, so that the victims win SHARE.  [SHARE: {EVEN}]",
 )
 @click.option("--cores", type=click.IntRange(1, 256), metavar="N", help="With --fair, use no more than this.")
 @click.option("--write", is_flag=True, help="Change GAME itself, and print only the hiding list.")

@@ -133,7 +133,7 @@ def _first_belief(traits: Sequence[Traits]) -> Belief:
 
 
 def _dullness(choice: Choice) -> float:
-    """Among set-ups that are equally fair, prefer one with some depth, its locks in use, and little waiting."""
+    """Among set-ups that are equally fair, prefer some depth, all locks in use, and little waiting."""
     shallowness = max(0, USUAL_DEPTH - choice.depth)
     return 0.02 * shallowness + 0.01 * (not choice.side_locks) + abs(choice.head_start_s - 90) / 10_000
 
@@ -196,7 +196,8 @@ def describe(fair: Fair) -> list[str]:
     told = [
         f"Stalkers: {choice.stalkers} ({names}). Victims: {victims}. Head start: {choice.head_start_s} s. "
         f"Keys to find in a row: {choice.depth}. Locks on doors: {hung}.",
-        f"The victims win {won['share']:.0%} of the rounds (95% interval: {won['low']:.0%} to {won['high']:.0%}).",
+        f"The victims win {won['share']:.0%} of the rounds "
+        f"(95% interval: {won['low']:.0%} to {won['high']:.0%}).",
     ]
     if length := figures["length_s"]:
         minutes = {name: round(s / 60) for name, s in (length | figures["median_length_s"]).items()}
@@ -207,8 +208,8 @@ def describe(fair: Fair) -> list[str]:
     if not fair.is_near:
         told.append(f"That is the nearest to {fair.wanted:.0%} that was found. {_remedy(fair)}")
     told.append(
-        f"The figures come from a model: {figures['games']} rounds by simulated players, with other luck than "
-        f"the {fair.searched} that the search played. Real players will differ."
+        f"The figures come from a model: {figures['games']} rounds by simulated players, "
+        f"with other luck than the {fair.searched} that the search played. Real players will differ."
     )
     return told
 

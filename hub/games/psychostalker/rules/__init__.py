@@ -5,6 +5,7 @@ from typing import Any
 
 from hub.games.psychostalker.model import Chase
 from hub.games.psychostalker.rules import (  # noqa: F401  Importing `evening` and `taps` lists every action.
+    blows,
     ending,
     evening,
     fields,
@@ -106,8 +107,9 @@ class PsychoStalker(Night):
         return (self.where(person.at), person.seen) if has_played else None
 
     def still_stands(self, t: float, given: Input) -> bool:
-        """A kill stands while the player who died at its time is still dead."""
-        return any(person.died == t for person in self.people.values())
+        """Whether the victim of this kill has not been revived since."""
+        victim = self.people.get(blows.victim_named(self, given) or "")
+        return victim is not None and victim.died == t
 
 
 GAME = PsychoStalker

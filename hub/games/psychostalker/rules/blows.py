@@ -15,7 +15,8 @@ from hub.games.psychostalker.rules.night import Night
 from hub.games.psychostalker.rules.rows import Blow, Claim, Denial, Retreat, Spot
 from hub.rules.actions import PlayerId, Word
 from hub.rules.rows import Moment
-from hub.rules.verdict import NOT_RUNNING, Verdict, accept, refuse, sentence
+from hub.rules.verdict import NOT_RUNNING, Input, Verdict, accept, refuse, sentence
+from props import uid
 from props.errors import InvalidInputError
 
 NOT_EXTENDED = refuse("not_extended", "The wand has no power in a normal game.")
@@ -207,3 +208,11 @@ def deny(game: Night, claim: Word, player: PlayerId | None = None) -> Verdict:
         return accept("denied", f"{said} That is taken back, and does not count.")
     game.denials.put(maker, Denial(message := f"{said} That is denied, and does not count.", game.t))
     return accept("denied", message)
+
+
+def victim_named(game: Night, given: Input) -> str | None:
+    """Whom an input that killed somebody names: outright, by a claim, or by a tag."""
+    if "claim" in given:
+        return str(given["claim"]).lower().partition("-")[2].partition(":")[0]
+    named = given.get("player") or given.get("tag")
+    return named.lower() if named else game.setup.tag_owners.get(uid.parse(given["uid"]))

@@ -38,7 +38,8 @@ def place(game: Night, prop: PropId, at: PlaceId | None = None, on: DoorId | Non
     else:
         moves = {prop: old.put(at, on), **key_left_behind(game, prop)}
     move(game, moves)
-    return accept("placed", sentence(f"{game.what(prop)} is {lying(game, moves[prop])}."))
+    was = f" It was {lying(game, old)}." if (old.at or old.on) and (old.at, old.on) != (at, on) else ""
+    return accept("placed", sentence(f"{game.what(prop)} is {lying(game, moves[prop])}.{was}"))
 
 
 def _cannot_hang(game: Night, prop: str, door: str) -> Verdict | None:

@@ -80,7 +80,7 @@ def _go_back(game: Night, player: str, door: str) -> Verdict:
     if before in game.venue.outside and game.people[player].role == "stalker":
         return STALKER_CONFINED
     message = f"{game.who(player)} comes back through {game.which(door)}."
-    return _come_to(game, player, before, door, accept("passed", message))
+    return _come_to(game, player, before, "passed", message, door)
 
 
 def _go_forward(game: Night, player: str, door: str, stands_open: bool) -> Verdict:
@@ -95,7 +95,7 @@ def _go_forward(game: Night, player: str, door: str, stands_open: bool) -> Verdi
     if role == "victim" and is_exit:
         return _escape(game, player, door)
     message = f"{game.who(player)} goes through {game.which(door)}."
-    return _come_to(game, player, ends.to, door, accept("passed", message))
+    return _come_to(game, player, ends.to, "passed", message, door)
 
 
 def _escape(game: Night, player: str, door: str) -> Verdict:
@@ -122,17 +122,17 @@ def arrive(game: Night, player: PlayerId, at: PlaceId) -> Verdict:
             return STALKER_CONFINED
         if person.role == "victim" and not person.escaped:
             return refuse("not_escaped", f"{game.who(player)} has not got out through an exit.")
-    return _come_to(game, player, at, None, accept("arrived", f"{game.who(player)} is at {game.where(at)}."))
+    return _come_to(game, player, at, "arrived", f"{game.who(player)} is at {game.where(at)}.")
 
 
-def _come_to(game: Night, player: str, at: str, door: str | None, verdict: Verdict) -> Verdict:
-    """Move a player. The verdict is the one given, unless the move ends a retreat."""
+def _come_to(game: Night, player: str, at: str, code: str, message: str, door: str | None = None) -> Verdict:
+    """Move a player, and accept that with this code and message unless it ends a retreat."""
     game.see(player, at, door)
     retreat = game.retreat_of(player)
     if retreat and game.setup.places[at].kind == "room" and game.people[player].floor != retreat.floor:
         game.retreats.remove(game.retreat_key(player))
         return accept("recovered", f"{game.who(player)} reaches {game.where(at)}, and hunts again.")
-    return verdict
+    return accept(code, message)
 
 
 @actions.add

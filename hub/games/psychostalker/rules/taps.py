@@ -85,7 +85,9 @@ def _sign(game: Night, door: str, owner: str, side: Side | None) -> Verdict:
 
 def _ask(game: Night, node: str, prop: str) -> Verdict:
     game.questions.put(node, Question(prop, game.played))
-    return ask_who(f"Who takes or leaves {game.what(prop)}? Tap your badge.")
+    return ask_who(
+        f"Who takes or leaves {game.what(prop)} at {game.venue.name(node, 'nodes')}? Tap your badge."
+    )
 
 
 def _badge(game: Night, node: str, player: str, side: Side | None, asked: str | None) -> Verdict:

@@ -2,7 +2,7 @@
 
 from flask.typing import ResponseReturnValue
 
-from hub.games.psychostalker.web import casting, corrections, dashboard, hiding, phone, rehearsal
+from hub.games.psychostalker.web import casting, corrections, dashboard, hiding, phone, rehearsal, scores
 from hub.games.psychostalker.web.routes import blueprint
 from hub.web.page import Page, render
 from hub.web.plugins import STAFF, GamePlugin, Panel, Tab
@@ -24,13 +24,19 @@ PLUGIN = GamePlugin(
     scan=phone.scan,
     next_round=casting.next_round,
     node_roles=casting.node_roles,
-    tabs=[Tab("Rehearsal", "psychostalker.show_rehearsal", STAFF, 80, when=lambda page: page.backstage)],
+    tabs=[
+        Tab("Scores", "psychostalker.show_scores", (*STAFF, "player"), 60, when=scores.is_offered),
+        Tab("Rehearsal", "psychostalker.show_rehearsal", STAFF, 80, when=lambda page: page.backstage),
+    ],
     panels=[
         Panel("alarm", "psychostalker/callers.html", roles=STAFF),
         Panel("players", "psychostalker/join.html", casting.choices, STAFF),
-        Panel("round", "psychostalker/casting.html", casting.choices, STAFF),
+        Panel("round", "psychostalker/casting.html", casting.round_choices, STAFF),
         Panel("evening", "psychostalker/teardown.html", hiding.teardown, STAFF),
         Panel("setup", "psychostalker/hiding.html", hiding.errands, STAFF, order=10),
+        Panel("setup", "psychostalker/house.html", casting.house, STAFF, order=20),
+        Panel("phone", "psychostalker/leaders.html", scores.panel, ("player", "host")),
+        Panel("screen", "psychostalker/leaders.html", scores.panel, ("screen",), order=10),
     ],
     assets=["map.css", "chase.css"],
 )

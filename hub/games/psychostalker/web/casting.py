@@ -1,19 +1,20 @@
-"""Who and what takes part: latecomers, new nodes, and the roles and hiding places of the next round."""
+"""Who and what takes part: players who come and go, new nodes, the house rules, and the next round."""
 
 import secrets
+from collections.abc import Iterator
 from typing import Any
 
+from hub.games.psychostalker.cast import patched, recast, without_player
+from hub.games.psychostalker.evening.turns import hunting_at, hunts_used, in_turn, next_hunt
 from hub.games.psychostalker.model import Chase
 from hub.games.psychostalker.rules.venue import venue_of
-from hub.games.psychostalker.web.routes import blueprint, night
-from hub.roster import equip
-from hub.rules.verdict import Input
+from hub.games.psychostalker.web.routes import blueprint, night, rounds_so_far
+from hub.rules.verdict import Input, refuse, sentence
 from hub.web.acting import act, body
-from hub.web.page import Page, the_page
+from hub.web.page import Page, backstage, the_page
 from hub.web.plugins import STAFF, NextRound
 from props.errors import InvalidInputError, PfahlerError
-from props.gamefile import validate
-from props.gamefile.edits import diff, merge
+from props.gamefile.edits import diff
 from props.gamefile.fields import Document, free_id, id_from
 
 BY_LOT = "?"
@@ -21,15 +22,37 @@ BY_LOT = "?"
 
 @blueprint.post("/players/join")
 def join() -> dict[str, Any]:
-    page, name = the_page(*STAFF), body().get("name")
-    if not isinstance(name, str) or not (name := name.strip()):
-        raise InvalidInputError("name: give the player's name.")
-    setup = page.game.setup
-    player = next(
-        (p for p, listed in setup.players.items() if listed.name.casefold() == name.casefold()), None
-    )
-    player = player or free_id(id_from(name)[:50] or "player", setup.tagged)
+    page, name = the_page(*STAFF), _name(body())
+    setup = night(page).setup
+    player = _called(setup, name) or free_id(id_from(name)[:50] or "player", setup.tagged)
     return act(page.viewer, {"do": "join", "player": player, "name": name})
+
+
+@blueprint.post("/players/rename")
+def rename() -> dict[str, Any]:
+    page, form = backstage(), body()
+    setup, name = night(page).setup, _name(form)
+    player = _player(setup, form)
+    if _called(setup, name) not in (None, player):
+        raise InvalidInputError(f"Another player is called {name}. Add an initial, to tell the two apart.")
+    return act(page.viewer, {"do": "edit", "patch": {"players": {player: {"name": name}}}})
+
+
+@blueprint.post("/players/remove")
+def remove() -> dict[str, Any]:
+    page = backstage()
+    setup = night(page).setup
+    player = _player(setup, body())
+    if page.game.phase != "setup":
+        return refuse(
+            "wrong_phase", "A player is removed before the start. For now, send them home."
+        ).as_json()
+    answer = act(page.viewer, {"do": "edit", "patch": without_player(setup, player)})
+    if answer["ok"]:
+        answer["message"] = (
+            f"{setup.name_of(player, 'players')} is removed. The feed's Undo brings them back."
+        )
+    return answer
 
 
 @blueprint.post("/players/stalker")
@@ -37,90 +60,169 @@ def choose_stalker() -> dict[str, Any]:
     page = the_page(*STAFF)
     before = night(page).setup
     playing = [player for player, listed in before.players.items() if listed.role != "out"]
-    setup = _cast(before, {"stalker": body().get("stalker"), "playing": playing})
+    setup = _cast(page, body() | {"playing": playing})
     answer = act(page.viewer, {"do": "edit", "patch": diff(before.document(), setup.document())})
     if answer["ok"]:
-        answer["message"] = _announcement(page, setup)
+        answer["message"] = " ".join(cast_news(page, setup))
     return answer
 
 
+@blueprint.post("/house")
+def set_house_rules() -> dict[str, Any]:
+    page, form = backstage(), body()
+    seconds, minutes = form.get("head_start_s", 0), form.get("round_minutes")
+    if type(seconds) not in (int, float) or seconds < 0:
+        raise InvalidInputError("Give the head start in seconds, or leave it empty.")
+    if minutes is not None and (type(minutes) not in (int, float) or minutes <= 0):
+        raise InvalidInputError("Give the time limit in minutes, or leave it empty for none.")
+    limit = minutes and round(60 * minutes, 3)
+    if limit and page.game.phase in ("running", "paused") and limit <= page.game.played:
+        raise InvalidInputError("More than that has been played already. Give more minutes, or press End.")
+    house = {"head_start_s": seconds or None, "round_s": limit}
+    return act(page.viewer, {"do": "edit", "patch": {"house": house}})
+
+
+def _name(form: Input) -> str:
+    name = form.get("name")
+    if not isinstance(name, str) or not name.strip():
+        raise InvalidInputError("Give the player's name.")
+    return " ".join(name.split())
+
+
+def _called(setup: Chase, name: str) -> str | None:
+    return next((p for p, listed in setup.players.items() if listed.name.casefold() == name.casefold()), None)
+
+
+def _player(setup: Chase, form: Input) -> str:
+    if not isinstance(player := form.get("player"), str) or player not in setup.players:
+        raise InvalidInputError("That player is not in this game, and may have been removed already.")
+    return player
+
+
 def node_roles(page: Page, node: str) -> list[tuple[str, Document]]:
-    setup = night(page).setup
+    game = night(page)
+    setup = game.setup
     if node in setup.doors:
         return [(setup.name_of(node, "doors"), {"role": "door"})]
     stations = [
         (f"a station at {setup.name_of(place, 'places')}", {"role": "station", "at": place})
         for place in sorted(setup.places, key=lambda place: (place not in node, place != setup.start))
     ]
-    carried = [(f"the {role}", {"role": role}) for role in ("wand", "glove")]
-    return sorted([*stations, *carried], key=lambda choice: choice[1]["role"] not in node)
+    gloves = [("the glove", {"role": "glove"})]
+    if game.has_several_stalkers:
+        worn = set(map(game.venue.wearer, game.venue.gloves))
+        wearers = sorted(game.venue.stalkers, key=lambda stalker: stalker in worn)
+        gloves = [(f"{game.who(it)}’s glove", {"role": "glove", "wearer": it}) for it in wearers]
+    choices = [*stations, ("the wand", {"role": "wand"}), *gloves]
+    return sorted(choices, key=lambda choice: choice[1]["role"] not in node)
 
 
 def choices(page: Page) -> dict[str, Any]:
-    return {"roles": {p: listed.role for p, listed in night(page).setup.players.items()}, "by_lot": BY_LOT}
+    """What the Players page needs: each one's role, and the cards that this round has added."""
+    game = night(page)
+    added = [thing for thing in game.setup.tagged if thing not in game.file.tagged]
+    return {
+        "roles": {player: listed.role for player, listed in game.setup.players.items()},
+        "stalkers": game.venue.stalkers,
+        "unprinted": [it for it in added if it in game.setup.players or game.venue.kinds[it] != "sign"],
+        "signs": game.venue.signs,
+    }
+
+
+def round_choices(page: Page) -> dict[str, Any]:
+    """What the New round form needs. After a round that was played, it suggests the next stalkers."""
+    game, context = night(page), choices(page)
+    playing = [player for player, role in context["roles"].items() if role != "out"]
+    due = in_turn(rounds_so_far(page), playing)[: game.setup.house.stalkers] if page.view["confirmed"] else []
+    return context | {"due": due, "stalkers": due or context["stalkers"], "by_lot": BY_LOT}
+
+
+def house(page: Page) -> dict[str, Any] | None:
+    return {"house": night(page).setup.house} if page.backstage and page.game.phase != "over" else None
 
 
 def next_round(page: Page, form: Input) -> NextRound:
-    before = night(page).setup
-    setup = _cast(before, form)
-    notes = [_announcement(page, setup)]
-    if form.get("plan") is True:
-        # A hub that never plans does without the planner.
-        from hub.games.psychostalker.plan import make_plan
-
-        depth = form.get("depth")
-        if depth is not None and type(depth) is not int:
-            raise InvalidInputError("depth: give a whole number of keys, or leave it out.")
-        try:
-            plan = make_plan(setup, secrets.randbelow(10**6), depth)
-        except PfahlerError as error:
-            # To the pages, PfahlerError is the hub's own, and worth a retry.
-            raise InvalidInputError(*error.problems) from None
-        setup = _changed(setup, plan.patch)
-        notes += plan.notes
-    # A host who is to be a victim must not be led to the hiding list.
-    go = "/players#other-links" if _hands_over(page, setup) else "/setup#hiding"
-    return NextRound(diff(before.document(), setup.document()), notes, go)
-
-
-def _hands_over(page: Page, setup: Chase) -> bool:
-    return page.viewer.role == "host" and page.player not in (None, *venue_of(setup).stalkers)
-
-
-def _announcement(page: Page, setup: Chase) -> str:
-    name = setup.name_of(venue_of(setup).stalkers[0])
-    if _hands_over(page, setup):
-        return (
-            f"{name} is the stalker, and so the host. Show them the host’s sign-in. Then scan your own, "
-            "and open no other page before that: they show where everything is hidden."
+    before, setup = night(page).setup, _cast(page, form)
+    news = list(cast_news(page, setup))
+    # What says where things are hidden.
+    hidden: list[str] = []
+    used = hunts_used(rounds_so_far(page))
+    if hunt := next_hunt(setup, used, secrets.SystemRandom()):
+        setup = patched(setup, hunting_at(setup, hunt))
+        again = (
+            "Every hiding place has been used, so the wand goes back to"
+            if hunt in used
+            else "The wand goes to"
         )
-    return f"{name} is the stalker."
+        hidden.append(f"{again} {setup.name_of(hunt, 'places')}.")
+    if form.get("plan") is True:
+        setup, notes = _planned(setup, form.get("depth"))
+        hidden += [note for note in notes if not (hunt and "the clues lead there" in note)]
+    # A host who is to be a victim must not be told the hiding places, or be led to their list.
+    if hands_over(page, setup):
+        return NextRound(diff(before.document(), setup.document()), news, "/players#other-links")
+    return NextRound(diff(before.document(), setup.document()), news + hidden, "/setup#hiding")
 
 
-def _cast(setup: Chase, form: Input) -> Chase:
-    setup = _changed(setup, _roles(setup, form))
-    return _changed(setup, equip(setup))
+def _planned(setup: Chase, depth: object) -> tuple[Chase, list[str]]:
+    # A hub that never plans does without the planner.
+    from hub.games.psychostalker.plan import make_plan
+
+    if depth is not None and type(depth) is not int:
+        raise InvalidInputError("Give a whole number of keys to find, or leave that empty.")
+    try:
+        plan = make_plan(setup, secrets.randbelow(10**6), depth)
+    except PfahlerError as error:
+        # The pages take any other error for the hub's own, and retry.
+        raise InvalidInputError(*error.problems) from None
+    return patched(setup, plan.patch), plan.notes
 
 
-def _roles(setup: Chase, form: Input) -> Document:
-    playing, stalker = form.get("playing"), form.get("stalker")
-    if not isinstance(playing, list) or not all(isinstance(p, str) and p in setup.players for p in playing):
-        raise InvalidInputError("playing: give the ids of those who play, as a list.")
+def hands_over(page: Page, setup: Chase) -> bool:
+    """Whether the viewer is the host, and somebody else would be in this set-up."""
+    return page.viewer.role == "host" and page.player not in (None, venue_of(setup).stalkers[0])
+
+
+def cast_news(page: Page, setup: Chase) -> Iterator[str]:
+    """What the organiser must know or do about a new cast."""
+    venue, before = venue_of(setup), night(page).setup
+    first, *others = (setup.name_of(stalker, "players") for stalker in venue.stalkers)
+    who = f"The stalkers are {', '.join([first, *others])}" if others else f"{first} is the stalker"
+    if hands_over(page, setup):
+        yield (
+            f"{who}, and so {f'{first} is ' if others else ''}the host. Show them the host’s sign-in. Then scan "
+            "your own, and open no other page before that: they show where everything is hidden."
+        )
+    else:
+        yield f"{who}."
+    for glove in venue.gloves if others else ():
+        yield f"{setup.name_of(venue.wearer(glove) or '', 'players')} wears {venue.name(glove, 'nodes')}."
+    if added := [venue.name(it, "props") for it in venue.of_kind["weapon"] if it not in before.props]:
+        yield sentence(
+            f"{', '.join(added)}: added, as each victim needs a weapon. Print any card that you lack."
+        )
+
+
+def _cast(page: Page, form: Input) -> Chase:
+    """The set-up with the form's `stalker`, those who stalk `also`, and the rest of `playing` as victims."""
+    setup = night(page).setup
+    playing, stalker, also = form.get("playing"), form.get("stalker"), form.get("also", [])
+    for listed in (playing, also):
+        if not isinstance(listed, list) or not all(isinstance(p, str) and p in setup.players for p in listed):
+            raise InvalidInputError(
+                "Give those who play, and any further stalkers, as lists of players' ids."
+            )
+    assert playing is not None
     if stalker == BY_LOT and playing:
-        stalker = secrets.choice(playing)
+        stalker = secrets.choice([player for player in playing if player not in also] or playing)
     if not isinstance(stalker, str) or stalker not in setup.players:
         raise InvalidInputError("Pick the stalker from among the players.")
-    if not set(playing) - {stalker}:
+    stalkers = list(dict.fromkeys([stalker, *also]))
+    if "also" not in form:
+        due = in_turn(rounds_so_far(page), (player for player in playing if player != stalker))
+        stalkers += due[: setup.house.stalkers - 1]
+    if not set(playing) - set(stalkers):
         raise InvalidInputError(
             "Nobody would be a victim. At least one player must play besides the stalker."
         )
-    roles = {player: "victim" if player in playing else "out" for player in setup.players} | {
-        stalker: "stalker"
-    }
-    return {"players": {player: {"role": role} for player, role in roles.items()}}
-
-
-def _changed(setup: Chase, patch: Document) -> Chase:
-    changed = validate(merge(setup.document(), patch), "the next round")
-    assert isinstance(changed, Chase)
-    return changed
+    return recast(setup, stalkers, playing)

@@ -1,15 +1,15 @@
 """The page of whoever may see everything: the map, the cast, and the checklist before the start."""
 
+import threading
 from collections import defaultdict
 from dataclasses import dataclass, field
-from functools import lru_cache
 from typing import Any, NamedTuple
 
 from hub.games.psychostalker.web.plan import plan_of
 from hub.games.psychostalker.web.routes import night
 from hub.referee.live import Referee
 from hub.rules.enrolment import untagged
-from hub.storage.store import Journal
+from hub.web.context import own_part, part
 from hub.web.page import Page, render
 from props.briefings import safety_lines
 
@@ -27,7 +27,10 @@ class Item(NamedTuple):
 
 def dashboard(page: Page) -> str:
     checks = checklist(page) if page.game.phase == "setup" else {}
-    return render("psychostalker/dashboard.html", nudge_s=NUDGE_S, **scene(page), **checks)
+    game = night(page)
+    absent = [(game.who(player), why) for player in sorted(game.people) if (why := game.absence(player))]
+    extras = {"nudge_s": NUDGE_S, "absent": absent, "boxed": game.venue.boxed}
+    return render("psychostalker/dashboard.html", **extras, **scene(page), **checks)
 
 
 def scene(page: Page) -> dict[str, Any]:
@@ -50,7 +53,7 @@ def checklist(page: Page) -> dict[str, Any]:
     game, nodes = night(page), page.view["nodes"]
     findings, items = game.check(), []
     if nodes:
-        tested = _tested_nodes(page.hub.referee)
+        tested = own_part(_TestedNodes, _TestedNodes).read(part(Referee))
         unheard = [node for node, health in nodes.items() if not health["online"]]
         untested = [node for node in nodes if node not in tested]
         bare = [game.setup.name_of(thing) for thing in untagged(game)]
@@ -66,26 +69,29 @@ def checklist(page: Page) -> dict[str, Any]:
     unsaid = [label.lower() for label, value in safety_lines(game.setup.safety) if not value]
     items.append(Item("The safety lines are filled in", "Safety lines left blank", unsaid, "/setup#safety"))
     warnings = [warning for warning in findings.warnings if warning.code != "untagged"]
-    return {"errors": findings.errors, "warnings": warnings, "items": items}
+    return {
+        "errors": findings.errors,
+        "warnings": warnings,
+        "items": items,
+        "wanted_stalkers": game.setup.house.stalkers,
+    }
 
 
 @dataclass
-class _Tally:
+class _TestedNodes:
+    """The nodes at which a tag has been read or the button pressed. Each line is read only once."""
+
+    round: int = 0
     line: int = 0
     nodes: set[str] = field(default_factory=set)
+    lock: threading.Lock = field(default_factory=threading.Lock)
 
-
-@lru_cache(maxsize=1)
-def _tally(_journal: Journal) -> _Tally:
-    return _Tally()
-
-
-def _tested_nodes(referee: Referee) -> set[str]:
-    """The nodes at which a tag has been read or the button pressed. Each line is read only once."""
-    with referee.lock:
-        tally = _tally(referee.journal)
-        for entry in referee.journal.entries(tally.line):
-            tally.line = entry.line
-            if entry.sender.startswith("node:") and entry.input["do"] != "contact":
-                tally.nodes.add(entry.sender.removeprefix("node:"))
-        return set(tally.nodes)
+    def read(self, referee: Referee) -> set[str]:
+        with self.lock:
+            if self.round != referee.round:
+                self.round, self.line, self.nodes = referee.round, 0, set()
+            for entry in referee.query_journal(lambda journal: list(journal.entries(self.line))):
+                self.line = entry.line
+                if entry.sender.startswith("node:") and entry.input["do"] != "contact":
+                    self.nodes.add(entry.sender.removeprefix("node:"))
+            return set(self.nodes)

@@ -1,40 +1,31 @@
 """Two walks round the building: to hide the props before a round, and to fetch them after the last."""
 
 from collections import defaultdict
-from functools import lru_cache
 from typing import Any
 
-from hub.games.psychostalker.rules.night import Night
+from hub.games.psychostalker.plan.hiding import hiding_list
 from hub.games.psychostalker.rules.rows import Spot
-from hub.games.psychostalker.web.routes import night
-from hub.storage.history import reopen
-from hub.storage.rounds import Rounds
+from hub.games.psychostalker.web.routes import night, records
+from hub.referee.live import Referee
+from hub.web.context import part
 from hub.web.page import Page
-from props.errors import PfahlerError
 
 
 def errands(page: Page) -> dict[str, Any] | None:
+    """The hiding list: what to collect from the last round, and where each prop of this one goes."""
     game = night(page)
     if not page.backstage or game.phase != "setup":
         return None
-    # A hub that never plans does without the planner.
-    from hub.games.psychostalker.plan.hiding import hiding_list
-
-    numbers = page.hub.rounds.numbers()
-    last = _ending(page.hub.rounds, numbers[-2]) if len(numbers) > 1 else None
-    is_same_building = last and (last.setup.places, last.setup.doors) == (game.setup.places, game.setup.doors)
-    left = {prop: last.spots.get(prop, Spot()) for prop in game.spots} if last and is_same_building else None
-    return {"errands": hiding_list(game.setup, game.venue.as_filed(), now=left), "is_reset": left is not None}
-
-
-@lru_cache(maxsize=1)
-def _ending(rounds: Rounds, number: int) -> Night | None:
-    try:
-        with rounds.read(number) as journal:
-            game = reopen(journal)
-    except PfahlerError:
-        return None  # A damaged past round must not keep the next from being set up.
-    return game if isinstance(game, Night) else None
+    whole = hiding_list(game.setup, game.spots)
+    last = next((record for record in reversed(records().past()) if record.was_played), None)
+    if last is None or last.game.venue.ways != game.venue.ways:
+        return {"errands": whole, "is_reset": False}
+    left = {prop: last.game.spots.get(prop, Spot()) for prop in game.spots}
+    reset = hiding_list(game.setup, game.spots, now=left)
+    if last.number == part(Referee).round - 1:
+        return {"errands": reset, "is_reset": True}
+    # Nobody knows what was moved for a round that was set up and never played, so every prop is listed.
+    return {"errands": whole._replace(collect=reset.collect), "is_reset": False}
 
 
 def teardown(page: Page) -> dict[str, Any]:
@@ -42,7 +33,9 @@ def teardown(page: Page) -> dict[str, Any]:
     game, view = night(page), page.view
     found = defaultdict(list)
     for prop in view["props"].values():
-        found[prop["holder"], game.venue.site(game.spots[prop["id"]])].append(prop)
+        site = game.venue.site(game.spots[prop["id"]])
+        if site or prop["holder"] or prop["id"] not in game.venue.boxed:
+            found[prop["holder"], site].append(prop)
     stops = [(game.where(place), found[None, place]) for place in game.setup.places]
     stops += [(f"With {person['name']}", found[player, None]) for player, person in view["players"].items()]
     stops.append(("Never placed", found[None, None]))

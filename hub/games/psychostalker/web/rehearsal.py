@@ -8,9 +8,11 @@ from hub.games.psychostalker.rehearsal.background import Rehearsals
 from hub.games.psychostalker.rehearsal.report import CAUTION
 from hub.games.psychostalker.rehearsal.wording import spread
 from hub.games.psychostalker.rules.night import Night
+from hub.games.psychostalker.web import fair
 from hub.games.psychostalker.web.routes import blueprint
 from hub.rules.verdict import accept, refuse
 from hub.web.acting import body
+from hub.web.context import own_part
 from hub.web.page import Page, backstage, render
 from props.errors import InvalidInputError
 
@@ -21,17 +23,19 @@ MOST_GAMES = 5000
 @blueprint.get("/rehearsal")
 def show_rehearsal() -> str:
     page = backstage()
-    latest = _rehearsals(page).latest
+    latest = _rehearsals().latest
+    searched = fair.context(page)
     return render(
         "psychostalker/rehearsal.html",
         rehearsal=latest,
         report=latest and latest.report(),
         is_outdated=latest and latest.setup.document() != _setup(page).document(),
-        poll=1 if latest and latest.is_running else None,
+        poll=1 if any(work and work.is_running for work in (latest, searched["search"])) else None,
         sizes=SIZES,
         spread=spread,
         caution=CAUTION,
         assumptions=ASSUMPTIONS,
+        **searched,
     )
 
 
@@ -39,22 +43,22 @@ def show_rehearsal() -> str:
 def begin_rehearsal() -> dict[str, Any]:
     page, games = backstage(), body().get("games")
     if type(games) is not int or not 1 <= games <= MOST_GAMES:
-        raise InvalidInputError(f"games: give a whole number from 1 to {MOST_GAMES}.")
+        raise InvalidInputError(f"Give a whole number of games from 1 to {MOST_GAMES}.")
     if page.game.phase == "setup" and (errors := page.game.check().errors):
         return refuse("bad_setup", f"The set-up is not ready. {errors[0].message}").as_json()
-    _rehearsals(page).begin(_setup(page), games)
+    _rehearsals().begin(_setup(page), games)
     return accept("rehearsing", "The rehearsal has begun.").as_json()
 
 
 @blueprint.post("/rehearsal/stop")
 def stop_rehearsal() -> dict[str, Any]:
-    _rehearsals(backstage()).stop()
+    backstage()
+    _rehearsals().stop()
     return accept("stopped", "The rehearsal is stopped.").as_json()
 
 
-def _rehearsals(page: Page) -> Rehearsals:
-    found: Rehearsals = page.hub.extras.setdefault("rehearsals", Rehearsals())
-    return found
+def _rehearsals() -> Rehearsals:
+    return own_part(Rehearsals, Rehearsals)
 
 
 def _setup(page: Page) -> Chase:

@@ -2,7 +2,11 @@
 
 from typing import cast
 
+from hub.games.psychostalker.evening.records import Record, Records
 from hub.games.psychostalker.rules.night import Night
+from hub.referee.live import Referee
+from hub.storage.rounds import Rounds
+from hub.web.context import own_part, part
 from hub.web.page import Page
 from hub.web.plugins import blueprint_for
 
@@ -11,3 +15,14 @@ blueprint = blueprint_for("hub.games.psychostalker.web")
 
 def night(page: Page) -> Night:
     return cast(Night, page.game)
+
+
+def records() -> Records:
+    return own_part(Records, lambda: Records(part(Rounds)))
+
+
+def rounds_so_far(page: Page) -> list[Record]:
+    """The past rounds, and the current one if its result is confirmed."""
+    if not page.view["confirmed"]:
+        return records().past()
+    return records().all(part(Referee).last_line)
