@@ -190,8 +190,8 @@ def cast_news(page: Page, setup: Chase) -> Iterator[str]:
     who = f"The stalkers are {', '.join([first, *others])}" if others else f"{first} is the stalker"
     if hands_over(page, setup):
         yield (
-            f"{who}, and so {f'{first} is ' if others else ''}the host. Show them the host’s sign-in. Then scan "
-            "your own, and open no other page before that: they show where everything is hidden."
+            f"{who}, and so {f'{first} is ' if others else ''}the host. Show them the host’s sign-in. "
+            "Then scan your own, and open no other page before that: they show where everything is hidden."
         )
     else:
         yield f"{who}."

@@ -4,9 +4,9 @@ from collections import defaultdict
 
 from werkzeug.exceptions import NotFound
 
+from hub.games.psychostalker.briefings import FOULS
 from hub.games.psychostalker.web.routes import blueprint, night
 from hub.web.page import Page, backstage, render
-from props.briefings import FOULS
 from props.errors import quoted
 
 

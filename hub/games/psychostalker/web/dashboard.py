@@ -81,7 +81,7 @@ def checklist(page: Page) -> dict[str, Any]:
 class _TestedNodes:
     """The nodes at which a tag has been read or the button pressed. Each line is read only once."""
 
-    round: int = 0
+    round: str = ""
     line: int = 0
     nodes: set[str] = field(default_factory=set)
     lock: threading.Lock = field(default_factory=threading.Lock)

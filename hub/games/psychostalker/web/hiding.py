@@ -6,8 +6,6 @@ from typing import Any
 from hub.games.psychostalker.plan.hiding import hiding_list
 from hub.games.psychostalker.rules.rows import Spot
 from hub.games.psychostalker.web.routes import night, records
-from hub.referee.live import Referee
-from hub.web.context import part
 from hub.web.page import Page
 
 
@@ -17,12 +15,13 @@ def errands(page: Page) -> dict[str, Any] | None:
     if not page.backstage or game.phase != "setup":
         return None
     whole = hiding_list(game.setup, game.spots)
-    last = next((record for record in reversed(records().past()) if record.was_played), None)
+    past = records().past()
+    last = next((record for record in reversed(past) if record.was_played), None)
     if last is None or last.game.venue.ways != game.venue.ways:
         return {"errands": whole, "is_reset": False}
     left = {prop: last.game.spots.get(prop, Spot()) for prop in game.spots}
     reset = hiding_list(game.setup, game.spots, now=left)
-    if last.number == part(Referee).round - 1:
+    if last is past[-1]:
         return {"errands": reset, "is_reset": True}
     # Nobody knows what was moved for a round that was set up and never played, so every prop is listed.
     return {"errands": whole._replace(collect=reset.collect), "is_reset": False}

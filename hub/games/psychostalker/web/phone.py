@@ -6,6 +6,7 @@ from typing import Any
 from flask import make_response, request
 from flask.typing import ResponseReturnValue
 
+from hub.games.psychostalker.briefings import CHASE_SAFETY, CONTACT, briefing, house_rules
 from hub.games.psychostalker.rules.blows import victim_named
 from hub.games.psychostalker.rules.offers import Offer, offers, sight
 from hub.games.psychostalker.rules.sightings import as_remembered, stands_at
@@ -15,7 +16,7 @@ from hub.storage.secret_store import SecretStore
 from hub.web.context import part, site
 from hub.web.home import unknown_code
 from hub.web.page import Page, render
-from props.briefings import CHASE_SAFETY, CONTACT, briefing, house_rules, safety_lines
+from props.briefings import safety_lines
 
 # Each camera scan opens a tab of its own, so a cookie carries the prop on to the door that is scanned next.
 LAST_PROP = "pfahler-prop"
