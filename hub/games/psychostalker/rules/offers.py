@@ -96,7 +96,7 @@ def _at_scan(game: Night, player: str, section: str, thing: str, earlier: str | 
     elif section == "places":
         yield Offer(f"I am at {game.where(thing)}", {"do": "arrive", "player": player, "at": thing})
         for prop in _in_hand(game, player, earlier):
-            if thing != _locked_by_taking(game, prop):
+            if thing not in _opened_by(game, player, prop):
                 yield Offer(f"Leave {game.what(prop)} here", _leave(game, player, prop) | {"at": thing})
     elif thing != player:
         yield from _at_badge(game, player, thing)
@@ -223,18 +223,18 @@ def _leavings(game: Night, player: str, prop: str) -> Iterator[Offer]:
     leave = _leave(game, player, prop)
     if game.venue.kinds[prop] == "lock":
         yield Offer(f"Hang {game.what(prop)} on…", leave, "on", _doors(game))
-    places = _places(game, player, game.setup.extended)
-    if behind := _locked_by_taking(game, prop):
-        places.pop(behind, None)
-        yield Offer(f"Take {game.what(prop)} off its lock, and leave it at…", leave, "at", places)
-    else:
-        yield Offer(f"Leave {game.what(prop)} at…", leave, "at", places)
+    shut = _opened_by(game, player, prop)
+    places = {at: name for at, name in _places(game, player, game.setup.extended).items() if at not in shut}
+    yield Offer(f"Leave {game.what(prop)} at…", leave, "at", places)
 
 
-def _locked_by_taking(game: Night, prop: str) -> str | None:
-    """The place that is locked again when this prop is picked up, if it is a key on a lock."""
-    door = game.spots[prop].on
-    return game.setup.doors[door].to if door and game.venue.kinds[prop] == "key" else None
+def _opened_by(game: Night, player: str, prop: str) -> set[str]:
+    """The places that this player has seen to need this very key, which would be locked in if left there."""
+    make = game.venue.makes.get(prop)
+    if game.venue.keys.get(make or "") != [prop]:
+        return set()
+    seen = (it.door for it in game.sightings.values() if it.player == player and it.make == make)
+    return {game.setup.doors[door].to for door in seen if door not in game.venue.exits}
 
 
 def _placings(game: Night, section: str, thing: str, earlier: str | None) -> Iterator[Offer]:

@@ -169,7 +169,7 @@ def _planned(setup: Chase, depth: object) -> tuple[Chase, list[str]]:
     from hub.games.psychostalker.plan import make_plan
 
     if depth is not None and type(depth) is not int:
-        raise InvalidInputError("Give a whole number of keys to find, or leave that empty.")
+        raise InvalidInputError("depth: give a whole number of keys, or leave it out.")
     try:
         plan = make_plan(setup, secrets.randbelow(10**6), depth)
     except PfahlerError as error:
@@ -209,9 +209,7 @@ def _cast(page: Page, form: Input) -> Chase:
     playing, stalker, also = form.get("playing"), form.get("stalker"), form.get("also", [])
     for listed in (playing, also):
         if not isinstance(listed, list) or not all(isinstance(p, str) and p in setup.players for p in listed):
-            raise InvalidInputError(
-                "Give those who play, and any further stalkers, as lists of players' ids."
-            )
+            raise InvalidInputError('playing: give this, and "also", as lists of players\' ids.')
     assert playing is not None
     if stalker == BY_LOT and playing:
         stalker = secrets.choice([player for player in playing if player not in also] or playing)

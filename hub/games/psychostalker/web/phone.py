@@ -11,8 +11,8 @@ from hub.games.psychostalker.rules.blows import victim_named
 from hub.games.psychostalker.rules.offers import Offer, offers, sight
 from hub.games.psychostalker.rules.sightings import as_remembered, stands_at
 from hub.games.psychostalker.web.routes import night
-from hub.referee.live import Referee
 from hub.storage.secret_store import SecretStore
+from hub.web.acting import undoable
 from hub.web.context import part, site
 from hub.web.home import unknown_code
 from hub.web.page import Page, render
@@ -96,8 +96,7 @@ def _with_codes(page: Page, offered: Iterable[Offer], scanned: dict[str, str]) -
 
 def _last_kill(page: Page) -> dict[str, Any] | None:
     """The kill that the host may undo. Its name and its line come from one entry of the journal."""
+    if page.view["confirmed"] or (entry := undoable(page.viewer)) is None:
+        return None
     game = night(page)
-    for entry in part(Referee).query_journal(lambda journal: journal.latest(1, code="killed")):
-        if game.still_stands(entry.t, entry.input) and not page.view["confirmed"]:
-            return {"line": entry.line, "t": entry.t, "name": game.who(victim_named(game, entry.input) or "")}
-    return None
+    return {"line": entry.line, "t": entry.t, "name": game.who(victim_named(game, entry.input) or "")}

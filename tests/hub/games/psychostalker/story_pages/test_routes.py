@@ -24,6 +24,7 @@ def statuses(night, who, paths=PATHS):
 
 
 def rows_of(answer, **dialect):
+    assert (answer.status_code, answer.mimetype) == (200, "text/csv")
     return list(csv.reader(io.StringIO(answer.data.decode("utf-8-sig"), newline=""), **dialect))
 
 
@@ -133,7 +134,9 @@ def test_the_csv_has_each_line_as_it_now_stands_in_the_order_of_time(night):
         ("3", "25.0", "undone"),
     ]
     assert "A0000001" in lines[1]["input"]
-    assert "A0000001" not in night.client("ben").get("/rounds/1/journal.csv").text
+    players = rows_of(night.client("ben").get("/rounds/1/journal.csv"))
+    assert len(players) == len(lines) + 1
+    assert "A0000001" not in str(players)
 
 
 @pytest.mark.parametrize("name", ["=1+1", "+1", "-1", "@SUM(A1)", "＝1+1", 'x;=1+1;"', 'x;"=1+1', "x,=1+1"])
@@ -144,6 +147,7 @@ def test_a_name_stays_text_in_a_spreadsheet(night, name, delimiter):
     night.do("kill", player="ana")
     night.do("hint", text=f"look\n{name}\t{name}")
     rows = rows_of(night.client().get("/rounds/1/journal.csv"), delimiter=delimiter)
+    assert ["1+1" in str(row) or name in str(row) for row in rows[3:]] == [True, True]
     assert not [cell for row in rows for cell in row if cell.lstrip(' "').startswith(tuple("=+-@＝"))]
 
 

@@ -31,8 +31,10 @@ def test_the_head_start_shows_until_the_hub_itself_ends_it(club):
         assert text in words(club.client(who).get("/"))
     assert "I caught" not in words(club.client("tom").get("/"))
     club.wait(31)
+    stored = []
+    club.referee.on_stored.listen(stored.append)
     club.referee.run_timers()
-    (tick,) = club.referee.query_journal(lambda journal: journal.latest(1))
+    (tick,) = stored[0].revision.new
     assert relit(club.referee.snapshot(), tick.changes) == {"glove", "glove-2"}
     assert gloves(club) == ["hunting"] * 2
     for who, text in shown.items():

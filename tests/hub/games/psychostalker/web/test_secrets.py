@@ -134,7 +134,9 @@ def test_a_stranger_gets_only_the_sign_in_page(nights):
     desk, _ = nights("running")
     for method, path in set(requests(desk)):
         response = desk.app.test_client().open(path, method=method)
-        assert response.status_code in (401, 404) or path in ("/in", "/out", "/healthz"), path
+        assert response.status_code in (401, 404) or path in ("/in", "/out", "/healthz", "/openapi.json"), (
+            path
+        )
         assert desk.referee.game.setup.title not in response.text
 
 

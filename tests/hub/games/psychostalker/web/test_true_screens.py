@@ -28,7 +28,7 @@ def hiding(club):
     page = club.client().get("/setup").text
     section = page[page.index('id="hiding"') :].partition("</section>")[0].rpartition("<h3>")[2]
     stops = re.findall(r'<li data-key="([^"]*)">(.*?)</li>', section, re.DOTALL)
-    ticks = r'data-key="(?:[^"]*/)?([^"]*)">\s*<input type="checkbox" (checked)?'
+    ticks = r'data-key="([^"]*)">\s*<input type="checkbox" (checked)?'
     return {prop: (place, bool(tick)) for place, tasks in stops for prop, tick in re.findall(ticks, tasks)}
 
 
@@ -111,10 +111,9 @@ def test_the_doors_on_a_phone_follow_what_its_player_does_to_them(club):
 
 def test_nobody_is_offered_to_lock_a_key_in_behind_its_own_door(club):
     club.play("start")
-    club.play("attach", prop="key-bronze", door="door-101")
+    club.play("attach", prop="key-bronze", door="door-101", player="ana")
     phone = club.client("ana")
     at_the_key = phone.get(f"/c/{club.code('props/key-bronze')}")
-    assert "Take the bronze key off its lock, and leave it at" in words(at_the_key)
     assert 'value="room-101"' not in at_the_key.text
     assert 'value="room-102"' in at_the_key.text
     assert "Leave the bronze key" not in words(phone.get(f"/c/{club.code('doors/door-101')}"))
@@ -208,13 +207,17 @@ def test_an_answer_is_only_for_the_claim_that_it_was_drawn_for(long_club, who, l
 @pytest.mark.parametrize("gap_s", [0, 5])
 def test_the_hosts_undo_never_names_one_death_and_undoes_another(club, gap_s):
     club.play("start")
-    club.referee.submit({"do": "kill", "player": "ben"})
+    first = club.referee.submit({"do": "kill", "player": "ben"}).line
     club.wait(gap_s)
     line = club.referee.submit({"do": "tap", "node": "glove", "uid": "a0000003"}).line
     page = club.client("host").get("/")
     assert "Last kill: Cho" in words(page)
     assert {"do": "undo", "line": line} in inputs(page)
     club.play("revive", player="cho")
+    page = club.client("host").get("/")
+    assert "Last kill: Ben" in words(page)
+    assert {"do": "undo", "line": first} in inputs(page)
+    assert club.send("host", do="undo", line=first).json["ok"]
     assert "Undo it" not in words(club.client("host").get("/"))
 
 
