@@ -67,15 +67,10 @@ def hand_out_gloves(setup: Chase, stalkers: Sequence[str]) -> Document:
 
 
 def without_player(setup: Chase, player: str) -> Document:
-    """The patch that removes a player, with their exit sign and the cues that only they could fire."""
+    """The patch that removes a player, with their exit sign and their name on a glove."""
     patch: Document = {
         "players": {player: None},
         "props": {prop: None for prop, listed in setup.props.items() if listed.owner == player},
         "nodes": {node: {"wearer": None} for node, listed in setup.nodes.items() if listed.wearer == player},
-        "cues": {
-            cue: {"player": others} if (others := [it for it in listed.player if it != player]) else None
-            for cue, listed in setup.cues.items()
-            if player in listed.player
-        },
     }
     return {section: changes for section, changes in patch.items() if changes}

@@ -4,10 +4,13 @@ from hub.games.psychostalker.cast import equip as equip_victims
 from hub.games.psychostalker.cast import hand_out_gloves, without_player
 from hub.games.psychostalker.model import Chase
 from hub.roster.casting import Casting
-from hub.roster.columns import Reading
+from hub.roster.cells import one_of
+from hub.roster.kinds import Column, Reading, SheetKind
 from props.gamefile.fields import Document
 
 __all__ = ["CASTING", "equip", "without_player"]
+
+ROLES = ("victim", "stalker", "out")
 
 
 def equip(game: Chase) -> Document:
@@ -16,8 +19,13 @@ def equip(game: Chase) -> Document:
     return equip_victims(game) | ({"nodes": gloves} if gloves else {})
 
 
-def _give_roles(game: Chase, players: Document, reading: Reading) -> None:
+def _give_roles(game: Chase, reading: Reading, patch: Document) -> None:
     """Make the new players victims, but for as many stalkers as the house rules ask for."""
+    players = patch["players"]
+    for entry in reading.entries:
+        # A role that the game already has is no change, and yet it says who the stalker is.
+        if "role" in entry.facts:
+            players[entry.id] = {"role": entry.facts["role"], **players[entry.id]}
     listed = {player_id: facts for player_id, facts in players.items() if facts is not None}
     named = [player_id for player_id, facts in listed.items() if facts.get("role") == "stalker"]
     reigning = [
@@ -52,6 +60,19 @@ def _playing(game: Document) -> int:
     return len(roles) - roles.count("out") if "stalker" in roles else 0
 
 
-CASTING = Casting(
-    assign=_give_roles, equip=equip, belongings="props", playing=_playing, too_few="a stalker and a victim"
+def _are_roles(cells: list[str]) -> bool:
+    """Whether a form's answers are roles. If several want to stalk, the organiser must choose."""
+    roles = [cell.lower() for cell in cells]
+    return set(roles) <= set(ROLES) and roles.count("stalker") <= 1
+
+
+def _along_with(game: Chase, player: str) -> Document:
+    return {section: it for section, it in without_player(game, player).items() if section != "players"}
+
+
+PLAYERS = SheetKind(
+    columns=[Column("role", read=one_of("role", *ROLES), answers=_are_roles)],
+    finish=_give_roles,
+    without=_along_with,
 )
+CASTING = Casting(sheets=[PLAYERS], equip=equip, playing=_playing, too_few="a stalker and a victim")

@@ -99,7 +99,7 @@ class PsychoStalker(Night):
     def absence(self, player: str) -> str | None:
         if self.people[player].role != "gone":
             return None
-        return "sits this round out" if self.setup.players[player].role == "out" else "went home"
+        return "sits out" if self.setup.players[player].role == "out" else "went home"
 
     def last_seen(self, player: str) -> tuple[str, float | None] | None:
         person = self.people[player]

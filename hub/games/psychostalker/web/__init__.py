@@ -35,6 +35,7 @@ PLUGIN = GamePlugin(
         Panel("evening", "psychostalker/teardown.html", hiding.teardown, STAFF),
         Panel("setup", "psychostalker/hiding.html", hiding.errands, STAFF, order=10),
         Panel("setup", "psychostalker/house.html", casting.house, STAFF, order=20),
+        Panel("offline_scan", "psychostalker/offline_scan.html", phone.held_codes, ("player", "host")),
         Panel("phone", "psychostalker/leaders.html", scores.panel, ("player", "host")),
         Panel("screen", "psychostalker/leaders.html", scores.panel, ("screen",), order=10),
     ],

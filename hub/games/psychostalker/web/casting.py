@@ -4,12 +4,12 @@ import secrets
 from collections.abc import Iterator
 from typing import Any
 
-from hub.games.psychostalker.cast import patched, recast, without_player
+from hub.games.psychostalker.cast import patched, recast
 from hub.games.psychostalker.evening.turns import hunting_at, hunts_used, in_turn, next_hunt
 from hub.games.psychostalker.model import Chase
 from hub.games.psychostalker.rules.venue import venue_of
 from hub.games.psychostalker.web.routes import blueprint, night, rounds_so_far
-from hub.rules.verdict import Input, refuse, sentence
+from hub.rules.verdict import Input, sentence
 from hub.web.acting import act, body
 from hub.web.page import Page, backstage, the_page
 from hub.web.plugins import STAFF, NextRound
@@ -26,33 +26,6 @@ def join() -> dict[str, Any]:
     setup = night(page).setup
     player = _called(setup, name) or free_id(id_from(name)[:50] or "player", setup.tagged)
     return act(page.viewer, {"do": "join", "player": player, "name": name})
-
-
-@blueprint.post("/players/rename")
-def rename() -> dict[str, Any]:
-    page, form = backstage(), body()
-    setup, name = night(page).setup, _name(form)
-    player = _player(setup, form)
-    if _called(setup, name) not in (None, player):
-        raise InvalidInputError(f"Another player is called {name}. Add an initial, to tell the two apart.")
-    return act(page.viewer, {"do": "edit", "patch": {"players": {player: {"name": name}}}})
-
-
-@blueprint.post("/players/remove")
-def remove() -> dict[str, Any]:
-    page = backstage()
-    setup = night(page).setup
-    player = _player(setup, body())
-    if page.game.phase != "setup":
-        return refuse(
-            "wrong_phase", "A player is removed before the start. For now, send them home."
-        ).as_json()
-    answer = act(page.viewer, {"do": "edit", "patch": without_player(setup, player)})
-    if answer["ok"]:
-        answer["message"] = (
-            f"{setup.name_of(player, 'players')} is removed. The feed's Undo brings them back."
-        )
-    return answer
 
 
 @blueprint.post("/players/stalker")
@@ -93,12 +66,6 @@ def _called(setup: Chase, name: str) -> str | None:
     return next((p for p, listed in setup.players.items() if listed.name.casefold() == name.casefold()), None)
 
 
-def _player(setup: Chase, form: Input) -> str:
-    if not isinstance(player := form.get("player"), str) or player not in setup.players:
-        raise InvalidInputError("That player is not in this game, and may have been removed already.")
-    return player
-
-
 def node_roles(page: Page, node: str) -> list[tuple[str, Document]]:
     game = night(page)
     setup = game.setup
@@ -125,7 +92,6 @@ def choices(page: Page) -> dict[str, Any]:
         "roles": {player: listed.role for player, listed in game.setup.players.items()},
         "stalkers": game.venue.stalkers,
         "unprinted": [it for it in added if it in game.setup.players or game.venue.kinds[it] != "sign"],
-        "signs": game.venue.signs,
     }
 
 

@@ -100,3 +100,10 @@ def _last_kill(page: Page) -> dict[str, Any] | None:
         return None
     game = night(page)
     return {"line": entry.line, "t": entry.t, "name": game.who(victim_named(game, entry.input) or "")}
+
+
+def held_codes(page: Page) -> dict[str, Any]:
+    """The printed code of each prop that the player holds, by its id, for presses made out of reach."""
+    holds = [prop["id"] for prop in page.view["me"]["holds"]] if "me" in page.view else []
+    codes = part(SecretStore).secrets("codes", [f"props/{prop}" for prop in holds])
+    return {"codes": {prop: codes[f"props/{prop}"] for prop in holds}}

@@ -23,7 +23,7 @@ def test_from_the_box_everything_but_the_signs_is_hidden_once():
     hidden = [(task.prop, stop.place) for stop in errands.hide for task in stop.tasks]
     site = venue_of(PFAHLER).site
     assert sorted(hidden) == sorted((prop, site(spot)) for prop, spot in plan.spots.items() if site(spot))
-    assert len(hidden) == len(PFAHLER.props) - 5
+    assert len(hidden) == len(PFAHLER.props) - 5 - len(venue_of(PFAHLER).boxed)
     assert not errands.collect
 
 

@@ -4,6 +4,7 @@ from itertools import permutations
 
 import pytest
 
+from hub.games.psychostalker.cast import patched
 from hub.games.psychostalker.plan import make_plan
 from hub.rules import new_game
 from props.errors import PfahlerError
@@ -161,9 +162,18 @@ def test_keys_are_in_rooms_and_half_the_weapons_need_no_key():
 
 def test_the_artifact_stays_where_written_clues_lead_unless_told():
     assert planned(PFAHLER).props["artifact"].at == "greenhouse"
-    moved = make_plan(PFAHLER, 1, move_artifact=True)
+    unlisted = patched(PFAHLER, {"props": {clue: {"leads_to": None} for clue in PFAHLER.props}})
+    moved = make_plan(unlisted, 1, move_artifact=True)
     assert moved.spots["artifact"].at in ("library", "chapel")
     assert "Write clues that lead there" in moved.notes[0]
+
+
+def test_a_wand_that_is_moved_takes_the_clues_of_its_new_hiding_place():
+    moved = make_plan(PFAHLER, 1, move_artifact=True)
+    hung = {it.leads_to for clue, it in PFAHLER.props.items() if it.kind == "clue" and moved.spots[clue].at}
+    assert hung == {None, moved.spots["artifact"].at}
+    assert "greenhouse" not in hung
+    assert patched(PFAHLER, moved.patch).props["clue-label"].at == "hall-3"
 
 
 @pytest.mark.parametrize(

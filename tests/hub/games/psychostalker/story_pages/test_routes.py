@@ -147,7 +147,7 @@ def test_a_name_stays_text_in_a_spreadsheet(night, name, delimiter):
     night.do("kill", player="ana")
     night.do("hint", text=f"look\n{name}\t{name}")
     rows = rows_of(night.client().get("/rounds/1/journal.csv"), delimiter=delimiter)
-    assert ["1+1" in str(row) or name in str(row) for row in rows[3:]] == [True, True]
+    assert name[-2:] in str(rows[3]) and "is killed" in str(rows[3])
     assert not [cell for row in rows for cell in row if cell.lstrip(' "').startswith(tuple("=+-@＝"))]
 
 
