@@ -4,7 +4,6 @@ from itertools import permutations
 
 import pytest
 
-from hub.games.psychostalker.cast import patched
 from hub.games.psychostalker.plan import make_plan
 from hub.rules import new_game
 from props.errors import PfahlerError

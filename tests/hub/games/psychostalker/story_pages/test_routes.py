@@ -1,5 +1,6 @@
 import csv
 import io
+import re
 
 import pytest
 
@@ -147,7 +148,7 @@ def test_a_name_stays_text_in_a_spreadsheet(night, name, delimiter):
     night.do("kill", player="ana")
     night.do("hint", text=f"look\n{name}\t{name}")
     rows = rows_of(night.client().get("/rounds/1/journal.csv"), delimiter=delimiter)
-    assert name[-2:] in str(rows[3]) and "is killed" in str(rows[3])
+    assert re.sub(r"\W", "", f"{name} is killed") in re.sub(r"\W", "", "".join(rows[3]))
     assert not [cell for row in rows for cell in row if cell.lstrip(' "').startswith(tuple("=+-@＝"))]
 
 

@@ -141,10 +141,11 @@ def test_a_zombies_phone_cannot_use_the_key_that_she_died_holding(club):
     club.play("start")
     club.scan("ana", "doors/door-101")
     club.play("take", player="ana", prop="key-bronze")
-    club.play("kill", player="ana")
     phone, code = club.client("ana"), club.code("props/key-bronze")
-    assert "Unlock" not in words(phone.get(f"/c/{code}"))
-    assert "Unlock it" not in words(phone.get(f"/c/{club.code('doors/door-101')}"))
+    assert "Unlock Door 101" in words(phone.get(f"/c/{code}"))
+    club.play("kill", player="ana")
+    assert "Unlock Door 101" not in words(phone.get(f"/c/{code}"))
+    assert "Unlock it with the bronze" not in words(phone.get(f"/c/{club.code('doors/door-101')}"))
     unlock = {"do": "attach", "prop": "key-bronze", "door": "door-101", "code": code}
     assert club.send("ana", **unlock).json["code"] == "own_loot"
     assert club.send("ana", **unlock, player="ben").status_code == 403
