@@ -27,6 +27,8 @@ class Settings:
     token: str | None = field(default=None, repr=False)
     on_change: OnChange = "stop"
     home_assistant: bool = False
+    cluster: bool = False
+    """Whether the outside broker is a cluster, which may retain no state for a node."""
     copy_to: Path | None = None
     """A folder on another disk, in which to keep a running copy of the data directory."""
     cert: Path | None = None

@@ -21,6 +21,7 @@ from hub.mqtt.broker import OwnBroker, running_broker
 from hub.mqtt.gateway import Gateway
 from hub.mqtt.home_assistant.bridge import Bridge
 from hub.mqtt.indicators import IndicatorPublisher
+from hub.mqtt.state_repeater import StateRepeater
 from hub.notices import Notices
 from hub.referee.source import open_round
 from hub.repeating import repeating
@@ -71,7 +72,9 @@ def running_hub(
         notices = Notices(referee.clock.now)
         gateway = Gateway(referee, notices, address, settings.topics)
         hub = Hub(settings, rounds, secret_store, referee, notices, gateway, broker)
-        stage = cues.stage_of(hub)
+        stage = hub.extras["stage"] = cues.Stage(referee, gateway, notices, settings)
+        if settings.cluster:
+            gateway.link.add(StateRepeater(referee, gateway))
         if settings.home_assistant:
             gateway.link.add(Bridge(referee, gateway))
         gateway.link.add(IndicatorPublisher(referee, gateway.link, settings.topics, settings.home_assistant))
@@ -94,7 +97,7 @@ def running_hub(
         stack.enter_context(repeating("cues", stage.work, cues.TURN_S))
         stack.enter_context(watching(machine))
         stack.enter_context(serve(app))
-        stack.callback(stage.speakers.close)
+        stack.callback(stage.close)
         stack.enter_context(repeating("streams", streams.refresh, REFRESH_S))
         stack.callback(streams.end_all)
         yield hub

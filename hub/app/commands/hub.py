@@ -41,6 +41,11 @@ FILE = click.Path(dir_okay=False, path_type=Path)
     metavar="URL",
     help="Use this broker, mqtt[s]://[user:password@]host:port, and start none.",
 )
+@click.option(
+    "--cluster",
+    is_flag=True,
+    help="That broker is a cluster: repeat each state, and rely on no retained one.",
+)
 @click.option("--ca-file", type=click.Path(path_type=Path), help="Who signed that broker's certificate.")
 @click.option(
     "--broker-port",
@@ -65,6 +70,7 @@ def command(
     key: Path | None,
     behind_proxy: bool,
     broker: str | None,
+    cluster: bool,
     ca_file: Path | None,
     broker_port: int,
     prefix: str,
@@ -78,6 +84,8 @@ def command(
     address = BrokerAddress.parse(broker, ca_file) if broker else None
     if ca_file and not (address and address.tls):
         raise click.UsageError("--ca-file is for an outside broker with TLS, as in --broker mqtts://HOST.")
+    if cluster and not address:
+        raise click.UsageError("--cluster is for an outside broker. Name it with --broker.")
     url = pages_url(url) if url else None
     if key and not cert:
         raise click.UsageError("--key goes with --cert.")
@@ -100,6 +108,7 @@ def command(
         host=host,
         port=port,
         broker=address,
+        cluster=cluster,
         broker_port=broker_port,
         topics=Topics(prefix),
         url=url,

@@ -1,6 +1,8 @@
 """Who may log in at the hub's Mosquitto and use which topics, written as the files that it reads."""
 
 import hashlib
+import json
+import re
 from base64 import b64encode
 from collections.abc import Iterable, Mapping
 
@@ -48,6 +50,52 @@ def acl_file(
     for user, its_rules in rules.items():
         lines += [f"user {user}", *(f"topic {rule}" for rule in its_rules), ""]
     return "\n".join(lines) + "\n"
+
+
+def rabbitmq_definitions(topics: Topics, passwords: Mapping[str, str], hub: str | None) -> str:
+    """The same logins and rights, as the JSON that `rabbitmqctl import_definitions` reads."""
+
+    def pattern(user: str, access: str) -> str:
+        rules = (rule.split() for rule in _rules(topics, user))
+        # RabbitMQ writes a topic with dots.
+        allowed = (re.escape(topic.replace("/", ".")) for kind, topic in rules if kind == access)
+        return ".*" if user == hub else f"^({'|'.join(allowed)})$"
+
+    # A guest's rights are all but the nodes' topics, which a wildcard subscription would get round.
+    users = [user for user in passwords if user != GUEST_USER]
+    own_queues = "^(mqtt-subscription-.*|amq\\.topic)$"
+    definitions = {
+        "vhosts": [{"name": "/"}],
+        "users": [
+            {
+                "name": user,
+                "password_hash": _rabbit_hash(passwords[user]),
+                "hashing_algorithm": "rabbit_password_hashing_sha256",
+                "tags": "",
+            }
+            for user in users
+        ],
+        "permissions": [
+            {"user": user, "vhost": "/", **dict.fromkeys(("configure", "write", "read"), own_queues)}
+            for user in users
+        ],
+        "topic_permissions": [
+            {"user": user, "vhost": "/", "exchange": "amq.topic"}
+            | {it: pattern(user, it) for it in ("write", "read")}
+            for user in users
+        ],
+        # A node whose member has died asks another for the same queue, which must have outlived that member.
+        "policies": [
+            {"vhost": "/", "name": "pfahler", "pattern": "^mqtt-subscription-", "apply-to": "queues"}
+            | {"priority": 0, "definition": {"ha-mode": "all", "ha-promote-on-shutdown": "always"}}
+        ],
+    }
+    return json.dumps(definitions, indent=1) + "\n"
+
+
+def _rabbit_hash(password: str) -> str:
+    salt = hashlib.sha256(f"salt:{password}".encode()).digest()[:4]
+    return b64encode(salt + hashlib.sha256(salt + password.encode()).digest()).decode()
 
 
 def _rules(topics: Topics, user: str) -> list[str]:
