@@ -2,7 +2,9 @@ import os
 import signal
 
 import pytest
+from flask import Flask
 from hypothesis import HealthCheck, settings
+from jinja2 import MemcachedBytecodeCache
 
 from tests.mosquitto import Mosquitto
 
@@ -16,6 +18,14 @@ settings.register_profile(
     "seeded", derandomize=True, database=None, deadline=None, suppress_health_check=list(HealthCheck)
 )
 settings.load_profile("seeded")
+
+
+class Compiled(dict):
+    set = dict.__setitem__
+
+
+# Each test makes an app of its own, and would otherwise compile every template again.
+Flask.jinja_options = {"bytecode_cache": MemcachedBytecodeCache(Compiled())}
 
 
 @pytest.fixture

@@ -14,7 +14,7 @@ from hub.demo.leds import Led
 from hub.demo.plain_show import plain_show
 from hub.demo.stage import Show
 from hub.games import DEFAULT_RULES, spec_of
-from hub.rounds import new_round
+from hub.rounds import begin_round
 from hub.settings import HTTP_PORT, LOOPBACK, Settings
 from nodes.simulated import SimulatedNode
 from props.broker import PORTS
@@ -53,7 +53,7 @@ def running_demo(
             led.heard_the_hub.wait(NODE_PATIENCE_S)
 
         def next_round(text: str) -> None:
-            new_round(hub, parse_game(text, game.name))
+            begin_round(hub.referee, hub.rounds, parse_game(text, game.name))
 
         hub.extras["demo"] = director = Director(hub.referee, next_round, show, nodes, leds, pace)
         thread = threading.Thread(target=director.run, name="players", daemon=True)

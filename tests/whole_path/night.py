@@ -76,7 +76,10 @@ class Night(Api):
         self.broker, self.folder = broker, folder
         self._game, self._skipped = game, 0.0
         self._hubs, self._pis = ExitStack(), ExitStack()
-        monkeypatch.setattr("hub.referee.clock.time", SimpleNamespace(monotonic=self._now))
+        monkeypatch.setattr(
+            "hub.referee.clock.time",
+            SimpleNamespace(clock_gettime=lambda _: self._now(), CLOCK_BOOTTIME=None),
+        )
 
     def __enter__(self):
         self.restart_hub()

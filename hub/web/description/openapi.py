@@ -25,11 +25,10 @@ ERRORS = {
     "429": "Too many requests.",
     "503": "It could not be stored, so it did not count.",
 }
-RETRY = {
-    "name": "Idempotency-Key",
-    "in": "header",
-    "description": "A retry with the same key gets the first answer, and does nothing.",
-    "schema": {"type": "string"},
+HEADERS = {
+    "Idempotency-Key": "A retry with the same key gets the first answer, and does nothing.",
+    "Pfahler-Round": "The state's `round`. In another round, the input is refused as stale.",
+    "Pfahler-Age": "How many seconds ago a player did this, if the phone was out of reach.",
 }
 CODE = {
     "description": "Printed codes that a player has scanned. They are checked, and not stored.",
@@ -53,7 +52,10 @@ def describe(app: Flask, actions: Actions) -> Schema:
                 paths.setdefault(path, {})[method.lower()] = _operation(rule, method, known, schemas)
     posting = paths["/api/actions"]["post"]
     posting["requestBody"] = {"required": True, **_json(_inputs(actions, schemas))}
-    posting["parameters"].append(RETRY)
+    posting["parameters"] = [
+        {"name": name, "in": "header", "description": about, "schema": {"type": "string"}}
+        for name, about in HEADERS.items()
+    ]
     health, stream = paths["/healthz"]["get"], paths["/api/stream"]["get"]["responses"]["200"]
     health |= {"security": [], "responses": dict.fromkeys(("200", "503"), health["responses"]["200"])}
     stream["content"] = {"text/event-stream": {"schema": {"type": "string"}}}

@@ -73,6 +73,7 @@ class Overturned(TypedDict):
 
 
 class UndoPreview(TypedDict):
+    verdict: Verdict
     changed: list[Overturned]
     state: State
 
@@ -120,7 +121,8 @@ OPERATIONS = {
     "POST /api/held/{report}": Operation("Count or discard a report of unknown time.", Answer, Ruling),
     "POST /api/clock": Operation("Move the game's clock on to this time.", Verdict, ClockReading),
     "GET /api/cues": Operation("The cues, and how often each has fired.", Cues),
-    "POST /api/cues/{cue_id}/fire": Operation("Fire a cue.", Verdict),
+    "POST /api/cues/{cue}/fire": Operation("Fire a cue.", Verdict),
+    "POST /api/cues/{cue}/end": Operation("End what one cue is playing.", Verdict),
     "POST /api/cues/stop": Operation("Stop every cue that is playing.", Verdict),
 }
 """Any other route under /api is described by its docstring, as giving a JSON object."""

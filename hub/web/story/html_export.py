@@ -7,7 +7,7 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
-from flask import render_template
+from flask import g, render_template
 from markupsafe import Markup
 
 from hub.web.page import game_plugin
@@ -20,7 +20,10 @@ def as_one_file(context: dict[str, Any]) -> str:
     teller, own = context["teller"], Path(game_plugin().blueprint.static_folder or "")
     style = _style(STATIC / "style.css", *(own / name for name in teller.styles))
     script = _script(*(own / name for name in teller.scripts))
-    policy = f"default-src 'none'; font-src data:; style-src {_digest(style)}; script-src {_digest(script)}"
+    policy = "default-src 'none'; font-src data:; img-src data:; "
+    policy += f"style-src {_digest(style)}; script-src {_digest(script)}"
+    # A template then puts its pictures inside the page.
+    g.is_one_file = True
     page = render_template(
         "story/saved.html",
         **context,

@@ -25,7 +25,7 @@ def given_in(paths, makers):
                     found.add("who")
                 elif name in makers and len(call.args) > makers[name]:
                     found.update(_texts(call.args[makers[name]]))
-    return {code for code in found if not code.startswith("/")}
+    return {code for code in found if isinstance(code, str) and not code.startswith("/")}
 
 
 def _texts(argument):

@@ -70,7 +70,10 @@ def test_generated_requests_get_the_described_answers(hub):
     headers = {"Authorization": f"Bearer {TOKEN}"}
     for found in schema.get_all_operations():
         operation = found.ok()
-        if operation.path != "/api/stream":
+        if operation.path == "/healthz":
+            # This hub has no broker, so the answer is the described 503.
+            operation.Case().call_and_validate(checks=CHECKS[1:])
+        elif operation.path != "/api/stream":
             send(40 if operation.path == "/api/actions" else 4, operation, headers)
     assert hub.referee.last_line > 1
 
