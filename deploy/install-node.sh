@@ -32,6 +32,26 @@ switch_spi_on() {
     printf '\n# For the tag reader of the Pfahler node.\n[all]\ndtparam=spi=on\n' >>"$boot_settings"
 }
 
+# For a bundle that brings its libraries along, and so needs neither pip nor the internet.
+unpack_program() {
+    for package in python3-gpiozero python3-lgpio python3-spidev; do
+        has_package "$package" ||
+            fail "this system lacks $package. Write the card again with Raspberry Pi OS Lite, Bookworm or newer."
+    done
+    say "Installing pfahler-node in $venv"
+    python3 -m venv --clear --without-pip --system-site-packages "$venv"
+    modules=$("$venv/bin/python" -c 'import sysconfig; print(sysconfig.get_path("purelib"))')
+    for archive in libraries.zip "$(awk '/\.whl$/ { print $2 }' "$bundle/SHA256SUMS")"; do
+        python3 -m zipfile -e "$bundle/$archive" "$modules"
+    done
+    # The service may not write there, and a Pi Zero takes long to compile at each start.
+    (cd "$modules" && python3 -m compileall -q click firmware ifaddr nodes paho props zeroconf)
+    printf '#!/bin/sh\nexec "%s" -P -m nodes "$@"\n' "$venv/bin/python" >"$venv/bin/pfahler-node"
+    chmod 755 "$venv/bin/pfahler-node"
+    mkdir -p "$root/usr/local/bin"
+    ln -sfn ../../../opt/pfahler/node/bin/pfahler-node "$root/usr/local/bin/pfahler-node"
+}
+
 login_in() { sed '/^[[:space:]]*\[/,$d' "$1"; }
 wiring_in() { sed -n '/^[[:space:]]*\[/,$p' "$1"; }
 
@@ -62,10 +82,14 @@ except props.errors.Trouble as trouble:
 
 begin "$@"
 find_boot_settings
-install_packages python3-venv python3-gpiozero python3-lgpio python3-spidev
-install_program pfahler-node
-# It asks for RPi.GPIO, which the node does without, and which fails on a Pi 5.
-pip_install --no-deps --requirement "$bundle/reader.txt"
+if [ -f "$bundle/libraries.zip" ]; then
+    unpack_program
+else
+    install_packages python3-venv python3-gpiozero python3-lgpio python3-spidev
+    install_program pfahler-node
+    # It asks for RPi.GPIO, which the node does without, and which fails on a Pi 5.
+    pip_install --no-deps --requirement "$bundle/reader.txt"
+fi
 # A version that came from the hub would win over the one that has just been installed.
 rm -rf "$root/var/lib/$service"/*/programs
 make_user

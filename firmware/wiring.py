@@ -51,6 +51,7 @@ class Wiring:
     door_switch: bool = False
     pins: Mapping[str, int] = field(default_factory=DEFAULT_PINS.copy)
     relay: str = "none"
+    keyboard: str = "none"
 
     @property
     def sides(self) -> tuple[str, ...]:
@@ -77,6 +78,8 @@ class Wiring:
 
     def faults(self) -> Iterator[str]:
         """Each pin that cannot be used as planned, with one that can."""
+        if not self.readers and self.keyboard == "none":
+            yield "hardware.readers: a node with no RC522 needs hardware.keyboard."
         in_use = self.pins_in_use
         # GPIO 2 and 3 have pull-up resistors of their own, so they are allowed but not offered.
         free = [bcm for bcm in range(4, len(HEADER)) if bcm not in TAKEN_PINS and bcm not in in_use.values()]

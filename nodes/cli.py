@@ -15,6 +15,7 @@ from firmware.pi import vitals
 from firmware.slots import FOLDER
 from nodes import config, launcher
 from nodes.display import Display
+from nodes.keyboard import KeyboardReader
 from nodes.program import Program
 from nodes.updates import Updater
 from nodes.virtual import print_signal, run_virtual, typed_in
@@ -87,6 +88,10 @@ def run(path: Path | None, virtual: bool, micro: bool, **flags: str | None) -> N
                 settings.route, settings.data, display, vitals if board else dict, updater=updater
             )
             _stop_on_signals(program.stop)
+            if settings.wiring.keyboard != "none" and not virtual:
+                stack.enter_context(
+                    KeyboardReader(settings.wiring.keyboard, program.sense, not settings.wiring.readers)
+                )
             watchdog.ready()
             if board:
                 run_wired(program, board, watchdog)

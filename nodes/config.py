@@ -14,6 +14,7 @@ from props.broker import BrokerAddress
 from props.errors import InvalidInputError, quoted, suggestion
 from props.protocol import DEFAULT_PREFIX, NODE_ID, Topics
 from props.text import read_text
+from props.uid import KEYBOARD_FORMATS
 
 DEFAULT_PATH = Path("/etc/pfahler/node.toml")
 LARGEST_FILE = 100_000
@@ -27,13 +28,14 @@ TOP: Shape = {
     "pins": dict,
 }
 HARDWARE: Shape = {
-    "readers": (1, 2),
+    "readers": (0, 1, 2),
     "gain_db": tuple(GAINS_DB),
     "led": LEDS,
     "buzzer": BUZZERS,
     "button": bool,
     "door_switch": bool,
     "relay": RELAYS,
+    "keyboard": ("none", *KEYBOARD_FORMATS),
 }
 PINS: Shape = dict.fromkeys(DEFAULT_PINS, int)
 KINDS = {str: "text in quotes", int: "a whole number", bool: "true or false", dict: "a [section]"}

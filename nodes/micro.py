@@ -150,7 +150,7 @@ def write_files(folder: Path, contents: Mapping[str, bytes]) -> None:
 
 
 def start_interpreter(
-    interpreter: str, folder: Path, arguments: list[str], **streams: Any
+    interpreter: str, folder: Path, arguments: list[str], model: str = "", **streams: Any
 ) -> tuple[socket.socket, "subprocess.Popen[bytes]"]:
     """Start MicroPython in a folder, with the stand-in pins. Returns the socket for a `Bench` to serve."""
     write_files(folder / ".stand-in", stand_in_files())
@@ -160,7 +160,12 @@ def start_interpreter(
         process = subprocess.Popen(
             [interpreter, "-X", f"heapsize={HEAP}", *arguments],
             cwd=folder,
-            env=os.environ | {"PFAHLER_BENCH": str(theirs.fileno()), "MICROPYPATH": ".stand-in"},
+            env=os.environ
+            | {
+                "PFAHLER_BENCH": str(theirs.fileno()),
+                "PFAHLER_BENCH_MODEL": model,
+                "MICROPYPATH": ".stand-in",
+            },
             pass_fds=[theirs.fileno()],
             # Ctrl-C is for this program, which then stops the board.
             start_new_session=True,

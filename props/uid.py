@@ -2,10 +2,16 @@
 
 import re
 
-from props.errors import InvalidInputError, quoted
+from props.errors import InvalidInputError, quoted, suggestion
 
 LENGTHS = (4, 7, 10)
 LONGEST_SPELLING = 100
+# How readers that pass for keyboards spell a UID.
+KEYBOARD_FORMATS = {
+    "usb": "Ten digits, last byte first, as most do",
+    "decimal": "A decimal number, first byte first",
+    "hex": "Hex",
+}
 
 _CANONICAL = re.compile(r"[0-9A-F]{8}(?:[0-9A-F]{6}){0,2}")
 _SEPARATORS = re.compile(r"[\s:,-]+|(?=0X)")
@@ -38,6 +44,24 @@ def parse(text: str) -> str:
             f"{quoted(text)} is not a UID: its length in bytes is {len(uid) // 2}. {_HOW}"
         )
     return uid
+
+
+def from_keyboard(typed: str, spelling: str) -> str:
+    """The UID that a reader has typed in one of KEYBOARD_FORMATS. Raises InvalidInputError."""
+    if spelling not in KEYBOARD_FORMATS:
+        raise InvalidInputError(
+            f"There is no format {quoted(spelling)}. {suggestion(spelling, KEYBOARD_FORMATS)}"
+        )
+    digits = typed.strip()
+    if spelling == "hex":
+        return parse(digits)
+    is_number = digits.isascii() and digits.isdigit() and len(digits) <= LONGEST_SPELLING
+    size = next((size for size in LENGTHS if is_number and int(digits) < 256**size), None)
+    if size is None or (spelling == "usb" and len(digits) < 10):
+        raise InvalidInputError(
+            f"{quoted(typed)} is not how a reader types a UID in this format. Try another."
+        )
+    return from_bytes(int(digits).to_bytes(size, "little" if spelling == "usb" else "big"))
 
 
 def is_random(uid: str) -> bool:

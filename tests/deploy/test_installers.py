@@ -33,7 +33,7 @@ def pi(tmp_path):
 
 def test_shellcheck_has_nothing_against_the_scripts():
     scripts = sorted(ROOT.glob("deploy/*.sh"))
-    assert len(scripts) == 4
+    assert len(scripts) == 5
     result = subprocess.run([need("shellcheck"), "-x", *scripts], cwd=ROOT, capture_output=True, text=True)
     assert (result.returncode, result.stdout) == (0, "")
 

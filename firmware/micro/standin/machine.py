@@ -26,6 +26,8 @@ from firmware.model.frames import (
 
 # Nobody brushes past a simulated reader, so the loop may rest for longer than a board's does.
 REST_MS = 20
+# What a board would give as `sys.implementation._machine`.
+MODEL = os.getenv("PFAHLER_BENCH_MODEL")
 
 
 class StandIn:

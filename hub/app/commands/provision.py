@@ -82,7 +82,7 @@ def command(
         hub_address=hub_address,
         outside_broker=BrokerAddress.parse(broker) if broker else None,
         authority=read_authority(ca_file) if ca_file else None,
-        wifi=None if wifi is None else Wifi(wifi, _wifi_password(wifi)),
+        wifi=None if wifi is None else Wifi(wifi, wifi_password(wifi)),
         url=pages_url(url) if url else None,
         home_assistant=home_assistant,
     )
@@ -92,7 +92,7 @@ def command(
         click.echo(f"Warning: {game}: {fault}", err=True)
 
 
-def _wifi_password(network: str) -> str:
+def wifi_password(network: str) -> str:
     # Never a flag, which would stay in the shell's history.
     if password := os.environ.get("PFAHLER_WIFI_PASSWORD"):
         return password

@@ -17,9 +17,10 @@ from hub.app.provision import wheel
 from hub.app.provision.carry import CARRIED, GAME_FILE, SECRETS_FILE
 from hub.app.provision.hardware import Hardware
 from hub.app.provision.site import Site, Wifi
-from hub.cues.sound_files import LARGEST_MB, sound_files
+from hub.cues.sound_files import LIMITS_MB, sound_files
 from hub.mqtt.broker import rights
 from hub.storage.secret_store import SecretStore
+from hub.web.editor.files import named_files
 from props.errors import InvalidInputError
 from props.gamefile import Source
 from props.text import read_bytes
@@ -58,7 +59,7 @@ def hub_bundle(source: Source, beside: Path, secret_store: SecretStore, site: Si
         **_installer("hub", site),
         "requirements.txt": _lines(*needs),
         GAME_FILE: source.text.encode(),
-        **_sounds(source, beside),
+        **_media(source, beside),
         "hub.env": _hub_settings(site),
         SECRETS_FILE: _every_secret(source, secret_store),
     }
@@ -86,7 +87,7 @@ def update_key(secret_store: SecretStore, node_id: str) -> str:
 
 def wiring_for(hardware: Hardware) -> str:
     """The `[hardware]` of a Pi's settings, with a comment on each choice."""
-    document = tomlkit.parse(_shipped("wiring.toml"))
+    document = tomlkit.parse(shipped("wiring.toml"))
     table: Any = document["hardware"]
     for key in list(table):
         if table[key] != (value := getattr(hardware, key)):
@@ -104,8 +105,8 @@ def _installer(part: str, site: Site) -> Files:
     same_name = (f"pfahler-{part}.service", f"pfahler-{part}.sysusers", *IN_EVERY_BUNDLE)
     name, content = wheel.build_wheel()
     bundle = {
-        "install.sh": _shipped(f"install-{part}.sh").encode(),
-        **{shipped: _shipped(shipped).encode() for shipped in same_name},
+        "install.sh": shipped(f"install-{part}.sh").encode(),
+        **{each: shipped(each).encode() for each in same_name},
         name: content,
     }
     if site.authority:
@@ -151,13 +152,13 @@ def _hub_settings(site: Site) -> bytes:
     return _lines(*lines)
 
 
-def _sounds(source: Source, beside: Path) -> Files:
-    """One that cannot be read is left out. It costs the game a cue, and the command says so."""
-    sounds = {}
-    for name in sound_files(source.game):
+def _media(source: Source, beside: Path) -> Files:
+    """The sounds, pictures and videos. One that cannot be read is left out, and the command says so."""
+    found = {}
+    for name in {*sound_files(source.game), *named_files(source.game.document(), beside)}:
         with suppress(InvalidInputError):
-            sounds[f"game/{name}"] = read_bytes(beside / name, LARGEST_MB * 1_000_000)
-    return sounds
+            found[f"game/{name}"] = read_bytes(beside / name, max(LIMITS_MB.values()) * 1_000_000)
+    return dict(sorted(found.items()))
 
 
 def _every_secret(source: Source, secret_store: SecretStore) -> bytes:
@@ -177,7 +178,7 @@ def _every_secret(source: Source, secret_store: SecretStore) -> bytes:
 
 def _wifi_profile(wifi: Wifi) -> bytes:
     ssid = "".join(f"{byte};" for byte in wifi.ssid_bytes)
-    profile = Template(_shipped("pfahler.nmconnection"))
+    profile = Template(shipped("pfahler.nmconnection"))
     return profile.substitute(uuid=WIFI_PROFILE_ID, ssid=ssid, psk=_in_key_file(wifi.password)).encode()
 
 
@@ -186,7 +187,7 @@ def _in_key_file(text: str) -> str:
     return text.replace("\\", "\\\\").replace(" ", "\\s")
 
 
-def _shipped(name: str) -> str:
+def shipped(name: str) -> str:
     # As text, so that a checkout with CRLF line ends still gives scripts that a Pi can run.
     return files("deploy").joinpath(name).read_text(encoding="utf-8")
 

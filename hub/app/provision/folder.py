@@ -25,17 +25,21 @@ def write_files(folder: Path, contents: Files) -> None:
 
 
 def write_bundle(folder: Path, bundle: Files) -> None:
-    """With checksums, by which the installer knows a copy that was cut short."""
+    write_files(folder, {CHECKSUMS: checksums(bundle), **bundle})
+    for pattern in LEFT_BY_AN_EARLIER_RUN:
+        for path in folder.glob(pattern):
+            if path.name not in bundle:
+                path.unlink()
+
+
+def checksums(bundle: Files) -> bytes:
+    """By these the installer knows a copy that was cut short."""
     sums = "".join(
         f"{hashlib.sha256(content).hexdigest()}  {name}\n"
         for name, content in bundle.items()
         if name not in SETTINGS
     )
-    write_files(folder, {CHECKSUMS: sums.encode(), **bundle})
-    for pattern in LEFT_BY_AN_EARLIER_RUN:
-        for path in folder.glob(pattern):
-            if path.name not in bundle:
-                path.unlink()
+    return sums.encode()
 
 
 def refuse_unless_ours(folder: Path) -> None:

@@ -5,13 +5,15 @@ from typing import Any
 
 from props.errors import InvalidInputError, quoted
 from props.gamefile.base import GameFile
+from props.uid import KEYBOARD_FORMATS
 
 CHOICES: dict[str, tuple[Any, ...]] = {
-    "readers": (1, 2),
+    "readers": (0, 1, 2),
     "gain_db": (18, 23, 33, 38, 43, 48),
     "led": ("common-cathode", "common-anode", "none"),
     "buzzer": ("passive", "active", "none"),
     "relay": ("none", "active-high", "active-low"),
+    "keyboard": ("none", *KEYBOARD_FORMATS),
 }
 
 
@@ -26,15 +28,21 @@ class Hardware:
     button: bool = True
     door_switch: bool = False
     relay: str = "none"
+    keyboard: str = "none"
     battery: bool = False
 
     def __post_init__(self) -> None:
         if problems := [
-            f"{key}: {quoted(value)} is not possible. Use one of: {', '.join(map(str, CHOICES[key]))}."
+            f"{key}: {quoted(value)} is not possible. Use one of: {', '.join(map(str, choices))}."
             for key, value in asdict(self).items()
-            if value not in CHOICES.get(key, (value,))
+            if value not in (choices := CHOICES.get(key, (True, False)))
+            or type(value) is not type(choices[0])
         ]:
             raise InvalidInputError(*problems)
+        if not self.readers and self.keyboard == "none":
+            raise InvalidInputError(
+                "A node with no RC522 needs a keyboard-style reader. Say what that types."
+            )
 
 
 def needed_by(game: GameFile, node: str) -> Hardware:

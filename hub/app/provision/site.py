@@ -22,8 +22,14 @@ CERTIFICATE = re.compile(rb"-----BEGIN CERTIFICATE-----[A-Za-z0-9+/=\s]+-----END
 class Wifi:
     ssid: str
     password: str = field(repr=False)
+    country: str = ""
 
     def __post_init__(self) -> None:
+        object.__setattr__(self, "country", self.country.strip().upper().replace("UK", "GB"))
+        if not re.fullmatch("([A-Z]{2})?", self.country):
+            raise InvalidInputError(
+                f"{quoted(self.country)} is no country's code. Give two letters, such as US."
+            )
         if not 1 <= len(self.ssid_bytes) <= 32:
             raise InvalidInputError(
                 f"--wifi: {quoted(self.ssid)} cannot be a network's name, which has 1 to 32 bytes. "
