@@ -15,7 +15,7 @@ from props.protocol import STALE_VERDICT_S
 
 
 def is_fresh(t: float, now: float) -> bool:
-    """Past this a node flashes nothing either: those who were there have moved on."""
+    """Whether an event at `t` is recent enough for a cue. The limit is that of a node's own flash."""
     return now - t <= STALE_VERDICT_S
 
 
@@ -27,7 +27,7 @@ def node_of(entry: Entry) -> str | None:
 
 
 def called_for(setup: GameFile, revision: Revision, now: float) -> Iterator[str]:
-    """The id of a cue, once for each event that fires it."""
+    """Yield the id of a cue, once for each event that fires it."""
     alerts = _new_alerts(revision, now)
     for cue_id, cue in setup.cues.items():
         if cue.verdict:
@@ -86,7 +86,7 @@ def _named(entry: Entry, field: str) -> str | None:
 
 
 def _new_alerts(revision: Revision, now: float) -> list[str]:
-    """Going back raises the old alerts anew, some at a slightly other time. Only those beyond them count."""
+    """Return the codes of the new alerts. A late report raises the old ones again, and those do not count."""
     if any(entry.input["do"] == "undo" for entry in revision.new):
         return []
     old = Counter(subject for subject, _, _ in _raised(revision.before))

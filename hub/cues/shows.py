@@ -1,4 +1,4 @@
-"""Light shows on their way across the nodes."""
+"""Sending a cue's light show to its nodes, one after another."""
 
 from collections.abc import Callable, Collection
 from typing import Any, NamedTuple
@@ -28,7 +28,7 @@ class Shows:
         self._lit_until: dict[str, float] = {}
 
     def begin(self, cue_id: str, light: Light, nodes: Collection[str], now: float) -> None:
-        """A cue that is still travelling begins again."""
+        """Start a show. If this cue's last one has not reached all its nodes, it starts over."""
         show = light.show()
         route = enumerate(light.nodes or nodes)
         self._steps[cue_id] = [Step(now + number * light.step_s, node, show) for number, node in route]

@@ -27,7 +27,7 @@ def unplayable(game: GameFile, folder: Path) -> Iterator[str]:
 
 
 def alias(folder: Path, name: str) -> str:
-    """What a speaker page knows a file by. The name could tell a secret, and the file may be replaced."""
+    """Return a file's name for pages. It hides the real name, and changes when the file does."""
     try:
         changed = (folder / name).stat().st_mtime_ns
     except OSError:

@@ -1,4 +1,4 @@
-"""What may fire only once in a round, and has. It is kept on the disk, so that a restart knows."""
+"""A record on the disk of the once-a-round cues that have fired, so that a restart fires none again."""
 
 import json
 import logging
@@ -12,7 +12,7 @@ FORMAT = 1
 
 
 class Spent:
-    """It has a file of its own, because a tap waits for whoever writes to the journal."""
+    """The record for one round. It is not in the journal, since taps wait for whoever writes there."""
 
     def __init__(self, data: Path, round_id: str) -> None:
         self.round = round_id
@@ -20,7 +20,7 @@ class Spent:
         self._marks = self._read()
 
     def spend(self, mark: str) -> bool:
-        """True the first time only. The mark is stored before the cue fires."""
+        """Store a mark, before its cue fires. Returns False if it was there already."""
         if mark in self._marks:
             return False
         self._marks.add(mark)

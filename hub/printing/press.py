@@ -53,7 +53,7 @@ def wifi_code(wifi: Wifi) -> str:
 
 
 def heading(name: str) -> str:
-    """A name from the middle of a sentence, as it stands alone."""
+    """Capitalise a name such as "the gold key", to stand alone."""
     return name[:1].upper() + name[1:] if name.startswith("the ") else name
 
 
@@ -62,7 +62,7 @@ def bullets(rules: tuple[str, ...]) -> str:
 
 
 def safety_strip(pen: Pen, safety: Safety, box: Box) -> None:
-    """The three lines side by side. One that the file leaves out is a blank, to fill in by hand."""
+    """Draw the three safety lines side by side, with a blank for each that the file leaves out."""
     x = box.x
     for (label, value), share in zip(safety_lines(safety), (0.27, 0.43, 0.3), strict=True):
         width = box.width * share - 6

@@ -1,4 +1,4 @@
-"""What the pictures are made of."""
+"""Helpers for drawing the cards' artwork."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager

@@ -1,10 +1,13 @@
 """Music, pictures and video on the speaker page, in Chromium."""
 
+import wave
+
 import pytest
 from PIL import Image
 from playwright.sync_api import expect
 
 from hub.cues.stage import stage_of
+from hub.web.cues.speaker import SHORT_MUSIC
 from tests.browser import chromium
 from tests.hub.cues.theatre import with_cues
 from tests.hubs import Api, live_hub, viewer
@@ -16,6 +19,7 @@ CUES = """
 map = { picture = "map.png", speaker = "attic" }
 film = { video = "film.webm", loop = true }
 once = { video = "film.webm" }
+long = { music = "long.wav", fade_s = 0.5 }
 hum = { music = "latch", fade_s = 60 }
 """
 
@@ -95,4 +99,31 @@ def test_music_loops_and_fades_in_and_help_cuts_it_with_no_fade(hall):
     assert page.evaluate("music.gain.value") < 0.9
     expect(page.locator("#speaker")).to_have_attribute("data-state", "playing")
     Api(hub.url).do("help", player="ben")
+    expect(page.locator("#speaker")).to_have_attribute("data-state", "on")
+
+
+NOTE_STREAMS = """() => {
+  const play = HTMLAudioElement.prototype.play;
+  HTMLAudioElement.prototype.play = function () {
+    window.stream = this;
+    return play.call(this);
+  };
+}"""
+
+
+def test_long_music_is_streamed_and_a_reloaded_page_joins_it_where_it_is(hall, tmp_path):
+    hub, page = hall
+    with wave.open(str(tmp_path / "long.wav"), "wb") as file:
+        file.setparams((1, 1, 8000, 0, "NONE", ""))
+        file.writeframes(b"\x70\x90" * SHORT_MUSIC)
+    stage_of(hub).fire_by_hand("long")
+    for is_first in (True, False):
+        page.reload()
+        page.evaluate(NOTE_STREAMS)
+        page.get_by_role("button", name="Switch the sound on").click()
+        until(lambda: page.evaluate("window.stream?.loop && !stream.muted"), "the music")
+        if is_first:
+            until(lambda: page.evaluate("stream.currentTime > 2"), "two seconds of it")
+    assert page.evaluate("stream.played.length ? stream.played.start(0) : stream.currentTime") > 2
+    assert Api(hub.url).request("/api/cues/long/end", {})[1]["ok"]
     expect(page.locator("#speaker")).to_have_attribute("data-state", "on")
