@@ -1,13 +1,13 @@
 """The `roster` part of a `GameSpec`, and what stands in for it when a game leaves it out."""
 
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Any, get_args
 
 from pydantic import BaseModel
 
 from hub.roster.cells import amount, one_of, paragraphs, whole_number, yes_no
-from hub.roster.kinds import Column, Reading, SheetKind
+from hub.roster.kinds import Column, SheetKind
 from hub.rules.spec import spec_of
 from props.gamefile.base import GameFile, Player
 from props.gamefile.fields import Document
@@ -26,10 +26,6 @@ class Casting:
 
     sheets: Sequence[SheetKind] = ()
     """The first lists the players. With none, each plain key of a player is a column."""
-    assign: Callable[[Any, Document, Reading], None] | None = None
-    """With no `sheets`: given the game and the patch to its players, fills in their roles."""
-    belongings: str | None = None
-    """With no `sheets`: the section whose things have an `owner`, and leave with that player."""
     equip: Callable[[Any], Document] = lambda _game: {}
     """Given the game with its new players, returns a patch with the things that they need."""
     playing: Callable[[Document], int] = lambda game: len(game.get("players", ()))
@@ -45,31 +41,7 @@ def casting_of(game: GameFile) -> Casting:
 
 def sheets_of(game: GameFile) -> Sequence[SheetKind]:
     """Return the kinds of sheet that a game imports, the players' first."""
-    casting = casting_of(game)
-    return casting.sheets or [_plain_sheet(game, casting)]
-
-
-def _plain_sheet(game: GameFile, casting: Casting) -> SheetKind:
-    def finish(game: GameFile, reading: Reading, patch: Document) -> None:
-        players = patch["players"]
-        for entry in (entry for entry in reading.entries if "role" in entry.facts):
-            players[entry.id] = {"role": entry.facts["role"], **players[entry.id]}
-        if casting.assign:
-            casting.assign(game, players, reading)
-
-    def without(game: GameFile, player_id: str) -> Document:
-        things = getattr(game, casting.belongings) if casting.belongings else {}
-        return {
-            casting.belongings or "": {it: None for it, thing in things.items() if thing.owner == player_id}
-        }
-
-    def are_roles(cells: list[str]) -> bool:
-        roles = [cell.lower() for cell in cells]
-        return set(roles) <= {"victim", "stalker", "out"} and roles.count("stalker") <= 1
-
-    columns = _plain_columns(model_of(game, "players"))
-    asked = [replace(it, answers=are_roles) if it.key == "role" else it for it in columns]
-    return SheetKind(columns=asked, finish=finish, without=without)
+    return casting_of(game).sheets or [SheetKind(columns=tuple(_plain_columns(model_of(game, "players"))))]
 
 
 def equip(game: GameFile) -> Document:

@@ -9,7 +9,6 @@ from pydantic import BeforeValidator, Field, StrictBool, StrictStr, ValidationIn
 from props.errors import quoted, suggestion
 from props.gamefile.codes import codes, lists_its_codes
 from props.gamefile.cue_parts import (
-    LONGEST_TOPIC,
     SOUNDS,
     Dmx,
     Light,
@@ -21,7 +20,6 @@ from props.gamefile.cue_parts import (
     Topic,
     Video,
 )
-from props.gamefile.cue_parts import check_topic as _topic
 from props.gamefile.fields import (
     ANY_CASE,
     ONE_OR_MORE,
@@ -39,7 +37,7 @@ from props.gamefile.fields import (
 if TYPE_CHECKING:
     from props.gamefile.base import GameFile
 
-__all__ = ["LONGEST_TOPIC", "SOUNDS", "Cue", "Light", "Payload", "Topic", "_topic", "problems"]
+__all__ = ["SOUNDS", "Cue", "Light", "Payload", "Topic", "problems"]
 
 MOST_MESSAGES = 20
 MOST_UNIVERSES = 32

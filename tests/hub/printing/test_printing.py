@@ -3,11 +3,11 @@ from collections import Counter
 import pypdfium2
 import pytest
 
+from hub.games.psychostalker.briefings import briefing
 from hub.printing import print_game
 from hub.printing.sheets import FULL, Card, lay_out
 from hub.storage.secret_store import SecretStore
 from props.address import LONGEST_URL
-from props.briefings import briefing
 from props.errors import InvalidInputError
 from props.gamefile import validate
 from props.gamefile.edits import merge
@@ -43,6 +43,8 @@ def test_every_code_scans_once_and_sign_ins_have_their_own_pages(
     printout, game = printed(source, paper=paper), source.game
     names = [f"{section}/{thing}" for section in sections for thing in getattr(game, section)]
     names += [f"places/{it}" for it, place in getattr(game, "places", {}).items() if place.kind != "room"]
+    # The stalker has no sign in the file, and gets one for the rounds in which he flees.
+    names += ["props/sign-sam"] * (source is EXTENDED)
     codes = [secret_store.known("codes")[name] for name in names]
     links = [f"{URL}/c/{code}" for code in codes]
     links += [f"{URL}/in/{secret_store.known('players')[player]}" for player in game.players]
