@@ -34,7 +34,8 @@ FLAGS = [
 # A page holds back a press that comes too soon after a change. This dates each press a minute later.
 UNHURRIED = """{
   const real = Object.getOwnPropertyDescriptor(Event.prototype, "timeStamp").get;
-  Object.defineProperty(MouseEvent.prototype, "timeStamp", { get() { return real.call(this) + 60_000; } });
+  const later = { configurable: true, get() { return real.call(this) + 60_000; } };
+  Object.defineProperty(MouseEvent.prototype, "timeStamp", later);
 }"""
 
 expect.set_options(timeout=PATIENCE_MS)
