@@ -37,10 +37,8 @@ class Stream:
 
 
 class Streams:
-    def __init__(self, views: Any) -> None:
-        if not isinstance(views, Views):
-            views = Views(views.referee, views.notices, views.gateway)
-        self.views: Views = views
+    def __init__(self, views: Views) -> None:
+        self.views = views
         self._lock = threading.Lock()
         self._open: list[Stream] = []
         self._versions: tuple[object, ...] = ()

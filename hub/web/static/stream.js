@@ -19,7 +19,7 @@ export class SharedStream {
   /** `page` has `mayHold()`, `onState(state)` and `onLost()`. */
   constructor(viewer, page) {
     this.#page = page;
-    // Safari before 15.4 has no such channel. Each visible tab then has a stream of its own.
+    // Where there is no such channel, each visible tab has a stream of its own.
     this.#tabs = globalThis.BroadcastChannel && new BroadcastChannel(`pfahler ${viewer}`);
     this.#tabs?.addEventListener("message", ({ data }) => this.#hearTab(data));
   }

@@ -23,6 +23,3 @@ def hub(tmp_path):
 def browser(hub):
     with chromium() as browser:
         yield browser
-
-
-running_chromium = None

@@ -38,8 +38,8 @@ HOLD_BACK_PAGES = """() => {
 
 
 def sent(hub, action):
-    with hub.referee.lock:
-        return [entry for entry in hub.referee.journal.entries() if entry.input["do"] == action]
+    entries = hub.referee.query_journal(lambda journal: list(journal.entries()))
+    return [entry for entry in entries if entry.input["do"] == action]
 
 
 def test_a_change_keeps_typing_focus_scroll_and_an_open_dialog(hub, browser):

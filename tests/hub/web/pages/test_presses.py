@@ -6,7 +6,7 @@ import pytest
 from flask import render_template_string
 from playwright.sync_api import expect
 
-from hub.rounds import new_round
+from hub.rounds import begin_round
 from props.gamefile import read_game
 from tests.double_taps import check_double_taps
 from tests.hub.games.psychostalker.web.phones import press, told
@@ -77,7 +77,7 @@ def test_a_dialog_from_the_last_round_undoes_nothing_in_this_one(hub, browser):
     master.goto("/journal")
     press(master, "Undo line 1")
     expect(master.locator("#sheet")).to_contain_text("Then")
-    new_round(hub, read_game(hub.settings.game))
+    begin_round(hub.referee, hub.rounds, read_game(hub.settings.game))
     hub.referee.submit({"do": "hint", "text": "Now"})
     expect(master.locator("main")).to_contain_text("Now")
     press(master, "Undo it")
