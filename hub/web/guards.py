@@ -14,6 +14,9 @@ POLICY = (
     "default-src 'self'; img-src 'self' data:; object-src 'none'; base-uri 'none'; "
     "form-action 'self'; frame-ancestors 'none'"
 )
+# At the edge of the Wi-Fi a page may arrive and its scripts not. So a browser is to use the copies that it
+# has at once, and ask for newer ones behind the page's back.
+STATIC_CACHING = "max-age=0, stale-while-revalidate=43200"
 
 
 def check_request() -> None:
@@ -41,6 +44,8 @@ def add_headers(response: Response) -> Response:
     response.headers.setdefault("Content-Security-Policy", POLICY)
     response.headers["X-Content-Type-Options"] = "nosniff"
     response.headers["Referrer-Policy"] = "same-origin"
+    if str(request.endpoint).rpartition(".")[2] == "static" and response.status_code < 400:
+        response.headers["Cache-Control"] = STATIC_CACHING
     response.headers.setdefault("Cache-Control", "no-store")
     return response
 

@@ -132,7 +132,7 @@ export async function doDeed(input, headers, { label, typed } = {}) {
   const answered = new Promise((tell) => own.set(deed.key, { deed, tell }));
   if (isOutOfReach() || earlier.some((other) => other.isLate)) putOff();
   sendAll();
-  const message = "Not sent yet. This phone keeps it, and it will count from now.";
+  const message = "Not sent yet. It is kept, and will count as done now.";
   return (await answered) ?? { ok: true, isKept: true, message };
 }
 

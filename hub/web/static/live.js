@@ -143,3 +143,4 @@ showOwnTab();
 followVisibility();
 pollWhileNoStream();
 refreshOnTimer();
+document.documentElement.dataset.ready = "";

@@ -89,7 +89,8 @@ async function openCard(code) {
   remember(code);
   sheet.querySelector("code").textContent = code;
   document.querySelector(".toast")?.remove();
-  sheet.showModal();
+  document.getElementById("typing").reset();
+  sheet.show();
 }
 
 async function scanPhoto(picker) {

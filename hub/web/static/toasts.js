@@ -22,7 +22,10 @@ function place({ isNew } = {}) {
   if (!document.getElementById("dock")) tops.reverse();
   if (!isNew) tops.unshift(own.top);
   const costs = tops.map(hidden);
-  shelf.style.inset = `${tops[costs.indexOf(Math.min(...costs))] ?? MARGIN_PX}px 1rem auto`;
+  const [least, dock] = [Math.min(...costs), document.getElementById("docked-toast")];
+  // On a screen full of controls it takes a row of its own above Help, and the page scrolls clear of that.
+  if (least > 0 && dock) dock.append(shelf.firstElementChild);
+  else shelf.style.inset = `${tops[costs.indexOf(least)] ?? MARGIN_PX}px 1rem auto`;
 }
 
 export function toast(message, isOk) {

@@ -14,7 +14,8 @@ from tests.parts import until
 
 BUTTON = """
   const scope = document.querySelector("dialog[open]") ?? document;
-  const button = [...scope.querySelectorAll("button")].find((b) => b.innerText.trim() === arguments[0]);
+  const shown = [...scope.querySelectorAll("button")].filter((button) => button.getClientRects().length);
+  const button = shown.find((button) => button.innerText.trim() === arguments[0]);
   button?.scrollIntoView({ block: "center" });
   return button;
 """
@@ -36,6 +37,7 @@ class Phone:
     def sign_in(self, hub, player):
         self.driver.command("Navigate", url=f"http://{LAN_NAME}/in/{hub.token(viewer(player))}")
         assert self.driver.run("return window.isSecureContext") is False
+        self.wait_for("return 'ready' in document.documentElement.dataset")
 
     def wait_for(self, script, *arguments):
         def answer():
@@ -43,13 +45,17 @@ class Phone:
             with suppress(DriverError):
                 return self.driver.run(script, *arguments)
 
-        return until(answer, f"{script} {arguments}", 60)
+        return until(answer, f"{script} {arguments}")
 
     def shows(self, words):
-        self.wait_for("return document.body.innerText.includes(arguments[0])", words)
+        try:
+            self.wait_for("return document.body.innerText.includes(arguments[0])", words)
+        except AssertionError as error:
+            error.add_note(self.driver.run("return document.body.innerText"))
+            raise
 
     def press(self, label):
-        self.wait_for("return document.readyState === 'complete'")
+        self.wait_for("return 'ready' in document.documentElement.dataset")
         button = self.wait_for(BUTTON, label)
         self.driver.run(UNHURRIED)
         self.driver.command("ElementClick", id=button[ELEMENT])

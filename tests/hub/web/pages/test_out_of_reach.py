@@ -1,10 +1,12 @@
 """A phone that has lost the hub goes on working, and loses nothing."""
 
 import re
+import threading
 from io import BytesIO
 
 import pytest
 import segno
+from flask import Flask
 from PIL import Image
 from playwright.sync_api import Error, expect
 
@@ -140,6 +142,7 @@ def test_cards_are_read_from_photos_out_of_reach_and_a_typed_code_does_as_well(h
     expect(sheet).to_contain_text(code("props/key-bronze"))
     expect(sheet.get_by_role("button", name="the key I scanned before")).to_be_hidden()
     check_access(ana)
+    ana.locator("#help").click(trial=True)
     press(ana, "I take it")
     picker.set_input_files(photo(door, share=0.3, turn=-100, light=0.25))
     expect(sheet).to_contain_text(code("doors/door-101"))
@@ -168,3 +171,24 @@ def test_in_reach_a_photo_opens_its_cards_page_and_no_other(hub, ana):
     told(ana, "not one of the game’s cards")
     picker.set_input_files(photo(card(hub, "props/ball-1")))
     expect(ana).to_have_url(re.compile(f"/c/{hub.secret_store.secret('codes', 'props/ball-1')}$"))
+
+
+def test_a_page_whose_scripts_did_not_come_says_that_help_does_not_work(ana):
+    expect(ana.locator("#not-ready")).to_be_hidden()
+    ana.route("**/help.js", lambda route: route.abort())
+    ana.reload()
+    expect(ana.locator("#not-ready").get_by_role("link", name="Phone")).to_be_visible()
+
+
+def test_a_second_page_needs_no_script_from_the_hub(ana, monkeypatch):
+    def hang(app, filename):
+        is_over.wait(60)
+        return send(app, filename)
+
+    is_over, send = threading.Event(), Flask.send_static_file
+    monkeypatch.setattr(Flask, "send_static_file", hang)
+    try:
+        ana.goto("/?again", wait_until="commit")
+        expect(ana.locator("html")).to_have_attribute("data-ready", "")
+    finally:
+        is_over.set()

@@ -84,3 +84,13 @@ def test_a_refusal_names_a_field_by_its_label(hub, browser):
     master.get_by_label("Name").fill(" ")
     press(master, "Make a link")
     told(master, "Name: Give a name of up to")
+
+
+def test_with_no_room_between_the_controls_a_toast_takes_a_row_above_help(hub, browser):
+    phone = browser.open(hub.link(viewer("ana")), phone=True)
+    phone.evaluate("""async () => {
+      document.getElementById("overlays").insertAdjacentHTML("beforeend", "<button id=wall>Wall</button>");
+      Object.assign(wall.style, { position: "fixed", inset: 0, width: "100%", height: "100%" });
+      (await import("/static/toasts.js")).toast("Done.", true);
+    }""")
+    expect(phone.locator("#dock .toast")).to_have_text("Done.")
