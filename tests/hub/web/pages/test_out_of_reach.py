@@ -71,10 +71,10 @@ def test_deeds_outlive_a_reload_count_once_at_their_time_and_a_refusal_is_told(h
     told(ana, "That page needs the hub")
 
     reload_in_vain(ana)
-    ana.context.set_offline(False)
     # A new tab, such as the camera opens: its own request gets to the hub ahead of the deeds.
     tab = ana.context.new_page()
     ana.close()
+    tab.context.set_offline(False)
     tab.goto("/")
     refusal = tab.locator("#refusals")
     expect(refusal).to_contain_text("“The stalker caught me”. The game is not running.")
@@ -101,14 +101,14 @@ def test_a_deed_whose_answer_is_lost_counts_once(hub, ana):
 
 
 def test_a_call_for_help_outlives_a_reload_with_the_hub_down(hub, ana):
-    ana.context.route("**/*", lambda route: route.abort())
+    leave_reach(ana)
     hold_for_help(ana)
     expect(ana.locator("#help-status p:visible")).to_contain_text("NOT delivered.")
     reload_in_vain(ana)
-    ana.context.unroute("**/*")
-    assert not sent(hub, "help")
     tab = ana.context.new_page()
     ana.close()
+    assert not sent(hub, "help")
+    tab.context.set_offline(False)
     tab.goto("/")
     expect(tab.locator("#help-status p:visible")).to_contain_text("Delivered.")
     assert len(sent(hub, "help")) == 1
