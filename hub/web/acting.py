@@ -12,6 +12,7 @@ from hub.referee.live import Referee
 from hub.referee.transaction import Transaction
 from hub.rules.actions import FieldError, advice_on, first_sentences
 from hub.rules.game import Game
+from hub.rules.shared import is_own_safety
 from hub.rules.verdict import Input, accept
 from hub.rules.viewer import ForbiddenError, Viewer
 from hub.storage.entry import Entry
@@ -62,7 +63,7 @@ def act(viewer: Viewer, given: Input) -> dict[str, Any]:
     if entry.input["do"] == "help":
         part(Notices).withdraw("help", entry.input["player"].lower())
     verdict = entry.receipt
-    if viewer.role != "gm":
+    if viewer.role != "gm" and not is_own_safety(viewer, entry.input):
         verdict = referee.snapshot().verdict_for(viewer, entry.input, verdict)
     return {**verdict.as_json(), "line": entry.line}
 
@@ -115,9 +116,11 @@ def _submit(viewer: Viewer, given: Input) -> tuple[Entry, bool]:
 def _permitted(transaction: Transaction, viewer: Viewer, given: Input, scanned: frozenset[str]) -> Input:
     if viewer.role == "gm":
         return given
-    game = transaction.snapshot()
     # Only its shape is read before the role is checked: a deeper check could tell a secret.
-    game.actions.named_by(given).fields(game, given)
+    transaction.game.actions.named_by(given).fields(transaction.game, given)
+    if is_own_safety(viewer, given):
+        return given
+    game = transaction.snapshot()
     given = game.permit(viewer, given, scanned)
     if given["do"] == "undo" and game.undoes_only(viewer) is not None:
         last = _undoable(game, transaction.journal, viewer)

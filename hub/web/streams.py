@@ -10,6 +10,7 @@ from typing import Any
 from pydantic_core import to_json
 from werkzeug.exceptions import ServiceUnavailable
 
+from hub.referee.events import Stored
 from hub.rules.viewer import Viewer
 from hub.web.views import Views
 from props.protocol import HEARTBEAT_S
@@ -43,6 +44,8 @@ class Streams:
         self._open: list[Stream] = []
         self._versions: tuple[object, ...] = ()
         self._next_health = 0.0
+        self._calls_changed = threading.Event()
+        views.referee.on_stored.listen(self._note_calls)
 
     def open(self, viewer: Viewer, is_allowed: Callable[[], bool]) -> Stream:
         stream = Stream(viewer, is_allowed)
@@ -76,13 +79,20 @@ class Streams:
             for stream in self._open:
                 stream.end()
 
+    def turn(self) -> None:
+        """Wait for the next refresh, which a call for help or its all-clear brings on at once, and do it."""
+        if self._calls_changed.wait(REFRESH_S):
+            self._calls_changed.clear()
+        self.refresh()
+
     def refresh(self) -> None:
+        """Send each stream its viewer's state, if that has changed."""
         referee = self.views.referee
         with self._lock:
             versions = (referee.version, self.views.staff_version)
             now = referee.clock.seconds()
             if versions[:1] != self._versions[:1]:
-                due = list(self._open)
+                due = sorted(self._open, key=lambda stream: stream.viewer.role not in ("gm", "host"))
             elif versions != self._versions or now >= self._next_health:
                 due = [stream for stream in self._open if stream.viewer.role in ("gm", "host")]
             else:
@@ -91,6 +101,10 @@ class Streams:
                 self._send(due)
             # Only now, so that a state that could not be made is tried again.
             self._versions, self._next_health = versions, now + HEARTBEAT_S
+
+    def _note_calls(self, stored: Stored) -> None:
+        if any(change.table == stored.game.calls.name for change in stored.revision.changes):
+            self._calls_changed.set()
 
     def _send(self, streams: list[Stream]) -> None:
         game = self.views.referee.snapshot()

@@ -3,6 +3,7 @@
 import resource
 import socket
 import sys
+import threading
 from contextlib import ExitStack
 
 import pytest
@@ -40,6 +41,16 @@ def test_a_call_that_comes_just_as_a_streams_wait_runs_out_is_sent(desk, monkeyp
     assert next(events).startswith(b"event: ping")
     monkeypatch.setattr(streams, "PING_S", 0)
     assert b'"help":[{"player":"ana"' in next(events)
+
+
+def test_a_call_and_its_all_clear_do_not_wait_for_the_next_refresh(desk, monkeypatch):
+    monkeypatch.setattr(streams, "REFRESH_S", 3600)
+    stream = desk.streams.open(viewer("ben"), lambda: True)
+    for given, calls in (({"do": "help", "player": "ana"}, 1), ({"do": "all_clear"}, 0)):
+        desk.referee.submit(given)
+        (turn := threading.Thread(target=desk.streams.turn, daemon=True)).start()
+        turn.join(30)
+        assert len(stream.view["help"]) == calls
 
 
 def test_a_state_that_could_not_be_made_is_sent_at_the_next_turn(desk, monkeypatch):
