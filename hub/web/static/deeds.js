@@ -78,11 +78,13 @@ function settle(deed, answer) {
   own.delete(deed.key);
   // Another tab may have had the same answer, and its player may have put it away.
   const isNews = !tell && deed.label && localStorage.getItem(PREFIX + deed.key);
-  if (isNews && !answer.ok) keep({ ...deed, isLate: true, refusal: inPlainWords(answer) });
+  // A game's script cancels this for a refusal that is no bad news, such as one that passes a request on.
+  const event = new CustomEvent("pfahler:answer", { detail: answer, cancelable: true });
+  const isTold = tell || !document.dispatchEvent(event);
+  if (isNews && !isTold && !answer.ok) keep({ ...deed, isLate: true, refusal: inPlainWords(answer) });
   else forget(deed.key);
   if (tell) return tell(answer);
   if (isNews && answer.ok) toast(`Sent: ${answer.message}`, true);
-  document.dispatchEvent(new CustomEvent("pfahler:answer", { detail: answer }));
 }
 
 // A press that still awaits its answer asks for it, even if another tab has sent it meanwhile.

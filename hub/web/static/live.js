@@ -52,11 +52,11 @@ async function fetchAndPatch() {
   const askedAt = performance.now();
   const { status, text } = await request(isStill ? "/" : location.href, { headers });
   if (status >= 500) throw new Error(`The hub answered ${status}.`);
+  showLink(true);
   // The page is no longer theirs to see, as when a host starts the game from the journal.
   if (status === 403) return location.assign("/");
   if (status >= 400) return location.reload();
   const fresh = new DOMParser().parseFromString(text, "text/html");
-  showLink(true);
   // Another link has been opened in this browser.
   if (fresh.body.dataset.viewer !== page.viewer) return location.reload();
   if (fresh.body.dataset.calls === "") endDelivery(askedAt);
@@ -87,8 +87,8 @@ function hear(state) {
 async function poll() {
   try {
     const { status, text } = await request("/api/state");
+    showLink(status < 500);
     if (status === 401) return location.reload();
-    showLink(status === 200);
     // A stream that has opened meanwhile has newer news.
     if (status !== 200 || stream.isOpen) return;
     const state = JSON.parse(text);
