@@ -1,7 +1,7 @@
 """An action is a function: its name is the input's `do`, and its parameters are the input's fields.
 
     @actions.add
-    def take(game: Night, player: PlayerId, prop: PropId) -> Verdict: ...
+    def take(game: Chase, player: PlayerId, prop: PropId) -> Verdict: ...
 
 A trailing underscore is dropped from a name, so that `pass_` and `in_` can be written.
 """
@@ -137,7 +137,7 @@ class Action:
         return self._reader.json_schema()
 
     def fields(self, game: Any, given: Input) -> dict[str, Any]:
-        """The rule's arguments: checked, with ids in lower case."""
+        """Return the rule's arguments, checked and with ids in lower case. Raises FieldError."""
         try:
             fields = self._reader.validate_python(given, context=game)
         except ValidationError as error:
@@ -164,6 +164,7 @@ class Actions(dict[str, Action]):
     """A game's actions by name."""
 
     def add(self, rule: Rule) -> Rule:
+        """Add a rule, as a decorator."""
         return self.add_checked(None)(rule)
 
     def add_checked(self, readable: Callable[..., object] | None) -> Callable[[Rule], Rule]:
@@ -180,6 +181,7 @@ class Actions(dict[str, Action]):
         return add
 
     def named_by(self, given: Mapping[str, Any]) -> Action:
+        """Return the action that an input names. Raises InvalidInputError if there is none."""
         do = given.get("do")
         if not isinstance(do, str):
             raise InvalidInputError('An input needs "do", the name of an action, as in {"do": "pause"}.')

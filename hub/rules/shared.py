@@ -40,6 +40,7 @@ def open_state(game: Game[Any], viewer: Viewer) -> dict[str, Any]:
 
 
 def whole_state(game: Game[Any]) -> dict[str, Any]:
+    """Return the part of the game master's state that every game has."""
     return open_state(game, Viewer("gm")) | {"alerts": alerts(game), "enrolling": enrolment.awaited(game)}
 
 
@@ -74,5 +75,5 @@ def name_of(game: Game[Any], player: str) -> str:
 
 
 def is_own_safety(viewer: Viewer, given: Input) -> bool:
-    """Every player may call for help, and answer a roll call, in any phase."""
+    """Whether this is a player's own call for help or answer to a roll call, which is always allowed."""
     return given["do"] in ("help", "safe") and given["player"].lower() == viewer.player

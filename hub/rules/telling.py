@@ -21,7 +21,7 @@ _LEADS = {
 
 
 def tell(game: Game[Any], given: Input) -> str:
-    """Such as "The bronze key tapped at door-101", or "Take: Ana, the bronze key"."""
+    """Word an input, such as "The bronze key tapped at door-101", or "Take: Ana, the bronze key"."""
     setup = game.setup
     if given["do"] == "tap":
         tag = given.get("tag") or setup.tag_owners.get(parse(given["uid"]))
@@ -35,7 +35,7 @@ def tell(game: Game[Any], given: Input) -> str:
 
 
 def clock(t: float) -> str:
-    """Such as 4:07, or 1:04:07."""
+    """Format seconds, such as 4:07, or 1:04:07."""
     minutes, seconds = divmod(int(abs(t)), 60)
     hours, minutes = divmod(minutes, 60)
     sign = "-" if t <= -1 else ""

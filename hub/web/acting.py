@@ -130,7 +130,7 @@ def _permitted(transaction: Transaction, viewer: Viewer, given: Input, scanned: 
 
 
 def _report_unstored_call(viewer: Viewer, given: Input) -> None:
-    """A full disk stops the game, but those who run it must still hear of an emergency."""
+    """Alert the staff to a call for help that the disk has refused."""
     player = viewer.player or str(given.get("player")).lower()
     name = part(Referee).setup.name_of(player)
     message = f"{name} calls for help. This is real. The disk refuses the call, so nobody else has heard."

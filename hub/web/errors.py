@@ -53,7 +53,7 @@ def _answer(status: int, code: str, message: str, **more: object) -> Response:
 
 
 def _signs_in() -> bool:
-    """No route has asked who this is, as when there is no such route."""
+    """Whether the request is signed in, when no route has checked that, as on a path that has none."""
     with suppress(HTTPException):
         return "account" not in g and bool(signed_in())
     return False

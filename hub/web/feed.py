@@ -34,7 +34,7 @@ class Line(NamedTuple):
 
 
 def lines(page: Page, most: int, before: int | None = None) -> list[Line]:
-    """The newest first. It reads no more of the journal than it shows."""
+    """Return up to `most` lines for the feed, newest first, from before the line `before` if given."""
     entries = part(Referee).query_journal(lambda journal: journal.latest(most, before))
     return [_line(page.game, entry) for entry in entries]
 

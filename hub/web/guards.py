@@ -41,6 +41,7 @@ def is_cross_site() -> bool:
 
 
 def add_headers(response: Response) -> Response:
+    """Add the security and caching headers."""
     response.headers.setdefault("Content-Security-Policy", POLICY)
     response.headers["X-Content-Type-Options"] = "nosniff"
     response.headers["Referrer-Policy"] = "same-origin"
@@ -51,7 +52,10 @@ def add_headers(response: Response) -> Response:
 
 
 class Limit:
-    """At most so many of something a minute, for each of those who do it."""
+    """A rate limit: `most` events a minute for each sender. `check` raises TooManyRequests past that.
+
+    The `limits` package does the same, at the cost of a timer thread and about 3 MB of the hub's memory.
+    """
 
     WINDOW_S = 60
 

@@ -33,6 +33,7 @@ def scan(code: str) -> ResponseReturnValue:
 
 
 def unknown_code(code: str) -> ResponseReturnValue:
+    """Return the page that says that nothing bears this code."""
     # To fetch this page again would count as another guess.
     return render("unknown_code.html", code=code, link="alarm"), 404
 

@@ -42,7 +42,7 @@ class Page:
 
 
 def the_page(*roles: str) -> Page:
-    """For a viewer who is signed in and, if any are given, has one of these roles."""
+    """Return this request's page. Raises Unauthorized, or ForbiddenError for a role that is not given."""
     viewer = signed_in(*roles)
     if "page" not in g:
         g.page = Page(the_hub(), viewer, part(Referee).snapshot())
@@ -51,6 +51,7 @@ def the_page(*roles: str) -> Page:
 
 
 def backstage() -> Page:
+    """Return this request's page, or raise ForbiddenError unless its viewer may see the whole game."""
     page = the_page(*STAFF)
     if not page.backstage:
         raise ForbiddenError("That would give the game away. Pause it, and choose “Look at everything”.")
@@ -67,6 +68,7 @@ def game_plugin() -> GamePlugin:
 
 
 def render(template: str, /, **context: Any) -> str:
+    """Render a template with the viewer's state, the other names in docs/pages.md, and `context`."""
     page = the_page()
     common = {
         "view": page.view,
@@ -91,6 +93,7 @@ def last_seen(player: str) -> tuple[str, float | None] | None:
 
 
 def tabs() -> Iterator[tuple[Tab, int]]:
+    """Yield the viewer's tabs in order, each with the number on its badge."""
     page = the_page()
     for tab in sorted((tab for plugin in plugins() for tab in plugin.tabs), key=attrgetter("order")):
         if page.viewer.role in tab.roles and tab.when(page):
@@ -98,6 +101,7 @@ def tabs() -> Iterator[tuple[Tab, int]]:
 
 
 def panels(slot: str) -> Markup:
+    """Render the panels that plug-ins offer this viewer for a slot."""
     page = the_page()
     offered = (panel for plugin in plugins() for panel in plugin.panels if panel.slot == slot)
     return Markup().join(
@@ -108,6 +112,7 @@ def panels(slot: str) -> Markup:
 
 
 def assets(suffix: str) -> list[str]:
+    """Return the URLs of the plug-ins' scripts or style sheets."""
     return [
         url_for(f"{p.blueprint.name}.static", filename=name)
         for p in plugins()

@@ -8,6 +8,7 @@ LONGEST_KEY = 200
 
 
 def retry_key() -> str | None:
+    """Return the request's `Idempotency-Key`. Raises InvalidInputError if it is too long."""
     key = request.headers.get("Idempotency-Key")
     if key and len(key) > LONGEST_KEY:
         raise InvalidInputError(f"The Idempotency-Key is over {LONGEST_KEY} characters long. Use a UUID.")
@@ -15,7 +16,7 @@ def retry_key() -> str | None:
 
 
 def mark_as_repeat() -> None:
-    """The answer is the first one over again, so without this a page would say that it had acted twice."""
+    """Add `Idempotent-Replayed` to the response, so that a page does not say that it has acted twice."""
 
     @after_this_request
     def mark(response: Response) -> Response:

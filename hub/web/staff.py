@@ -78,7 +78,7 @@ def _is_owner() -> bool:
 
 
 def _owners_page() -> Page:
-    """Someone who could make links could keep a spare, and so outlast the revoking of their own."""
+    """Refuse all but the game master's own link. A helper who could make links could keep a spare."""
     if not _is_owner():
         raise ForbiddenError("Only the link that the hub prints as it starts can manage named links.")
     return the_page()

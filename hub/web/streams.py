@@ -22,7 +22,7 @@ PING_S = 3.0
 
 
 class Stream:
-    """It holds only the newest state, so one that is not read takes no more room as time goes on."""
+    """One open stream. It holds only the newest state, so it does not grow while it is not read."""
 
     def __init__(self, viewer: Viewer, is_allowed: Callable[[], bool]) -> None:
         self.viewer = viewer
