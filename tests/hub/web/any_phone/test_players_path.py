@@ -4,12 +4,13 @@ from contextlib import contextmanager, suppress
 
 import pytest
 
+from hub.rules.spec import spec_of
 from tests.browser import LAN_NAME, UNHURRIED
 from tests.hub.web.any_phone.drivers import ELEMENT, DriverError, firefox, webkit
 from tests.hub.web.any_phone.wifi import Wifi
 from tests.hub.web.pages.photos import card, photo
 from tests.hub.web.pages.test_live import sent
-from tests.hubs import SHIP, SMALL, live_hub, viewer
+from tests.hubs import SMALL, live_hub, viewer
 from tests.parts import until
 
 BUTTON = """
@@ -121,9 +122,13 @@ def test_a_victim_calls_for_help_scans_leaves_the_wifi_and_locks_her_screen(phon
         ana.shows("Ben calls for help")
 
 
-def test_a_passenger_calls_for_help_and_gets_a_hint(phone, tmp_path):
-    with phone.at(SHIP, tmp_path) as hub:
+@pytest.mark.parametrize("rules", ["ship", "puzzles"])
+def test_a_player_of_another_game_calls_for_help_and_gets_a_hint(phone, tmp_path, rules):
+    (game := tmp_path / "game.toml").write_text(spec_of(rules).read_sample().text, encoding="utf-8")
+    with phone.at(game, tmp_path) as hub:
         player = next(iter(hub.referee.setup.players))
+        if hub.referee.snapshot().phase == "setup":
+            hub.referee.submit({"do": "start"})
         phone.sign_in(hub, player)
         phone.hold_for_help("Delivered.")
         phone.press("I’m safe")

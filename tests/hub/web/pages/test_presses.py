@@ -136,7 +136,7 @@ def test_a_double_tap_on_any_button_of_the_shared_pages_counts_once(hub, browser
     browser.expect_error("40[09]")
     hub.referee.submit({"do": "start"})
     hub.referee.submit({"do": "help", "player": "ana"})
-    paths = ["/journal", "/nodes", "/players", "/setup", "/evening"]
+    paths = ["/journal", "/nodes", "/players", "/setup", "/staff", "/cues", "/evening"]
     tried = check_double_taps(browser, hub, "gm", paths, leave=["/evening/…: Yes", "/setup/…"])
     assert tried >= {"resume", "all_clear: Yes", "safe", "undo", "/nodes/…", "enrolling"}
 
