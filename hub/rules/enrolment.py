@@ -1,6 +1,8 @@
 """Giving things their tags by tapping."""
 
-from typing import Any
+from typing import Annotated, Any
+
+from pydantic import Field
 
 from hub.rules.actions import Actions, TaggedId, Uid, Word
 from hub.rules.game import ONLY, Game
@@ -9,16 +11,22 @@ from hub.rules.verdict import Input, Verdict, accept, refuse, sentence
 from props.errors import InvalidInputError
 from props.uid import is_random, parse
 
+TagNumber = Annotated[int, Field(ge=1)]
+"""One of a thing's tags, counted from 1. A host names it so, since he may not see its UID."""
+
 actions = Actions()
 
 
 def _check_lost_tag(
-    game: Game[Any], instead_of: str | None = None, thing: str | None = None, **_: object
+    game: Game[Any], instead_of: int | None = None, thing: str | None = None, **_: object
 ) -> None:
-    owner = game.setup.tag_owners.get(instead_of)
-    if instead_of is not None and (owner is None or thing not in (None, owner)):
-        whose = f"{game.setup.name_of(thing)} does not have" if thing else "nothing has"
-        raise InvalidInputError(f"instead_of: {whose} the tag {instead_of}. Choose the lost tag again.")
+    if instead_of is None:
+        return
+    if thing is None:
+        raise InvalidInputError("thing: say whose tag is lost.")
+    if instead_of > len(game.setup.tagged[thing][1].tags):
+        name = game.setup.name_of(thing)
+        raise InvalidInputError(f"instead_of: {name} has no tag {instead_of}. Choose the lost tag again.")
 
 
 @actions.add_checked(_check_lost_tag)
@@ -29,16 +37,15 @@ def enrolling(
     node: Word | None = None,
     replace: bool = False,
     after: TaggedId | None = None,
-    instead_of: Uid | None = None,
+    instead_of: TagNumber | None = None,
 ) -> Verdict:
     """Take taps as tags: the next for `thing`, or else one for each untagged thing that follows `after`.
 
-    With `instead_of`, the next tap takes the place of that tag, whoever has it.
+    With `instead_of`, the next tap takes the place of that one of the thing's tags.
     """
     if not on:
         game.enrolling.remove(ONLY)
         return accept("noted", "Enrolling is switched off.")
-    thing = thing or game.setup.tag_owners.get(instead_of)
     game.enrolling.put(ONLY, Enrolling(thing, node, replace, after, instead_of))
     if (wanted := awaited(game)) is None:
         game.enrolling.remove(ONLY)
@@ -48,12 +55,13 @@ def enrolling(
 
 @actions.add_checked(_check_lost_tag)
 def enrol(
-    game: Game[Any], thing: TaggedId, uid: Uid, replace: bool = False, instead_of: Uid | None = None
+    game: Game[Any], thing: TaggedId, uid: Uid, replace: bool = False, instead_of: TagNumber | None = None
 ) -> Verdict:
     """Give a thing one more tag; or with `replace` only this one; or this one `instead_of` another."""
     section, tagged = game.setup.tagged[thing]
     owner = game.setup.tag_owners.get(uid)
-    if owner is not None and not (owner == thing and (replace or uid == instead_of)):
+    lost = dict(enumerate(tagged.tags, 1)).get(instead_of or 0)
+    if owner is not None and not (owner == thing and (replace or uid == lost)):
         own = game.setup.tagged[owner][1].tags
         which = f", as tag {own.index(uid) + 1} of {len(own)}" if instead_of and len(own) > 1 else ""
         return refuse(
@@ -61,8 +69,8 @@ def enrol(
         )
     if is_random(uid):
         return refuse("random_uid", "That is a phone, whose UID is new at each tap. Use a tag.")
-    if instead_of in tagged.tags:
-        tags = [uid if tag == instead_of else tag for tag in tagged.tags]
+    if lost:
+        tags = [uid if tag == lost else tag for tag in tagged.tags]
     else:
         tags = [uid] if replace else [*tagged.tags, uid]
     game.edit({section: {thing: {"tags": tags}}})

@@ -37,5 +37,5 @@ class Enrolling(NamedTuple):
     node: str | None
     replace: bool
     after: str | None
-    instead_of: str | None = None
-    """The one tag of `thing` that the new tag takes the place of."""
+    instead_of: int | None = None
+    """The number of the tag of `thing` that the new tag takes the place of."""

@@ -83,6 +83,10 @@ function fill(input, form) {
     const value = valueOf(field);
     const isList = field.name.endsWith("[]");
     if (value === undefined && !isList) continue;
+    if ("merge" in field.dataset) {
+      Object.assign(input, JSON.parse(value));
+      continue;
+    }
     const path = field.name.replace(/\[\]$/, "").split(".");
     const last = path.pop();
     const table = path.reduce((outer, name) => (outer[name] ??= {}), input);

@@ -21,7 +21,7 @@ def tags(desk):
 
 def test_the_next_tap_takes_the_place_of_the_lost_tag_alone(desk):
     assert f"Sam, tag 1 of 2 ({FIRST})" in words(desk.client().get("/setup"))
-    desk.do("enrolling", on=True, instead_of=FIRST)
+    desk.do("enrolling", on=True, thing="sam", instead_of=1)
     assert "belongs to Sam, as tag 2 of 2" in desk.do("tap", node="door-101", uid=SECOND).message
     assert desk.do("tap", node="door-101", uid=NEW).code == "enrolled"
     assert (tags(desk), desk.referee.snapshot().state()["enrolling"]) == ((NEW, SECOND), None)
@@ -30,7 +30,7 @@ def test_the_next_tap_takes_the_place_of_the_lost_tag_alone(desk):
 
 
 def test_a_lost_tag_that_turns_up_stays(desk):
-    assert desk.do("enrol", thing="sam", uid=FIRST, instead_of=FIRST).ok
+    assert desk.do("enrol", thing="sam", uid=FIRST, instead_of=1).ok
     assert tags(desk) == (FIRST, SECOND)
 
 
@@ -39,7 +39,7 @@ def test_replace_still_leaves_only_the_new_tag(desk):
     assert tags(desk) == (NEW,)
 
 
-@pytest.mark.parametrize("lost", ["A0000001", "C0000009"])
-def test_a_tag_that_is_not_the_things_own_cannot_be_replaced(desk, lost):
-    with pytest.raises(InvalidInputError, match=f"Sam does not have the tag {lost}"):
-        desk.do("enrol", thing="sam", uid=NEW, instead_of=lost)
+@pytest.mark.parametrize(("thing", "problem"), [("sam", "Sam has no tag 3"), (None, "say whose tag")])
+def test_a_tag_that_there_is_not_cannot_be_replaced(desk, thing, problem):
+    with pytest.raises(InvalidInputError, match=problem):
+        desk.do("enrolling", on=True, thing=thing, instead_of=3)
