@@ -84,8 +84,8 @@ def damage(game: Aboard, player: PlayerId, hp: Annotated[int, Field(ge=1)], note
     """Take hit points outside a fight, as for poison or a fall. The player reads the note."""
     wound(game, player, hp, note)
     left, full = game.health[player].hp, game.setup.players[player].hp
-    felled = "" if left else ", and is unconscious"
-    return accept("damaged", f"{game.name(player)} is hurt, has {left} of {full} hit points{felled}.")
+    state = f"has {left} of {full} hit points" if left else "falls unconscious"
+    return accept("damaged", f"{game.name(player)} is hurt, and {state}.")
 
 
 def wound(game: Aboard, player: str, points: int, cause: str, is_news: bool = True) -> None:

@@ -55,6 +55,33 @@ def test_an_old_grant_does_not_answer_a_new_request_for_the_same_thing(desk):
     assert press(yes=True) == "stale"
 
 
+def test_the_feed_and_the_journal_do_not_say_who_wrote(desk):
+    def attempt(who, **given):
+        return desk.client(who).post("/api/actions", json={"player": who, **given}).json
+
+    desk.do("edit", patch={"players": {"ada": {"name": "Zenobia"}}})
+    before = [words(desk, "gm", path).count("Zenobia") for path in ("/", "/journal")]
+    lines = [
+        attempt("ada", do="send", to="bo", text=text, anonymous=True)["line"] for text in ("A", "B", " ")
+    ]
+    attempt("bo", do="reply", letter="letter-1", text="Who?")
+    lines += [attempt("ada", do=do, letter="letter-3")["line"] for do in ("read", "report", "block")]
+    assert not [line for line in lines if "Zenobia" in desk.client().get(f"/journal/{line}").text]
+    desk.do("undo", line=lines[1])
+    assert [words(desk, "gm", path).count("Zenobia") for path in ("/", "/journal")] == before
+
+
+def test_a_reply_to_an_anonymous_letter_changes_nobodys_row_on_the_dashboard(desk):
+    def rows():
+        return words(desk, "gm", "/").partition("Passengers ·")[2].partition("Central is")[0]
+
+    desk.do("send", player="ada", to="bo", text="Masked.", anonymous=True)
+    desk.do("read", player="bo", letter="letter-1")
+    before = rows()
+    desk.do("reply", player="bo", letter="letter-1", text="Who?")
+    assert ("Ada" in before, rows()) == (True, before)
+
+
 def test_the_mail_files_filter_unmasks_nobody_until_it_is_asked_to(desk):
     desk.do("send", player="ada", to="bo", text="Masked.", anonymous=True)
     desk.do("reply", player="bo", letter="letter-1", text="Answered.")
