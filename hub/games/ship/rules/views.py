@@ -3,9 +3,11 @@
 from collections import defaultdict
 from collections.abc import Iterable
 from itertools import zip_longest
-from typing import Any
+from typing import Any, NamedTuple
+from weakref import WeakKeyDictionary
 
 from hub.games.ship.character import PROSE, Audience
+from hub.games.ship.model import Voyage
 from hub.games.ship.rules import diary, mail, purses, resources, upkeep
 from hub.games.ship.rules.aboard import Aboard
 from hub.games.ship.rules.ids import number
@@ -34,7 +36,11 @@ def whole_state(game: Aboard) -> Json:
 def live_state(game: Aboard) -> Json:
     """What staff are sent at each change: no long texts or old mail, and in a large game no lists."""
     if len(game.setup.players) > LARGE_CAST:
-        return shared.whole_state(game) | _calendar(game) | _goings_on(game) | {"abridged": True}
+        names = {player: {"name": listed.name} for player, listed in game.setup.players.items()}
+        state = shared.whole_state(game) | _calendar(game) | _goings_on(game)
+        # The desk lists requests from their own table, and each has an alert until it is answered.
+        alerts = [alert for alert in state["alerts"] if alert["code"] != "request"]
+        return state | {"players": names, "alerts": alerts, "abridged": True}
     return _staff_state(game, {*newest_letters(game), *game.reports}, prose=False) | _holdings(game)
 
 
@@ -83,25 +89,56 @@ def view(game: Aboard, viewer: Viewer) -> Json:
     me = viewer.player if viewer.player in game.setup.players else None
     if me is None and not game.phases[ONLY].confirmed:
         return seen
-    shows = shown_items(game)
-    seen["players"] = {player: outside(game, player, shows[player]) for player in game.setup.players}
-    seen["items"] = {
-        item: {"name": game.items[item].name, "owner": player, "in": "person"}
-        for player in game.setup.players
-        for item in shows[player]
-    }
+    common = _common(game)
+    seen |= {"players": dict(common.players), "items": dict(common.fronts)}
     if me is None:
         return seen
-    seen["players"][me] = sheet(game, me, shows[me], "own") | {"confided": confidences(game)[me]}
-    seen["items"] |= {item: card(game.items[item]) for item in belongings(game, me)}
+    seen["players"][me] = sheet(game, me, common.players[me]["shows"], "own") | {
+        "confided": confidences(game)[me]
+    }
+    seen["items"] |= {item: card(game.items[item]) for item in sorted(common.owned[me])}
     return seen | {
         "you": me,
         "letters": own_letters(game, me, LETTERS_IN_VIEW),
         "routine": resources.routine_for(game.setup, me),
-        "requests": requests(game, me),
+        "requests": _listed_requests(game, common.asked[me]),
         "news": diary.news(game, me),
         **own_combat(game, me),
     }
+
+
+class _Common(NamedTuple):
+    """What the views of all players are cut from. They share its parts, so nothing may change those."""
+
+    setup: Voyage
+    tables: list[Json]
+    players: Json
+    fronts: Json
+    owned: defaultdict[str, list[str]]
+    asked: defaultdict[str, list[str]]
+
+
+_commons: WeakKeyDictionary[Aboard, _Common] = WeakKeyDictionary()
+
+
+def _common(game: Aboard) -> _Common:
+    """It is made once for each state of a game, since every open phone asks for it at each change."""
+    tables: list[Json] = [game.health, game.items, game.purses, game.requests]
+    if (known := _commons.get(game)) and known.setup is game.setup and known.tables == tables:
+        return known
+    shows, owned, asked = shown_items(game), defaultdict(list), defaultdict(list)
+    for key, item in game.items.items():
+        owned[item.owner].append(key)
+    for key, request in game.requests.items():
+        asked[request.player].append(key)
+    players = {player: outside(game, player, shows[player]) for player in game.setup.players}
+    fronts = {
+        item: {"name": game.items[item].name, "owner": player, "in": "person"}
+        for player in players
+        for item in shows[player]
+    }
+    _commons[game] = _Common(game.setup, [dict(table) for table in tables], players, fronts, owned, asked)
+    return _commons[game]
 
 
 def _calendar(game: Aboard) -> Json:
@@ -225,7 +262,11 @@ def own_letter(game: Aboard, player: str, letter_id: str) -> Json:
 
 def requests(game: Aboard, player: str | None = None) -> list[Json]:
     """Oldest first."""
-    made = [(key, request) for key, request in game.requests.items() if player in (None, request.player)]
+    return _listed_requests(game, [key for key, row in game.requests.items() if player in (None, row.player)])
+
+
+def _listed_requests(game: Aboard, keys: list[str]) -> list[Json]:
+    made = [(key, game.requests[key]) for key in keys]
     made.sort(key=lambda pair: (pair[1].t, pair[1].player, pair[1].what, pair[0]))
     return [_priced(request) | {"id": key} for key, request in made]
 

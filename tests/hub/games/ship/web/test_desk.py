@@ -219,7 +219,6 @@ def test_a_cast_of_600_is_paged_and_searched_and_its_stream_is_small(desk):
         with desk.client().get("/api/stream") as stream:
             return len(next(stream.iter_encoded()))
 
-    small = event_size()
     crowd = {f"p{n}": {"name": f"Émile {n:03}", "cabin": f"C{n}", "backstory": "x" * 500} for n in range(600)}
     desk.do("edit", patch={"players": crowd, "items": {f"i{n}": {"owner": f"p{n}"} for n in range(600)}})
 
@@ -230,5 +229,5 @@ def test_a_cast_of_600_is_paged_and_searched_and_its_stream_is_small(desk):
     assert listed("gm", "/?find=emile+c599") == listed("bo", "/deck?find=EMILE+599") == [599]
     assert set(listed("gm", "/combat?fighter=p7&find=599")) == {7, 599}
     assert 'href="/?find=mile&amp;skip=60"' in desk.client().get("/?find=mile").text
-    assert event_size() < small
+    assert event_size() < 600 * 50
     assert len(desk.client().get("/api/state").json["players"]) == 603
