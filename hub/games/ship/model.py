@@ -4,10 +4,9 @@ import re
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from datetime import datetime
-from difflib import get_close_matches
-from functools import cache, cached_property
+from functools import cached_property
 from typing import Annotated, ClassVar, Literal
-from zoneinfo import ZoneInfo, available_timezones
+from zoneinfo import ZoneInfo
 
 from pydantic import (
     AfterValidator,
@@ -34,11 +33,17 @@ from props.gamefile.fields import (
     Text,
 )
 from props.gamefile.hours import Span
+from props.gamefile.zones import zone_named
 
-__all__ = ["CONTAINERS", "Item", "Passenger", "Uses", "Voyage", "read_moment"]
+__all__ = ["CONTAINERS", "Item", "Passenger", "Uses", "Voyage", "is_reserved", "read_moment"]
 
 CONTAINERS = ("person", "room", "safe")
 _MADE_IN_PLAY = re.compile(r"(item|receipt|letter)-[0-9]+")
+
+
+def is_reserved(item_id: str) -> bool:
+    """Whether the hub uses this id itself, so that a game file's item may not."""
+    return item_id in CONTAINERS or _MADE_IN_PLAY.fullmatch(item_id) is not None
 
 
 def read_moment(value: object) -> datetime:
@@ -49,20 +54,6 @@ def read_moment(value: object) -> datetime:
     if not isinstance(value, datetime) or not 1800 <= value.year <= 2999:
         raise ValueError("this is not a date with a time. Write it like 2027-06-04T18:00:00.")
     return value
-
-
-@cache
-def _zones() -> dict[str, str]:
-    return {name.lower(): name for name in sorted(available_timezones())}
-
-
-def _timezone(name: str) -> str:
-    typed = name.lower().replace(" ", "_")
-    if typed in _zones():
-        return _zones()[typed]
-    near = [zone for zone in _zones() if zone.endswith(f"/{typed}")] or get_close_matches(typed, _zones(), 1)
-    hint = f'Did you mean "{_zones()[near[0]]}"?' if near else 'Write one such as "America/New_York".'
-    raise ValueError(f"there is no time zone {quoted(name)}. {hint}")
 
 
 Hours = Annotated[
@@ -108,7 +99,7 @@ class Voyage(GameFile):
     starts: Annotated[
         datetime, PlainValidator(read_moment), PlainSerializer(datetime.isoformat, return_type=str)
     ] = Field(title="Starts", description="The date and time at which the ship sails.")
-    timezone: Annotated[Name, AfterValidator(_timezone)] = Field(
+    timezone: Annotated[Name, AfterValidator(zone_named)] = Field(
         title="Time zone", description="A name such as America/New_York."
     )
     locked_until_start: StrictBool = Field(
@@ -158,10 +149,10 @@ class Voyage(GameFile):
                 members.setdefault(faction, []).append(player_id)
         return members
 
-    def with_additions(self, items: Mapping[str, Item], players: Mapping[str, Passenger]) -> "Voyage":
-        """For printing: the game with the items and sheets that play has made. Nothing is checked."""
+    def with_things(self, items: Mapping[str, Item], players: Mapping[str, Passenger]) -> "Voyage":
+        """For printing: the game with its items and sheets as play has left them. Nothing is checked."""
         keys = {key: getattr(self, key) for key in Voyage.model_fields}
-        keys |= {"items": {**self.items, **items}, "players": {**self.players, **players}}
+        keys.update(items=items, players=players)
         return Voyage.model_construct(**keys)
 
     def problems(self, declared: Declared) -> Iterator[Problem]:
@@ -170,7 +161,7 @@ class Voyage(GameFile):
             if (first := firsts.setdefault(what.casefold(), what)) != what:
                 yield ("routine", what), f"{quoted(first)} is the same thing in another case. Delete one."
         for item_id, item in self.items.items():
-            if item_id in CONTAINERS or _MADE_IN_PLAY.fullmatch(item_id):
+            if is_reserved(item_id):
                 yield (
                     ("items", item_id),
                     f'the hub uses this id itself. Choose another, such as "my-{item_id}".',

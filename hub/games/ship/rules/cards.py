@@ -99,12 +99,11 @@ def _listed(voyage: Voyage | None) -> dict[str, Item]:
     }
 
 
-def made_in_play(game: Aboard) -> dict[str, Listing]:
-    """The cards of the items and receipts that the game file does not list, oldest first."""
-    return {
-        item_id: Listing.model_construct(**game.items[item_id]._asdict())
-        for item_id in sorted(game.items.keys() - game.setup.items.keys(), key=lambda it: (number(it), it))
-    }
+def as_listings(game: Aboard) -> dict[str, Listing]:
+    """Every item as it is now, in the file's form: first the file's, and then the rest by age."""
+    made = sorted(game.items.keys() - game.setup.items.keys(), key=lambda it: (number(it), it))
+    rows = {it: game.items[it] for it in [*game.setup.items, *made] if it in game.items}
+    return {it: Listing.model_construct(**row._asdict(), in_=row.within) for it, row in rows.items()}
 
 
 def follow_items(game: Aboard, before: Voyage | None) -> None:

@@ -29,6 +29,7 @@ from hub.rules import common
 from hub.rules.game import ONLY, Findings, Problem
 from hub.rules.verdict import Input
 from hub.rules.viewer import Viewer
+from props.gamefile.zones import doubt_about
 
 
 class Ship(Aboard):
@@ -57,6 +58,7 @@ class Ship(Aboard):
         badges.follow_players(self, before)
         cards.follow_items(self, before)
         purses.follow_players(self)
+        casting.follow_departures(self, before)
 
     def check(self) -> Findings:
         """The set-up check. Ship has no start to refuse, so it gives only warnings."""
@@ -67,9 +69,14 @@ class Ship(Aboard):
             message = "Central never opens, so nobody can use the safe. Add central_hours."
             warnings.append(Problem("central_never_open", message))
         for item_id, item in sorted(self.items.items()):
-            if item.within == "safe" and item.receipt is None:
+            if item.owner and item.within == "safe" and item.receipt is None:
                 message = f"items.{item_id} is in the safe with no receipt, so only staff can take it out."
                 warnings.append(Problem("no_receipt", message))
+        if doubt := doubt_about(self.setup.timezone):
+            warnings.append(Problem("timezone_doubt", f"timezone: {doubt}"))
+        for key in ("central_hours", "quiet_hours"):
+            doubts = filter(None, (span.doubt() for span in getattr(self.setup, key)))
+            warnings += [Problem("hours_doubt", f"{key}: {doubt}") for doubt in doubts]
         return Findings(warnings=warnings)
 
     def state(self) -> dict[str, Any]:
@@ -112,7 +119,18 @@ class Ship(Aboard):
         return f"{super().standing()} Players on-line: {online} of {len(self.setup.players)}."
 
     def on_paper(self) -> Voyage:
-        return self.setup.with_additions(cards.made_in_play(self), {})
+        """The game as it stands, so that a packet that is printed again has today's things and secrets."""
+        confided = views.confidences(self)
+        sheets = {
+            player: sheet.model_copy(
+                update={
+                    "money": purses.balance(self, player) / 100,
+                    "secrets": "\n\n".join([sheet.secrets, *(it["text"] for it in confided[player])]).strip(),
+                }
+            )
+            for player, sheet in self.setup.players.items()
+        }
+        return self.setup.with_things(cards.as_listings(self), sheets)
 
     def present(self) -> Iterable[str]:
         """Whoever is off-line may be asleep in another hotel, so is listed only once they speak up."""

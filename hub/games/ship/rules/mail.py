@@ -16,6 +16,10 @@ from hub.rules.verdict import Verdict, accept, refuse
 actions = Actions()
 
 BLANK = refuse("blank", "That is blank. Write something first.")
+UNFIT_TO_WRITE = {
+    "offline": "A letter cannot be sent while its writer is off-line. Put the badge on first.",
+    "unconscious": "A letter cannot be sent while its writer is unconscious.",
+}
 
 
 def is_blank(text: str) -> bool:
@@ -25,7 +29,7 @@ def is_blank(text: str) -> bool:
 
 @actions.add
 def send(game: Aboard, player: PlayerId, to: PlayerId, text: Text, anonymous: bool = False) -> Verdict:
-    if refusal := game.cannot_act(player):
+    if refusal := _cannot_write(game, player):
         return refusal
     if is_blank(text):
         return BLANK
@@ -37,7 +41,7 @@ def send(game: Aboard, player: PlayerId, to: PlayerId, text: Text, anonymous: bo
 
 @actions.add
 def reply(game: Aboard, player: PlayerId, letter: LetterId, text: Text) -> Verdict:
-    if refusal := game.cannot_act(player) or _not_received(game, player, letter):
+    if refusal := _cannot_write(game, player) or _not_received(game, player, letter):
         return refusal
     return answer_letter(game, letter, text)
 
@@ -134,10 +138,18 @@ def in_order(game: Aboard, letters: Iterable[str]) -> list[str]:
     return sorted(letters, key=lambda key: (game.letters[key].t, number(key), key))
 
 
+def _cannot_write(game: Aboard, player: str) -> Verdict | None:
+    """The usual refusals without the player's name, since the desk's feed shows them."""
+    refusal = game.cannot_act(player)
+    if refusal is None or refusal.code not in UNFIT_TO_WRITE:
+        return refusal
+    return refusal._replace(message=UNFIT_TO_WRITE[refusal.code])
+
+
 def _not_received(game: Aboard, player: str, letter_id: str) -> Verdict | None:
     letter = game.letters.get(letter_id)
     if letter is None or not is_for(letter, player):
-        return refuse("not_yours", f"That letter was not sent to {game.name(player)}.")
+        return refuse("not_yours", "That letter was not sent to this passenger.")
     return None
 
 

@@ -24,8 +24,10 @@ function convert({ target }) {
 }
 
 // To the rules a request is a refusal, but to the passenger the form has done its job.
-function noteRequest({ target, detail }) {
+function noteRequest(event) {
+  const { target, detail } = event;
   if (detail.code !== "ask_gm") return;
+  event.preventDefault();
   target.reset?.();
   toast(detail.message, true);
 }

@@ -185,4 +185,5 @@ def test_a_removal_takes_her_out_of_the_cues_and_waits_for_the_all_clear():
     assert ship.remove("ada").code == "calling"
     ship.all_clear()
     ship.remove("ada")
-    assert {key: cue.player for key, cue in ship.game.setup.cues.items()} == {"theirs": ("bo",)}
+    assert {key: cue.player for key, cue in ship.game.setup.cues.items()} == {"hers": (), "theirs": ("bo",)}
+    assert ship.game.setup.cues["hers"].verdict == ()

@@ -56,3 +56,9 @@ def test_a_quiet_hour_can_be_added_in_mid_game(ship):
 def test_an_edit_of_the_start_does_not_shift_the_hours_of_a_running_game(ship):
     ship.edit(patch={"starts": "2027-06-04T12:00:00"})
     assert is_open(ship, 1)
+
+
+def test_the_check_asks_about_a_zone_or_a_span_that_was_probably_not_meant():
+    ship = Crossing(timezone="EST", central_hours=["sat 9:00-5:00"])
+    assert [warning.code for warning in ship.game.check().warnings] == ["timezone_doubt", "hours_doubt"]
+    assert Crossing().game.check().warnings == []

@@ -196,4 +196,7 @@ def test_what_an_anonymous_writer_does_with_a_reply_does_not_name_them(ship):
     ship.send("ada", to="bo", text="I know.", anonymous=True)
     ship.reply("bo", letter="letter-1", text="Who?")
     verdicts = [getattr(ship, do)("ada", letter="letter-2") for do in ("read", "report", "block")]
+    ship.badge("ada", on=False)
+    verdicts += [ship.reply("ada", letter="letter-2", text="Me"), ship.read("ada", letter="letter-1")]
+    assert [verdict.code for verdict in verdicts[3:]] == ["offline", "not_yours"]
     assert "Ada" not in repr([verdicts, ship.state["alerts"]])

@@ -223,7 +223,8 @@ def test_a_cast_of_600_is_paged_and_searched_and_its_stream_is_small(desk):
     desk.do("edit", patch={"players": crowd, "items": {f"i{n}": {"owner": f"p{n}"} for n in range(600)}})
 
     def listed(who, path):
-        return [int(number) for number in re.findall(r"Émile (\d+)", words(desk, who, path))]
+        before_the_feed = words(desk, who, path).partition("Central is")[0]
+        return [int(number) for number in re.findall(r"Émile (\d+)", before_the_feed)]
 
     assert listed("gm", "/") + listed("gm", "/?skip=60") == list(range(117))
     assert listed("gm", "/?find=emile+c599") == listed("bo", "/deck?find=EMILE+599") == [599]

@@ -82,9 +82,20 @@ def test_each_field_reaches_its_readers_and_nobody_else(marked, is_over):
     assert all_marks(marked, None) == set()
 
 
+def test_staff_can_read_it_all_but_what_they_make_for_a_player_holds_only_the_players_own(marked):
+    staff = marked.client()
+    assert marks_in(staff, "/api/state") == PUBLIC | OWN | STAFF
+    assert marks_in(staff, "/packets/ada.pdf") == (PUBLIC | OWN) - {"zqcircular"}
+    assert marks_in(staff, "/for/ada/keepsake.html") == PUBLIC | OWN
+    for path in ("/packets/bo.pdf", "/for/bo/keepsake.html", "/cards/sabre.pdf"):
+        assert marks_in(staff, path) == set()
+    assert marks_in(staff, "/props.pdf") & STAFF == {"zqlocket"}
+
+
 def test_the_dashboard_at_which_passengers_stand_shows_only_what_is_public(marked):
     marked.do("tap", node="central", tag="ada")
-    assert marks_in(marked.client(), "/") <= PUBLIC
+    # The feed names what an edit changed.
+    assert marks_in(marked.client(), "/") - {"zqlocket"} == {"zqplayer", "zqfaction"}
 
 
 def test_a_field_follows_its_setting_at_once(marked):

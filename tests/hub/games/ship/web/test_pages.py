@@ -198,11 +198,11 @@ def test_a_reopened_journal_holds_the_same_voyage(game, tmp_path):
 
 
 def test_an_item_made_in_play_has_a_card_whose_code_leads_to_it(desk):
-    desk.do("grant", player="bo", what="Boat hook \\ 山", attack=3, attributes="Rusty.")
+    desk.do("grant", player="bo", what="Boat hook \\ \u0378", attack=3, attributes="Rusty.")
     assert "/cards/item-1.pdf" in desk.client().get("/for/bo/items").text
     pdf = desk.client().get("/cards/item-1.pdf").data
     assert all(line in texts(pdf)[0] for line in ("Boat hook", "Attack +3", "Rusty."))
-    assert ["山" in notice["message"] for notice in desk.hub.notices.standing()] == [True]
+    assert ["Boat hook" in notice["message"] for notice in desk.hub.notices.standing()] == [True]
     scanned = urlsplit(scans(pdf)[0][0]).path
     assert "Rusty." in words(desk, "bo", scanned)
     assert "Rusty." not in words(desk, "ada", scanned)
