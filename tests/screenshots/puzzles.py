@@ -9,8 +9,9 @@ from hub.games.puzzles.demo import NAMES
 from hub.games.puzzles.team import deeds, next_puzzle
 from nodes.simulated import SimulatedNode
 from tests.browser import chromium
+from tests.hub.app.library.libraries import live_library
 from tests.hub.games.puzzles.rooms import LIGHTHOUSE
-from tests.hubs import Api, live_hub, viewer
+from tests.hubs import TOKEN, Api, live_hub, viewer
 from tests.screenshots import save
 
 TV = {"width": 1280, "height": 720}
@@ -66,9 +67,16 @@ def take(folder):
         for page in (desk, screen, phone):
             expect(page.get_by_text("The tide table is behind").first).to_be_visible()
         save(desk, "puzzles-dashboard")
+        screen.mouse.click(5, 5)
+        expect(screen.locator("#sound-on")).to_be_hidden()
         save(screen, "puzzles-screen")
         save(phone, "puzzles-phone")
         desk.goto("/puzzles/figures")
         save(desk, "puzzles-figures", full_page=True)
         desk.goto("/puzzles/try?puzzle=course&m=put/chart/compass&hand=dividers")
         save(desk, "puzzles-try")
+    with live_library(folder / "library") as organiser, chromium() as browser:
+        room = organiser.sample("puzzles")
+        page = browser.open(f"http://127.0.0.1:{organiser.site.hosting.network.port}/in/{TOKEN}")
+        page.goto(f"/games/{room.id}/puzzles?thing=puzzles/chant")
+        save(page, "puzzles-editor")

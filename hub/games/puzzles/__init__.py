@@ -14,6 +14,7 @@ SPEC = GameSpec(
     web=f"{__name__}.web:PLUGIN",
     demo=f"{__name__}.demo:SHOW",
     cards=f"{__name__}.paper:RoomCards",
+    editor=f"{__name__}.editor:EDITOR",
     starter=f"{__name__}.starter:STARTER",
     rehearsal=f"{__name__}.rehearsal:REHEARSAL",
 )

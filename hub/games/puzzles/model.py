@@ -11,7 +11,7 @@ from pydantic import AfterValidator, BeforeValidator, Field, StrictBool, StrictI
 
 from props.errors import quoted
 from props.gamefile.base import GameFile, Node, Player, Tagged, spoken
-from props.gamefile.cues import Payload, Topic
+from props.gamefile.cue_parts import Payload, Topic
 from props.gamefile.fields import (
     ANY_CASE,
     ONE_OR_MORE,
@@ -103,21 +103,12 @@ class Prop(Tagged):
 
 class Step(Table):
     node: NodeId = Field(title="Node")
-    prop: PropId | None = Field(None, title="Prop", description="With none, the step is the node's button.")
+    prop: PropId | None = Field(None, title="Prop")
 
 
 class Puzzle(Table):
     name: Name | None = Field(None, title="Name", description="Players see the name of an open code puzzle.")
-    kind: Annotated[Kind, ANY_CASE] = Field(title="Kind", description="What the team must do.")
-    after: PuzzleIds = Field((), title="Opens after", description="The puzzles to solve first.")
-    optional: StrictBool = Field(False, title="Optional", description="The team can win without it.")
-    hints: Annotated[tuple[Annotated[Text, AfterValidator(_not_blank)], ...], ONE_OR_MORE] = Field(
-        (), max_length=50, title="Hints", description="In order, from a nudge to the solution."
-    )
-    clue: Text = Field("", title="Clue", description="It is printed on a card, for you to hide in the room.")
-    reset: Name | None = Field(
-        None, title="To reset it", description="What to do by hand between teams. It is on the reset list."
-    )
+    kind: Annotated[Kind, ANY_CASE] = Field(title="Kind")
 
     put: Mapping[NodeId, PropIds] = Field(
         {}, title="What lies where", description="The props that must lie on each node at one time."
@@ -128,7 +119,7 @@ class Puzzle(Table):
         description="Tick a switch that must be open, and leave one that must be closed.",
     )
     steps: tuple[Step, ...] = Field(
-        (), max_length=100, title="Steps", description="The taps and presses, in order."
+        (), max_length=100, title="Steps", description="In order. A step with no prop is the node's button."
     )
     within_s: Annotated[Seconds, Field(gt=0)] | None = Field(
         None, title="Seconds between steps", description="After a longer gap, it begins again."
@@ -140,6 +131,16 @@ class Puzzle(Table):
     )
     answers: Annotated[tuple[Answer, ...], ONE_OR_MORE] = Field(
         (), max_length=100, title="Answers", description="Any one will do. Case and spaces are ignored."
+    )
+
+    after: PuzzleIds = Field((), title="Opens after", description="The puzzles to solve first.")
+    optional: StrictBool = Field(False, title="Optional", description="The team can win without it.")
+    hints: Annotated[tuple[Annotated[Text, AfterValidator(_not_blank)], ...], ONE_OR_MORE] = Field(
+        (), max_length=50, title="Hints", description="In order, from a nudge to the solution."
+    )
+    clue: Text = Field("", title="Clue", description="It is printed on a card, for you to hide in the room.")
+    reset: Name | None = Field(
+        None, title="To reset it", description="What to do by hand between teams. It is on the reset list."
     )
 
     @cached_property

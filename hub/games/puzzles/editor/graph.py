@@ -1,0 +1,133 @@
+"""The page on which puzzles are added, and joined by arrows."""
+
+from typing import Any, cast
+
+from flask import request
+
+from hub.games.puzzles.model import KEYS_OF_KIND, Output, Puzzle, Room
+from hub.games.puzzles.rules.graph import with_forerunners
+from hub.games.puzzles.rules.solution import in_words
+from hub.games.puzzles.tryout import try_out_context
+from hub.games.puzzles.web.layout import graph_of
+from hub.web.editor import Change, Draft, Status
+from hub.web.editor.documents import listed
+from hub.web.editor.pages import chosen_thing
+from hub.web.editor.parts import Action, Given
+from props.errors import InvalidInputError, quoted, suggestion
+from props.gamefile.fields import Document, free_id, id_from
+
+KINDS = {
+    "place": "Props lie on readers",
+    "switches": "Lids and levers stand so",
+    "sequence": "Taps and presses, in order",
+    "collect": "Enough props are tapped",
+    "code": "A word is typed",
+    "manual": "You say when",
+}
+
+
+def outline(draft: Draft) -> Room:
+    """The puzzles with their arrows and outputs alone. Any file that can be read has one, faults or not."""
+    things = draft.things("puzzles")
+    puzzles = {
+        name: Puzzle.model_construct(
+            name=str(thing.get("name", "")).strip() or None,
+            kind=cast(Any, kind_of(thing)),
+            optional=thing.get("optional") is True,
+            after=tuple(first for first in after_of(thing) if first in things),
+        )
+        for name, thing in things.items()
+    }
+    outputs = {
+        name: Output.model_construct(from_=_id(thing.get("from")), until=_id(thing.get("until")))
+        for name, thing in draft.things("outputs").items()
+    }
+    return Room.model_construct(format=1, rules="puzzles", puzzles=puzzles, outputs=outputs)
+
+
+def kind_of(thing: Document) -> str:
+    return kind if (kind := _id(thing.get("kind"))) in KEYS_OF_KIND else "manual"
+
+
+def after_of(thing: Document) -> list[str]:
+    return list(dict.fromkeys(map(_id, listed(thing.get("after")))))
+
+
+def context(draft: Draft) -> dict[str, Any]:
+    room, found = outline(draft), chosen_thing(draft, ["puzzles"])
+    chosen = found[1] if found else None
+    return {
+        "room": room,
+        "graph": graph_of(room),
+        "kinds": KINDS,
+        "chosen": chosen,
+        "solution": in_words(cast(Room, draft.game), chosen) if chosen and draft.is_valid else None,
+    }
+
+
+def status(draft: Draft) -> Status:
+    count = len(draft.things("puzzles"))
+    return Status("done", str(count)) if count else Status("todo", "None yet")
+
+
+def try_out(draft: Draft) -> dict[str, Any]:
+    if not draft.is_valid:
+        return {}
+    room = cast(Room, draft.game)
+    return {**try_out_context(room, request.args), "graph": graph_of(room)}
+
+
+def add_puzzle(draft: Draft, given: Given) -> Change:
+    """Add a puzzle with a `name` and a `kind`, which opens `after` another if that is given."""
+    name, kind = " ".join(str(given.get("name", "")).split()), str(given.get("kind"))
+    if not name:
+        raise InvalidInputError("Give the puzzle a name first.")
+    if kind not in KINDS:
+        raise InvalidInputError(f"There is no kind {quoted(kind)}. {suggestion(kind, KINDS)}")
+    puzzle: Document = {"name": name, "kind": kind}
+    if given.get("after"):
+        puzzle["after"] = [_puzzle_in(draft, given, "after")]
+    puzzle_id = free_id(id_from(name) or "puzzle", draft.ids)
+    return Change({"puzzles": {puzzle_id: puzzle}}, f"Added {name}", ("puzzles", puzzle_id))
+
+
+def link(draft: Draft, given: Given) -> Change:
+    """Have the puzzle `then` open only after `first`."""
+    first, then, room = _puzzle_in(draft, given, "first"), _puzzle_in(draft, given, "then"), outline(draft)
+    one, other = room.title_of(first), room.title_of(then)
+    if then in with_forerunners(room, [first]):
+        raise InvalidInputError(f"“{one}” needs “{other}” solved first, so that arrow would make a circle.")
+    after = dict.fromkeys([*after_of(draft.things("puzzles")[then]), first])
+    return Change({"puzzles": {then: {"after": list(after)}}}, f"“{other}” opens after “{one}”")
+
+
+def unlink(draft: Draft, given: Given) -> Change:
+    """Take away the arrow from `first` to `then`."""
+    first, then, room = _puzzle_in(draft, given, "first"), _puzzle_in(draft, given, "then"), outline(draft)
+    after = [other for other in after_of(draft.things("puzzles")[then]) if other != first]
+    said = f"“{room.title_of(then)}” no longer waits for “{room.title_of(first)}”"
+    return Change({"puzzles": {then: {"after": after or None}}}, said)
+
+
+def add_output(draft: Draft, given: Given) -> Change:
+    """Add an output that the `puzzle` switches on (`end` is "from") or off ("until"), at a `node`'s relay."""
+    puzzle, name = _puzzle_in(draft, given, "puzzle"), " ".join(str(given.get("name", "")).split())
+    if not name or given.get("end") not in ("from", "until"):
+        raise InvalidInputError("Give the output a name, and say whether it goes on or off.")
+    output = {"name": name, given["end"]: puzzle} | (
+        {"node": str(given["node"])} if given.get("node") else {}
+    )
+    return Change({"outputs": {free_id(id_from(name) or "output", draft.ids): output}}, f"Added {name}")
+
+
+def _id(value: object) -> str:
+    return str(value or "").strip().lower()
+
+
+def _puzzle_in(draft: Draft, given: Given, key: str) -> str:
+    if (name := str(given.get(key))) not in draft.things("puzzles"):
+        raise InvalidInputError(f"There is no puzzle {quoted(name)}. If it was removed, Undo brings it back.")
+    return name
+
+
+ACTIONS: dict[str, Action] = {"puzzle": add_puzzle, "link": link, "unlink": unlink, "output": add_output}
