@@ -50,7 +50,11 @@ def test_every_code_scans_once_and_sign_ins_have_their_own_pages(
     links += [f"{URL}/in/{secret_store.known('players')[player]}" for player in game.players]
     pages = scans(printout.pdf)
     assert Counter(link for page in pages for link in page) == Counter(links)
-    assert all(len({"/in/" in link for link in page}) <= 1 for page in pages)
+    if source is SHIP:
+        # A ticket may share a page with its own packet, and with nobody else's.
+        assert all(sum("/in/" in link for link in page) <= 1 for page in pages)
+    else:
+        assert all(len({"/in/" in link for link in page}) <= 1 for page in pages)
     words = " ".join(texts(printout.pdf)).split()
     assert all(code in words for code in codes)
     assert printout.warnings == []

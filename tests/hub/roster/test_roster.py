@@ -78,8 +78,9 @@ def test_odd_names_are_players_too():
 
 def test_ship_takes_stats_and_says_what_it_left():
     roster = read("Name;Cabin;Attack;Evad;Hit points;Resources\nDot;C4;−1;3;12,0;\n", SHIP.game)
-    assert roster.patch == {"players": {"dot": {"name": "Dot", "cabin": "C4", "attack": -1, "hp": 12}}}
-    assert roster.notes[0] == 'The column "Evad" is not used. Did you mean "evade"?'
+    dot = {"name": "Dot", "cabin": "C4", "attack": -1, "hp": 12, "fields": {"Evad": "3"}}
+    assert roster.patch == {"players": {"dot": dot}}
+    assert roster.notes[0] == 'The column "Evad" is kept as a field. Did you mean "evade"?'
     assert roster.notes[1].startswith("Line 2 has no resources")
 
 
