@@ -1,4 +1,4 @@
-"""What each role is told, on its card and on its phone: the aim, and the rules that no reader sees."""
+"""The shape of what a role is told, on its card and on its phone, and the safety lines under it."""
 
 from dataclasses import dataclass
 
@@ -12,111 +12,10 @@ class Briefing:
     rules: tuple[str, ...]
 
 
-CONTACT = (
-    "Contact decides; the reader only records it. A reader reaches 3 cm, so never lunge for a tag. "
-    "No beep? Both of you stop, and hold the badge to the reader."
-)
-CHASE_SAFETY = (
-    "Weapons are foam.",
-    "On stairs nobody runs, throws or kills.",
-    "No real door is ever locked. In an emergency, leave by any of them.",
-)
-FOULS = {
-    "stalker_ran": "The stalker ran, or chased in retreat",
-    "no_clap": "The stalker sprang out without a clap",
-    "stalker_meddled": "The stalker picked something up, or left the building",
-    "unfair_throw": "A throw at a stalker who was not closing in",
-    "locked_door": "Went through a locked door, or propped one",
-    "moved_clue": "A victim moved a clue",
-    "zombie_hoarded": "A zombie held on to a prop",
-    "lunge": "Lunged for a tag",
-    "stairs": "Ran, threw or killed on the stairs",
-}
-"""The honour rules by a short name, for the game master who logs a foul."""
-
-
-def briefing(role: str, extended: bool = False) -> Briefing:
-    """For `stalker`, `victim`, `zombie`, or Ship's `passenger`. Anyone else is out of this round."""
-    if role == "stalker":
-        return _stalker(extended)
-    if role == "victim":
-        return _victim(extended)
-    return {"zombie": _ZOMBIE, "passenger": _PASSENGER}.get(role, _ONLOOKER)
-
-
 def safety_lines(safety: Safety) -> list[tuple[str, str]]:
-    """Each label with what the game file says, which is empty where it says nothing."""
+    """Return each label with its text from the game file, or "" where the file has none."""
     return [
         ("Stop word", safety.stop_word or ""),
         ("Meeting point", safety.meeting_point or ""),
         ("Phone", safety.phone or ""),
     ]
-
-
-def _stalker(extended: bool) -> Briefing:
-    hiding = "Set up alone. Hide the artifact some way off, and leave clues that can be solved."
-    running = (
-        "Walk at an even pace. Run when, and only when, you are chased by someone "
-        "who you are sure has the artifact: its touch slays you."
-    )
-    return Briefing(
-        "Stalker",
-        "Your touch kills. Leave nobody alive." if extended else "Your touch kills. Let nobody get out.",
-        (
-            hiding if extended else "Set up alone: hide the locks, the keys and the weapons.",
-            running if extended else "Walk at an even pace. You never run.",
-            "Clap when you spring from hiding.",
-            "If a weapon hits you, retreat: change floors by the closest stairs, and go into the closest "
-            "unlocked room. Walk a little faster, and chase and kill nobody until you are there.",
-            "Pick nothing up, not even a loose key. Never leave the building.",
-        ),
-    )
-
-
-def _victim(extended: bool) -> Briefing:
-    rules = (
-        "Move as you like. Any contact with the stalker kills you, and you rise as a zombie.",
-        "A key opens a lock of its own make. Tap it at the door, or scan it with your phone.",
-        "Throw a weapon only when the stalker is in sight, has noticed you and is coming closer. "
-        "A hit sends the stalker away for a while.",
-        "You may follow someone through a locked door only if they are not playing. Never prop it open.",
-        "Read a clue and leave it where it hangs.",
-    )
-    if not extended:
-        return Briefing("Victim", "Find the keys, unlock an exit and get out alive.", rules)
-    return Briefing(
-        "Victim",
-        "Get out, find the artifact, bring it back and touch the stalker with it.",
-        (
-            *rules,
-            "Once you are out, you must look for the artifact. Its touch wins for everyone still alive.",
-        ),
-    )
-
-
-_ZOMBIE = Briefing(
-    "Zombie",
-    "You are dead. Work for the stalker: carry props where victims will miss them.",
-    (
-        "Move as you like, through locked doors too. You may go home instead.",
-        "Carry one prop at a time, and put it down as soon as you can.",
-        "Take nothing from a victim, and leave what you held at your death until someone else takes it.",
-        "Never leave a prop where it cannot be had, such as a key behind its own lock.",
-    ),
-)
-_ONLOOKER = Briefing(
-    "Onlooker",
-    "You are not in this round.",
-    ("Keep out of the way, give nothing away, and leave the props where they are.",),
-)
-_PASSENGER = Briefing(
-    "Passenger",
-    "You are in play while you wear your badge. Take it off to step out.",
-    (
-        "Your stickers show your health: green while unhurt, orange while awake. The number is secret.",
-        "Keep each item's card in the envelope for where it is. Wear those that must be shown.",
-        "Fights are settled with dice, never with hands, and never in quiet hours.",
-        "At 0 hit points you are unconscious: see a game master.",
-        "Central holds the safe. Whoever carries a receipt can claim what was left.",
-    ),
-)

@@ -10,7 +10,7 @@ from contextlib import contextmanager
 
 from hub.app.maintenance import Maintenance
 from hub.app.running import running_hub
-from hub.context import Hub
+from hub.app.whole_hub import Hub
 from hub.mqtt.gateway import Gateway
 from hub.notices import Notices
 from hub.referee.clock import Clock
@@ -67,7 +67,7 @@ class DeskHub:
         )
         self.chores = Maintenance(self.referee, rounds, self.hub.secret_store, notices, gateway)
         self.streams = Streams(Views(self.referee, notices, gateway))
-        self.app = create_app(self.hub, self.streams)
+        self.app = create_app(self.hub.parts, self.streams)
 
     def __enter__(self):
         return self

@@ -8,7 +8,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from hub.app.running import running_hub
-from hub.context import Hub
+from hub.app.whole_hub import Hub
 from hub.demo.director import Director
 from hub.demo.leds import Led
 from hub.demo.plain_show import plain_show
@@ -55,7 +55,7 @@ def running_demo(
         def next_round(text: str) -> None:
             begin_round(hub.referee, hub.rounds, parse_game(text, game.name))
 
-        hub.extras["demo"] = director = Director(hub.referee, next_round, show, nodes, leds, pace)
+        director = hub.parts.add(Director(hub.referee, next_round, show, nodes, leds, pace))
         thread = threading.Thread(target=director.run, name="players", daemon=True)
         thread.start()
         stack.callback(thread.join)

@@ -14,7 +14,7 @@ from hub.app import tuning
 from hub.app.copying import COPY_TURN_S, Copying
 from hub.app.maintenance import TURN_S, Maintenance
 from hub.app.tls import serving_tls, tls_context
-from hub.context import Hub
+from hub.app.whole_hub import Hub
 from hub.cues import stage as cues
 from hub.machine.watch import MachineWatch, watching
 from hub.mqtt.broker import OwnBroker, running_broker
@@ -72,7 +72,7 @@ def running_hub(
         notices = Notices(referee.clock.now)
         gateway = Gateway(referee, notices, address, settings.topics)
         hub = Hub(settings, rounds, secret_store, referee, notices, gateway, broker)
-        stage = hub.extras["stage"] = cues.Stage(referee, gateway, notices, settings)
+        stage = hub.parts.add(cues.Stage(referee, gateway, notices, settings))
         if settings.cluster:
             gateway.link.add(StateRepeater(referee, gateway))
         if settings.home_assistant:
@@ -82,14 +82,14 @@ def running_hub(
             broker.shortfall if broker else None,
             settings.host != LOOPBACK or settings.behind_proxy,
         )
-        hub.extras["machine"] = machine = MachineWatch(referee, notices, lambda: hub.url, shortfall, serves)
+        machine = hub.parts.add(MachineWatch(referee, notices, lambda: hub.url, shortfall, serves))
         streams = Streams(Views(referee, notices, gateway))
-        app = create_app(hub, streams, plugins)
+        app = create_app(hub.parts, streams, plugins)
         copying = Copying(referee, copy) if copy else None
         maintenance = Maintenance(referee, rounds, secret_store, notices, gateway, broker, copying)
         stack.callback(maintenance.back_up)
         if copying:
-            hub.extras["copy"] = copy
+            hub.parts.add(copy)
             stack.callback(copying.finish)
             stack.enter_context(repeating("copy", copying.do, COPY_TURN_S))
         stack.enter_context(gateway.link)

@@ -255,11 +255,3 @@ def _cue(setup: GameFile, cue_id: str) -> Cue:
     if cue_id not in setup.cues:
         raise InvalidInputError(f"There is no cue {quoted(cue_id)}. {suggestion(cue_id, setup.cues)}")
     return setup.cues[cue_id]
-
-
-def stage_of(hub: Any) -> Stage:
-    """Return the one stage of a `hub.context.Hub`, which is made when it is first asked for."""
-    if "stage" not in hub.extras:
-        hub.extras["stage"] = Stage(hub.referee, hub.gateway, hub.notices, hub.settings)
-    stage: Stage = hub.extras["stage"]
-    return stage

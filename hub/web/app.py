@@ -5,9 +5,11 @@ from collections.abc import Sequence
 
 from flask import Flask, Response, g, request
 
-from hub.context import Hub
+from hub.addresses import Addresses
+from hub.parts import Parts
 from hub.referee.live import Referee
 from hub.rules.spec import spec_of
+from hub.storage.secret_store import SecretStore
 from hub.web import api, enrolling, evening, feed, health, home, people, plain_pages, preparing, signin, staff
 from hub.web.acting import ACTIONS_A_MINUTE
 from hub.web.auth import Auth
@@ -25,17 +27,18 @@ SHARED = [module.PLUGIN for module in (home, feed, health, people, preparing, en
 FILE_TYPES = {".js": "text/javascript", ".css": "text/css", ".svg": "image/svg+xml", ".woff2": "font/woff2"}
 
 
-def create_app(hub: Hub, streams: Streams, extra: Sequence[Plugin] = ()) -> Flask:
+def create_app(parts: Parts, streams: Streams, extra: Sequence[Plugin] = ()) -> Flask:
     for suffix, kind in FILE_TYPES.items():
         mimetypes.add_type(kind, suffix)
+    referee = parts[Referee]
     app = Flask(__package__)
     app.config["MAX_CONTENT_LENGTH"] = LARGEST_REQUEST
     app.extensions["pfahler"] = Site(
-        hub,
-        Auth(hub.referee, hub.secret_store, hub.addresses),
+        parts,
+        Auth(referee, parts[SecretStore], parts[Addresses]),
         streams,
         Limit(ACTIONS_A_MINUTE, "Too many actions."),
-        Contacts(hub.referee),
+        Contacts(referee),
     )
     app.before_request(check_request)
     app.before_request(_guard_api)
@@ -46,7 +49,7 @@ def create_app(hub: Hub, streams: Streams, extra: Sequence[Plugin] = ()) -> Flas
     teach_templates(app)
     app.register_blueprint(api.blueprint)
     app.register_blueprint(signin.blueprint)
-    own = spec_of(hub.referee.snapshot().file.rules).part("web") or plain_pages.PLUGIN
+    own = spec_of(referee.snapshot().file.rules).part("web") or plain_pages.PLUGIN
     plugins = app.extensions["pfahler.plugins"] = [*SHARED, *shared_plugins(), *extra, own]
     for plugin in plugins:
         app.register_blueprint(plugin.blueprint)

@@ -6,7 +6,7 @@ from typing import NamedTuple, TypeVar
 from flask import current_app, g
 from werkzeug.exceptions import Unauthorized
 
-from hub.context import Hub
+from hub.parts import Parts
 from hub.rules.viewer import ForbiddenError, Viewer
 from hub.web.auth import Account, Auth
 from hub.web.dating import Contacts
@@ -17,7 +17,7 @@ Part = TypeVar("Part")
 
 
 class Site(NamedTuple):
-    hub: Hub
+    parts: Parts
     auth: Auth
     streams: Streams
     actions: Limit
@@ -29,27 +29,20 @@ def site() -> Site:
     return found
 
 
-def the_hub() -> Hub:
-    return site().hub
-
-
 def part(kind: type[Part]) -> Part:
     """Return the hub's part of this type, such as `part(Referee)`. Raises LookupError if it has none."""
-    if (found := part_or_none(kind)) is None:
-        raise LookupError(f"This hub has no {kind.__name__}.")
-    return found
+    return site().parts[kind]
 
 
 def part_or_none(kind: type[Part]) -> Part | None:
     """Return a part that not every hub has, such as the demo's `Director`."""
-    hub = site().hub
-    return next((it for it in (*vars(hub).values(), *hub.extras.values()) if isinstance(it, kind)), None)
+    return site().parts.find(kind)
 
 
 def own_part(kind: type[Part], make: Callable[[], Part]) -> Part:
     """Return a part that belongs to one plug-in. It is made when first asked for, and kept with the hub."""
-    found: Part = part_or_none(kind) or site().hub.extras.setdefault(kind.__qualname__, make())
-    return found
+    found = part_or_none(kind)
+    return site().parts.add(make()) if found is None else found
 
 
 def account() -> Account:

@@ -9,17 +9,15 @@ from typing import Any
 from flask import current_app, g, render_template, request, url_for
 from markupsafe import Markup
 
-from hub.context import Hub
 from hub.referee.live import Referee
 from hub.rules.game import Game
 from hub.rules.viewer import ForbiddenError, Viewer
-from hub.web.context import part, signed_in, site, the_hub
+from hub.web.context import part, signed_in, site
 from hub.web.plugins import STAFF, GamePlugin, Plugin, Tab
 
 
 @dataclass
 class Page:
-    hub: Hub
     viewer: Viewer
     game: Game[Any]
     """This request's own snapshot. It holds every secret, so templates are not given it."""
@@ -45,7 +43,7 @@ def the_page(*roles: str) -> Page:
     """Return this request's page. Raises Unauthorized, or ForbiddenError for a role that is not given."""
     viewer = signed_in(*roles)
     if "page" not in g:
-        g.page = Page(the_hub(), viewer, part(Referee).snapshot())
+        g.page = Page(viewer, part(Referee).snapshot())
     page: Page = g.page
     return page
 

@@ -4,7 +4,7 @@ from itertools import cycle
 
 import tomlkit
 
-from props.games import sample
+from hub.games import spec_of
 
 SHARED = {"sam", "wand", "glove", "artifact"}
 REFERENCES = ("at", "on", "from", "to", "owner", "make")
@@ -12,7 +12,7 @@ REFERENCES = ("at", "on", "from", "to", "owner", "make")
 
 def write_venue(path, wings=1, victims=0):
     """Wings are copies of the sample, joined at their entrance halls. Victims are added up to `victims`."""
-    plain = sample("pfahler").game.document()
+    plain = spec_of("psychostalker").read_sample().game.document()
     game = {key: value for key, value in plain.items() if key != "cues"}
     for section in ("places", "doors", "nodes", "players", "props"):
         game[section] = {

@@ -7,6 +7,7 @@ import signal
 from contextlib import suppress
 from random import Random
 
+from hub.games import spec_of
 from hub.mqtt.reports import read_report
 from hub.referee.replay import Replay
 from hub.roster import UID_FORMATS, read_roster
@@ -14,7 +15,6 @@ from hub.rules import new_game
 from props.errors import InvalidInputError
 from props.gamefile import parse_game, read_game, validate
 from props.gamefile.edits import merge
-from props.games import sample
 from props.text import decode_text
 from tests.cases import read_cases
 from tests.hubs import EXTENDED, GAMES, SHIP
@@ -105,7 +105,7 @@ def readers():
     """For each reader's name: its samples, each with the function that reads it."""
     extended, ship = read_game(EXTENDED).game, read_game(SHIP).game
     games = [path.read_bytes() for path in sorted(GAMES.glob("*.toml"))]
-    games += [sample(name).text.encode() for name in ("pfahler", "ship")]
+    games += [spec_of(name).read_sample().text.encode() for name in ("psychostalker", "puzzles", "ship")]
     return {
         "report": [(report, lambda content: read_report("door", content)) for report in REPORTS],
         "game file": [(game, _game_file) for game in games],

@@ -4,8 +4,8 @@ from contextlib import ExitStack, contextmanager
 
 from playwright.sync_api import expect
 
+from hub.games import spec_of
 from nodes.simulated import SimulatedNode
-from props.games import sample
 from tests.browser import chromium
 from tests.hubs import live_hub, viewer
 from tests.parts import until
@@ -36,7 +36,7 @@ NIGHT = [
 
 @contextmanager
 def sample_night(folder):
-    (game := folder / "game.toml").write_text(sample("pfahler").text)
+    (game := folder / "game.toml").write_text(spec_of("psychostalker").read_sample().text)
     with live_hub(game, folder / "data") as hub, ExitStack() as stack:
         referee, setup = hub.referee, hub.referee.game.setup
         nodes = {

@@ -8,6 +8,7 @@ import click
 from hub.app.commands._options import rules_option
 from hub.app.demo import running_demo
 from hub.app.running import run_until, take_over_process
+from hub.demo.director import Director
 from hub.rules.viewer import GAME_MASTER, SCREEN
 from hub.settings import HTTP_PORT
 
@@ -27,7 +28,7 @@ def command(rules: str, port: int | None, no_browser: bool, pace: int) -> None:
         # A token that came from the environment is kept out of the log.
         shown = f"{hub.url} (sign in with PFAHLER_TOKEN)" if hub.settings.token else link
         lines = [
-            hub.extras["demo"].about,
+            hub.parts[Director].about,
             f"  Dashboard:     {shown}",
             f"  Public screen: {hub.link(SCREEN)}",
             f"  Broker:        {hub.gateway.link.address}" + (f" ({hub.broker.name})" if hub.broker else ""),

@@ -5,7 +5,7 @@ import click
 
 from hub.app.commands._options import data_option, game_argument, prefix_option
 from hub.app.running import run_until, running_hub, take_over_process
-from hub.context import Hub
+from hub.app.whole_hub import Hub
 from hub.rules.viewer import GAME_MASTER, HOST, SCREEN
 from hub.settings import HTTP_PORT, LOOPBACK, Settings
 from props.address import pages_url

@@ -2,7 +2,7 @@
 
 import json
 
-from hub.cues.stage import stage_of
+from hub.cues.stage import Stage
 from hub.referee.live import Arrival
 from hub.rounds import begin_round
 from props.gamefile import read_game
@@ -24,7 +24,8 @@ class Theatre(DeskHub):
         link.publish = lambda topic, payload, retain=False: self.sent.append(
             (topic, payload.decode(), retain)
         )
-        self.stage = stage_of(self.hub)
+        hub = self.hub
+        self.stage = hub.parts.add(Stage(hub.referee, hub.gateway, hub.notices, hub.settings))
         self.stage.work()
         self._cursor = self.stage.speakers.news("page", "", "", 0).cursor
 

@@ -6,7 +6,7 @@ import pytest
 from PIL import Image
 from playwright.sync_api import expect
 
-from hub.cues.stage import stage_of
+from hub.cues.stage import Stage
 from hub.web.cues.speaker import SHORT_MUSIC
 from tests.browser import chromium
 from tests.hub.cues.theatre import with_cues
@@ -65,26 +65,26 @@ def switch_on(page):
 def test_a_picture_follows_the_speakers_name_also_when_the_game_renames_it(hall):
     hub, page = hall
     switch_on(page)
-    stage_of(hub).fire_by_hand("map")
+    hub.parts[Stage].fire_by_hand("map")
     page.get_by_label("This speaker is").select_option("attic")
     expect(page.locator("#curtain img")).to_have_js_property("naturalWidth", 64)
     Api(hub.url).do("edit", patch={"cues": {"map": {"speaker": "loft"}}})
     expect(page.get_by_label("This speaker is")).to_have_value("loft")
-    until(lambda: stage_of(hub).speakers.listening() == ["loft"])
+    until(lambda: hub.parts[Stage].speakers.listening() == ["loft"])
     expect(page.locator("#curtain img")).to_be_visible()
 
 
 def test_any_screen_plays_video_untouched_until_it_ends_or_help_is_called(hall, tmp_path):
     hub, page = hall
     (tmp_path / "film.webm").write_bytes(bytes(page.evaluate(RECORD)))
-    stage_of(hub).fire_by_hand("film")
+    hub.parts[Stage].fire_by_hand("film")
     page.goto("/")
     page.evaluate("import('/static/cues/screen.js').then(() => {})")
     video = page.locator("#curtain video")
     until(lambda: video.evaluate("it => it.loop && it.currentTime > 0 && it.videoWidth === 64"), "the film")
-    stage_of(hub).fire_by_hand("once")
+    hub.parts[Stage].fire_by_hand("once")
     expect(video).to_have_count(0)
-    stage_of(hub).fire_by_hand("film")
+    hub.parts[Stage].fire_by_hand("film")
     expect(video).to_be_visible()
     Api(hub.url).do("help", player="ben")
     expect(video).to_have_count(0)
@@ -94,7 +94,7 @@ def test_music_loops_and_fades_in_and_help_cuts_it_with_no_fade(hall):
     hub, page = hall
     page.evaluate(NOTE_FADERS)
     switch_on(page)
-    stage_of(hub).fire_by_hand("hum")
+    hub.parts[Stage].fire_by_hand("hum")
     until(lambda: page.evaluate("window.music?.loop && music.gain.value > 0"), "the music")
     assert page.evaluate("music.gain.value") < 0.9
     expect(page.locator("#speaker")).to_have_attribute("data-state", "playing")
@@ -116,7 +116,7 @@ def test_long_music_is_streamed_and_a_reloaded_page_joins_it_where_it_is(hall, t
     with wave.open(str(tmp_path / "long.wav"), "wb") as file:
         file.setparams((1, 1, 8000, 0, "NONE", ""))
         file.writeframes(b"\x70\x90" * SHORT_MUSIC)
-    stage_of(hub).fire_by_hand("long")
+    hub.parts[Stage].fire_by_hand("long")
     for is_first in (True, False):
         page.reload()
         page.evaluate(NOTE_STREAMS)

@@ -7,7 +7,7 @@ import wave
 import pytest
 from playwright.sync_api import expect
 
-from hub.cues.stage import stage_of
+from hub.cues.stage import Stage
 from props.gamefile.cues import SOUNDS
 from tests.browser import check_access, chromium
 from tests.hub.cues.theatre import with_cues
@@ -79,7 +79,7 @@ def hall(tmp_path, mosquitto):
 def switch_on(hub, page):
     page.get_by_role("button", name="Switch the sound on").click()
     expect(page.locator("#speaker")).to_have_attribute("data-state", "on")
-    until(stage_of(hub).speakers.listening)
+    until(hub.parts[Stage].speakers.listening)
     expect(page.get_by_text("A sound file cannot be played")).to_be_visible()
 
 
@@ -87,7 +87,7 @@ def play(hub, page, cue, seconds):
     """On a crowded machine a sound can come too late to be played, so it is fired until one is."""
 
     def is_heard():
-        stage_of(hub).fire_by_hand(cue)
+        hub.parts[Stage].fire_by_hand(cue)
         page.wait_for_timeout(300)
         return seconds in [round(each, 1) for each in page.evaluate("started")]
 
@@ -98,7 +98,7 @@ def test_it_waits_for_a_touch_then_plays_and_stops_for_help(hall):
     hub, _, page = hall
     check_access(page)
     Api(hub.url).do("kill", player="ana")
-    until(lambda: stage_of(hub).fired["dirge"])
+    until(lambda: hub.parts[Stage].fired["dirge"])
     switch_on(hub, page)
     play(hub, page, "knock", KNOCK_S)
     assert max(page.evaluate("started")) == KNOCK_S
@@ -116,7 +116,7 @@ def test_out_of_range_it_falls_silent_and_catches_nothing_up(hall):
     page.context.set_offline(True)
     expect(page.locator("#speaker")).to_have_attribute("data-state", "lost")
     page.evaluate("started.length = 0")
-    stage_of(hub).fire_by_hand("dirge")
+    hub.parts[Stage].fire_by_hand("dirge")
     page.context.set_offline(False)
     expect(page.locator("#speaker")).to_have_attribute("data-state", "on")
     play(hub, page, "knock", KNOCK_S)
@@ -139,14 +139,14 @@ def test_a_press_that_is_taken_for_a_retry_says_that_it_fired_nothing(hall):
     board = browser.open(hub.link(viewer("gm")))
     board.evaluate(HEAR_NO_ANSWER)
     board.get_by_role("button", name="Knock").click()
-    until(lambda: stage_of(hub).fired["knock"])
+    until(lambda: hub.parts[Stage].fired["knock"])
     board.goto("/cues")
     board.get_by_role("button", name="Fire Knock").click()
     expect(board.locator(".toast")).to_contain_text("so this one did nothing. Fired: knock.")
-    assert stage_of(hub).fired["knock"] == 1
+    assert hub.parts[Stage].fired["knock"] == 1
     board.get_by_role("button", name="Fire Knock").click()
     expect(board.locator(".toast")).to_have_text("Fired: knock.")
-    assert stage_of(hub).fired["knock"] == 2
+    assert hub.parts[Stage].fired["knock"] == 2
 
 
 def test_every_sound_is_about_as_loud_carries_on_a_phone_and_neither_clips_nor_clicks(hall):

@@ -1,12 +1,12 @@
-"""The parts of one hub, as its pages and its chores reach them."""
+"""One whole hub, as the command that started it holds it. No part of the hub is given this."""
 
 from dataclasses import dataclass, field
-from typing import Any
 
 from hub.addresses import Addresses
 from hub.mqtt.broker import OwnBroker
 from hub.mqtt.gateway import Gateway
 from hub.notices import Notices
+from hub.parts import Parts
 from hub.referee.live import Referee
 from hub.rules.viewer import Viewer
 from hub.settings import Settings
@@ -23,13 +23,13 @@ class Hub:
     notices: Notices
     gateway: Gateway
     broker: OwnBroker | None = None
-    extras: dict[str, Any] = field(default_factory=dict)
-    """Parts that not every hub has, such as the demo's simulated nodes."""
-
     addresses: Addresses = field(init=False)
+    parts: Parts = field(init=False)
+    """All of the above, and those that not every hub has, such as the demo's `Director`."""
 
     def __post_init__(self) -> None:
         self.addresses = Addresses(self.settings, self.secret_store)
+        self.parts = Parts(*vars(self).values())
 
     @property
     def url(self) -> str:
