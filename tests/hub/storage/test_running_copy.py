@@ -20,7 +20,7 @@ def stick(tmp_path):
 def copying_to(hub, folder):
     hub.client("host")
     hub.hub.secret_store.secret("staff", "gm")
-    copy = hub.hub.parts.add(RunningCopy(hub.hub.rounds, SMALL, folder))
+    hub.hub.parts.add(copy := RunningCopy(hub.hub.rounds, SMALL, folder))
     hub.copying = Copying(hub.referee, copy)
     return hub
 
