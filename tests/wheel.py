@@ -1,6 +1,6 @@
 """Check a plain install: python -m tests.wheel.
 
-It builds the wheel, installs it with pip into an empty environment, and runs both demos from another folder.
+It builds the wheel, installs it with pip into an empty environment, and runs each demo from another folder.
 """
 
 import os
@@ -69,7 +69,7 @@ def main():
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
         pfahler = install(folder)
-        for rules in ("psychostalker", "ship"):
+        for rules in ("psychostalker", "puzzles", "ship"):
             watch_demo(pfahler, folder, rules)
         for command in ("new night", "print night/game.toml -o cards.pdf", "provision night/game.toml"):
             subprocess.run([pfahler, *command.split()], cwd=folder, check=True, stdout=subprocess.DEVNULL)

@@ -10,7 +10,7 @@ from tomlkit.container import Container
 from tomlkit.items import AoT, Array, InlineTable, Item, Table
 
 from props.errors import InvalidInputError
-from props.gamefile.edits import diff, merge
+from props.gamefile.merge_patch import diff, merge
 from props.gamefile.syntax import parse_toml
 
 

@@ -16,7 +16,7 @@ from tests.docs.pages import blocks
 from tests.hubs import Api
 from tests.parts import ROOT, until
 
-HUBS = re.compile(r"(pfahler (hub|demo)|dev demo)\b")
+HUBS = re.compile(r"(pfahler (hub|demo|open)|dev demo)\b")
 # These run until they are stopped. Each is up once it has printed that.
 LISTENERS = {"pfahler-node run": "light ", "mosquitto_sub": "/state "}
 # CI has run these before the tests begin.
