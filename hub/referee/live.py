@@ -70,7 +70,6 @@ class Referee:
         self._game_lock = threading.RLock()
         self._reader_lock = threading.RLock()
         self._queue: WriteQueue[_Job[Any]] = WriteQueue(self._run)
-        self.lock = self._queue.writing
         self._unstored: list[Revision] = []
         """What `game` already holds, while it is on its way to the disk."""
         self._take_up(journal)
@@ -179,9 +178,6 @@ class Referee:
         """Close the journal, once the write that is under way has ended."""
         with self._queue.paused(), self._reader_lock:
             self.journal.close()
-
-    def watch(self, watcher: Callable[[Revision], None]) -> None:
-        self.on_stored.listen(lambda stored: watcher(stored.revision))
 
     def hold(self, node: str, given: Input, key: str) -> None:
         """Keep a report for the game master to rule on: see `Transaction.hold`."""

@@ -12,7 +12,6 @@ class WriteQueue(Generic[Job]):
     """Jobs wait while a write is under way. Then one of their threads runs all of them as one batch."""
 
     def __init__(self, run: Callable[[list[Job]], None]) -> None:
-        self.writing = threading.RLock()
         self._run = run
         self._changed = threading.Condition()
         self._waiting: list[Job] = []
@@ -25,8 +24,8 @@ class WriteQueue(Generic[Job]):
             self._refuse_the_writer()
             self._waiting.append(job)
             own_batch = self._batches_taken + 1
-            while self._batches_done < own_batch and not self.writing.acquire(blocking=False):
-                self._changed.wait(0.02)
+            while self._batches_done < own_batch and self._writer is not None:
+                self._changed.wait()
             if self._batches_done >= own_batch:
                 return
             batch, self._waiting = self._waiting, []
@@ -41,8 +40,8 @@ class WriteQueue(Generic[Job]):
         """Wait for the write that is under way, and let no other begin within the block."""
         with self._changed:
             self._refuse_the_writer()
-            while not self.writing.acquire(blocking=False):
-                self._changed.wait(0.02)
+            while self._writer is not None:
+                self._changed.wait()
             self._writer = threading.get_ident()
         try:
             yield
@@ -52,7 +51,6 @@ class WriteQueue(Generic[Job]):
     def _hand_over(self) -> None:
         with self._changed:
             self._batches_done, self._writer = self._batches_taken, None
-            self.writing.release()
             self._changed.notify_all()
 
     def _refuse_the_writer(self) -> None:
