@@ -38,7 +38,7 @@ NIGHT = [
 def sample_night(folder):
     (game := folder / "game.toml").write_text(spec_of("psychostalker").read_sample().text)
     with live_hub(game, folder / "data") as hub, ExitStack() as stack:
-        referee, setup = hub.referee, hub.referee.game.setup
+        referee, setup = hub.referee, hub.referee.setup
         nodes = {
             node: stack.enter_context(SimulatedNode(node, hub.broker.address_for(node), folder / node))
             for node in setup.nodes

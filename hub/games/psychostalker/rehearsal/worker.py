@@ -3,6 +3,7 @@
 It dies at its next line if nobody reads on.
 """
 
+import gc
 import json
 import os
 import sys
@@ -24,6 +25,8 @@ def outcome_of(game: Night, seed: int | str, number: int) -> Outcome:
 
 
 def main() -> None:
+    # A game makes many small objects that live to its end, and looking among them for cycles is wasted.
+    gc.set_threshold(200_000)
     for line in sys.stdin.buffer:
         order = json.loads(line)
         game = cast(Night, new_game(validate(order["game"], "the game")))

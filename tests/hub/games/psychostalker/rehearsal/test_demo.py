@@ -13,7 +13,7 @@ from hub.app import demo as running
 from hub.app.demo import running_demo
 from hub.demo.stage import Stage
 from hub.games.psychostalker.demo import GOOD_STORY, SHOW, Chasers, audition
-from hub.rounds import new_round
+from hub.rounds import begin_round
 from hub.rules import new_game
 from tests.hub.games.psychostalker.sample import SAMPLE
 from tests.hubs import TOKEN, Api, DeskHub
@@ -93,7 +93,7 @@ def test_they_cope_with_a_visitor_who_meddles(caplog):
 def test_a_round_that_the_visitor_makes_is_theirs_to_start(caplog):
     with demo(caplog, pace=10) as (hub, api):
         moves_on(hub)
-        new_round(hub, SAMPLE)
+        begin_round(hub.referee, hub.rounds, SAMPLE)
         until(lambda: {led.glow.name for led in hub.extras["demo"].leds.values()} == {"idle"})
         assert "Press Start" in api.open("/").read().decode()
         assert api.do("start")["line"] == 1

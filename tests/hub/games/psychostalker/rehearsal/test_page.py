@@ -21,7 +21,7 @@ def night(tmp_path):
 
 def rehearsed(night, games):
     assert night.client().post("/rehearsal", json={"games": games}).json["ok"]
-    rehearsal = night.hub.extras["rehearsals"].latest
+    rehearsal = night.hub.extras["Rehearsals"].latest
     until(lambda: not rehearsal.is_running, "the rehearsal")
     return rehearsal
 

@@ -2,7 +2,7 @@
 
 from hub.games.psychostalker.story import tell
 from hub.referee.live import Arrival
-from hub.rounds import new_round
+from hub.rounds import begin_round
 from props.gamefile import read_game
 from tests.hubs import DeskHub
 
@@ -28,7 +28,7 @@ class Evening(DeskHub):
         self.at(300, "kill", player="ben", at="stairs")
 
     def next_round(self):
-        new_round(self.hub, read_game(self.hub.settings.game))
+        begin_round(self.referee, self.hub.rounds, read_game(self.hub.settings.game))
 
     def story(self):
         with self.hub.rounds.read() as journal:

@@ -4,9 +4,8 @@ import re
 
 import pytest
 
-from hub.rounds import new_round
+from hub.rounds import forget_players
 from hub.story.spreadsheet import ROWS_A_PIECE, as_text
-from props.gamefile import read_game
 from tests.hub.games.psychostalker.story.evening import Evening
 from tests.hubs import SHIP, SMALL, viewer
 
@@ -84,7 +83,7 @@ def test_a_deleted_round_is_gone(night):
     night.play_the_classic()
     night.at(310, "confirm_result")
     assert statuses(night, "gm") == [200] * 3
-    new_round(night.hub, read_game(SMALL), forget=True)
+    forget_players(night.referee, night.hub.rounds, night.hub.secret_store)
     assert statuses(night, "gm") == [404] * 3
     assert "Ana" not in night.client().get("/rounds").text
 

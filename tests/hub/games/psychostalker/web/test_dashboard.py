@@ -80,8 +80,7 @@ def test_a_held_report_counts_when_the_game_master_says_that_it_happened(hub, br
 
 def test_the_clock_can_be_set_from_the_browser(hub, browser):
     hub.referee.clock.sure = False
-    with hub.referee.lock:
-        hub.referee.journal.write(facts={"created": hub.referee.journal.fact("created") - 3600})
+    hub.referee.save_facts(created=hub.referee.query_journal(lambda journal: journal.fact("created")) - 3600)
     master = browser.open(hub.link(viewer("gm")))
     press(master, "Set the clock from this device")
     expect(master.locator("#alerts")).to_be_hidden()
