@@ -29,10 +29,16 @@ def starter(title: str, building: Building, players: int, extended: bool, nodes:
 format = 1
 title = {written(title)}
 rules = "psychostalker"
-extended = {written(extended)}  # true: getting out is not enough, and only the artifact wins
+extended = {written(extended)}  # true: getting out is not enough, and only the wand wins
 start = "{building.start}"  # where everybody begins
 
 {SAFETY}
+# For a crowd, or a round with an end. To have them chosen for you: pfahler plan --fair
+# [house]
+# stalkers = 2
+# head_start_s = 30
+# round_s = 1800
+
 # A place is a hall, a room, stairs or outside. "joins" are open ways, with no door to lock.
 [places]
 {lines_of(places)}

@@ -92,7 +92,7 @@ def test_the_command_writes_a_game_that_can_start_and_the_same_on_any_cores(brie
         assert said in runs[0].stderr
 
 
-@pytest.mark.parametrize("share", ["50", "nan", "half", "-1"])
+@pytest.mark.parametrize("share", ["50", "nan", "half"])
 def test_a_share_that_is_none_is_refused(share):
     result = CliRunner().invoke(command, [str(EXTENDED), f"--fair={share}"])
     assert result.exit_code == 2

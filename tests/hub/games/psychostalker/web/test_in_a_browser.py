@@ -42,7 +42,7 @@ def test_no_name_breaks_in_mid_word_at_1280(hub, browser):
     play(hub, *({"do": "join", "player": f"v{n}"} for n in range(8)))
     master = browser.open(hub.link(viewer("gm")), viewport={"width": 1280, "height": 800})
     master.evaluate("document.fonts.ready")
-    broken = master.evaluate("""() => [...document.querySelectorAll("#cast b")].flatMap(({firstChild: text}) =>
+    broken = master.evaluate("""[...document.querySelectorAll("#cast b")].flatMap(({firstChild: text}) =>
         [...text.data.matchAll(/[^ -]+/g)].filter((word) => {
           const range = document.createRange();
           range.setStart(text, word.index);
