@@ -7,7 +7,7 @@ from hub.games.psychostalker.plan import make_plan
 from hub.games.psychostalker.players.company import Company
 from hub.games.psychostalker.rehearsal.chase_file import chase_in
 from hub.games.psychostalker.rehearsal.run_through import RunThrough
-from hub.games.psychostalker.rules.night import Night
+from hub.games.psychostalker.rules.chase_round import ChaseRound
 from hub.rules.spec import spec_of
 from hub.rules.verdict import Input
 from props.gamefile import Source
@@ -33,8 +33,8 @@ class Nodes:
         self._stage = stage
 
     @property
-    def game(self) -> Night:
-        return cast(Night, self._stage.game)
+    def game(self) -> ChaseRound:
+        return cast(ChaseRound, self._stage.game)
 
     def do(self, given: Input, player: str) -> None:
         self.big_moments += given["do"] in BIG_MOMENTS
@@ -58,7 +58,7 @@ class Nodes:
                 return self._station(at), [player]
             case {"do": "attach", "door": door, "prop": key}:
                 return door, [key]
-            case {"do": "take", "prop": prop, "player": player} if prop == venue.artifact:
+            case {"do": "take", "prop": prop, "player": player} if prop == venue.wand:
                 return next(iter(venue.wands), None), [player]
             case {"do": "take" | "drop", "prop": prop, "player": player}:
                 lies_about = not given.get("on") and not self.game.spots[prop].on
@@ -90,7 +90,7 @@ class Chasers:
         return (self._company.now - began) / speed + LINGER_S * (self._ground.big_moments > moments)
 
 
-def audition(game: Night, seed: int) -> tuple[str, RunThrough]:
+def audition(game: ChaseRound, seed: int) -> tuple[str, RunThrough]:
     """The first luck that gives a short game with a good story, or else the nearest to one."""
     tried = []
     for number in range(MOST_AUDITIONS):

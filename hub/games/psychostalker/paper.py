@@ -124,11 +124,11 @@ class ChaseCards:
         pen.text(name[:1].upper() + name[1:], Box(10, 96, 88, 26), 15, BOLD)
         pen.text("Foam only. Throw it when the stalker closes in. Never on stairs.", Box(90, 21, 84, 50), 10)
 
-    def _wand(self, artifact_id: str, pen: Pen) -> None:
-        self._small(pen, "THE WAND", "props", artifact_id, BLOOD)
+    def _wand(self, wand_id: str, pen: Pen) -> None:
+        self._small(pen, "THE WAND", "props", wand_id, BLOOD)
         artwork.wand(pen.canvas, 128, 99, 56)
         pen.spot(STICKER, 49, 56)
-        pen.text(self.game.props[artifact_id].name or "The wand", Box(10, 96, 88, 26), 15, BOLD)
+        pen.text(self.game.props[wand_id].name or "The wand", Box(10, 96, 88, 26), 15, BOLD)
         pen.text("Claim it with your badge or phone. Its touch slays the stalker.", Box(90, 21, 84, 48), 10)
 
     def _sign(self, sign_id: str, pen: Pen) -> None:

@@ -5,7 +5,7 @@ from collections import Counter, defaultdict
 from collections.abc import Mapping
 from typing import NamedTuple
 
-from hub.games.psychostalker.rules.night import Night
+from hub.games.psychostalker.rules.chase_round import ChaseRound
 from hub.games.psychostalker.story.reading import bearer_of_wand, stalker_of, thrower_of
 from hub.rules.game import ONLY
 from hub.storage import history
@@ -16,7 +16,7 @@ from props.errors import PfahlerError
 
 class Record(NamedTuple):
     number: int
-    game: Night
+    game: ChaseRound
     """As the round ended, or now stands."""
     deeds: Mapping[str, Counter[str]]
     """How often each player did each thing that scores, by its key in `[scores]`."""
@@ -38,12 +38,12 @@ class Record(NamedTuple):
 def read_record(number: int, journal: Journal) -> Record | None:
     """Return a round's record, or None if it is a round of another game."""
     game = history.opening(journal)
-    if not isinstance(game, Night):
+    if not isinstance(game, ChaseRound):
         return None
     deeds: defaultdict[str, Counter[str]] = defaultdict(Counter)
     killers: dict[str, str] = {}
     for entry, moving in history.walk(journal):
-        assert isinstance(moving, Night)
+        assert isinstance(moving, ChaseRound)
         game, code = moving, entry.verdict.code
         if code == "killed":
             victim = next(

@@ -40,7 +40,7 @@ def next_hunt(setup: Chase, used: Sequence[str | None], dice: Random) -> str | N
     Returns None if the game has no hiding places with clues of their own.
     """
     venue = venue_of(setup)
-    if not (setup.extended and venue.artifact and venue.hunts):
+    if not (setup.extended and venue.wand and venue.hunts):
         return None
     if fresh := [place for place in venue.hunts if place not in used]:
         return venue.hunt if venue.hunt in fresh else dice.choice(fresh)
@@ -50,7 +50,7 @@ def next_hunt(setup: Chase, used: Sequence[str | None], dice: Random) -> str | N
 def hunting_at(setup: Chase, place: str) -> Document:
     """The patch that hides the wand there. A clue to it that hangs nowhere takes an old clue's place."""
     venue = venue_of(setup)
-    props: Document = {venue.artifact or "": {"at": place}}
+    props: Document = {venue.wand or "": {"at": place}}
     homeless = [clue for clue, prop in setup.props.items() if prop.leads_to == place and prop.at is None]
     vacant = [at for clue in venue.clues if (at := setup.props[clue].at)] or [setup.start]
     return {"props": props | {clue: {"at": at} for clue, at in zip(homeless, cycle(vacant), strict=False)}}

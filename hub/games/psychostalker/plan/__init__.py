@@ -37,14 +37,14 @@ class Plan:
 
 
 def make_plan(
-    setup: Chase, seed: int, depth: int | None = None, move_artifact: bool = False, side_locks: bool = True
+    setup: Chase, seed: int, depth: int | None = None, move_wand: bool = False, side_locks: bool = True
 ) -> Plan:
     """Hide every prop afresh. Without `side_locks`, the locks that the depth does not need lie loose.
 
     Raises PfahlerError, with what would help, if there is no such plan.
     """
     filed, notes = setup, []
-    if hunt := _other_hunt(setup, seed, move_artifact):
+    if hunt := _other_hunt(setup, seed, move_wand):
         setup = patched(setup, hunting_at(setup, hunt))
         notes.append(f"The wand goes to {setup.name_of(hunt, 'places')}, with the clues that lead there.")
     venue = venue_of(setup)
@@ -59,7 +59,7 @@ def make_plan(
     scatter.hide_weapons()
     scatter.hang_clues()
     if not hunt:
-        notes += _hide_artifact(venue, scatter, move_artifact and not venue.hunts)
+        notes += _hide_wand(venue, scatter, move_wand and not venue.hunts)
     if chain.spare and not side_locks:
         notes.append("The locks that the way out does not need lie loose, for the zombies.")
     elif chain.spare:
@@ -107,17 +107,17 @@ def _chain(building: Building, locks: list[str], depth: int, dice: Random, side_
     raise PfahlerError(why_not(building, locks, depth))
 
 
-def _hide_artifact(venue: Venue, scatter: Scatter, move: bool) -> list[str]:
-    setup, artifact = venue.setup, venue.artifact
-    if artifact is None or not setup.extended:
+def _hide_wand(venue: Venue, scatter: Scatter, move: bool) -> list[str]:
+    setup, wand = venue.setup, venue.wand
+    if wand is None or not setup.extended:
         return []
     outside = sorted(venue.outside & Reach(venue, scatter.spots).places.keys())
-    was, name = setup.props[artifact].at, venue.name(artifact, "props")
+    was, name = setup.props[wand].at, venue.name(wand, "props")
     has_trail = bool(venue.hunts) or any(setup.props[clue].text for clue in venue.clues)
     if was in outside and has_trail and not move:
         return [sentence(f"{name} stays at {venue.name(was, 'places')}, since the clues lead there.")]
-    scatter.hide_artifact(artifact, [place for place in outside if place != was] or outside)
-    if (now := scatter.spots[artifact].at) == was:
+    scatter.hide_wand(wand, [place for place in outside if place != was] or outside)
+    if (now := scatter.spots[wand].at) == was:
         return []
     return [sentence(f"{name} goes to {venue.name(now, 'places')}. Write clues that lead there.")]
 

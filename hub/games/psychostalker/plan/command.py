@@ -53,7 +53,7 @@ def _find_fair(
     # Into a log the bar goes seldom, and on a terminal it clears itself away.
     seldom = 0.1 if sys.stderr.isatty() else 10
     shape = "{desc}: {percentage:3.0f}%|{bar}| {elapsed}<{remaining}"
-    steps = search(setup, share, seed, depth=depth, move_artifact=move, cores=cores)
+    steps = search(setup, share, seed, depth=depth, move_wand=move, cores=cores)
     with (
         closing(steps),
         tqdm(desc="Searching", total=1, leave=False, mininterval=seldom, bar_format=shape) as bar,
@@ -74,7 +74,9 @@ def _find_fair(
     metavar="N",
     help=f"How many keys must be found one after another.  [default: {USUAL_DEPTH}, or as near as can be]",
 )
-@click.option("--move-artifact", is_flag=True, help="Move the wand, even though written clues lead to it.")
+@click.option(
+    "--move-artifact", "move_wand", is_flag=True, help="Move the wand, even though written clues lead to it."
+)
 @click.option(
     "--fair",
     is_flag=False,
@@ -89,7 +91,7 @@ def command(
     game: Path,
     seed: int | None,
     depth: int | None,
-    move_artifact: bool,
+    move_wand: bool,
     fair: float | None,
     cores: int | None,
     write: bool,
@@ -102,8 +104,8 @@ def command(
     setup = chase_in(source, "planned")
     seed = secrets.randbelow(SEEDS) if seed is None else seed
     try:
-        found = None if fair is None else _find_fair(setup, fair, seed, depth, move_artifact, cores)
-        plan = found.plan if found else make_plan(setup, seed, depth, move_artifact)
+        found = None if fair is None else _find_fair(setup, fair, seed, depth, move_wand, cores)
+        plan = found.plan if found else make_plan(setup, seed, depth, move_wand)
     except PfahlerError as error:
         raise PfahlerError(*(f"{source.name}: {problem}" for problem in error.problems)) from None
     planned = parse_game(rewrite(source.text, (found or plan).patch), source.name)

@@ -145,7 +145,7 @@ def search(
     *,
     depth: int | None = None,
     due: Sequence[str] = (),
-    move_artifact: bool = False,
+    move_wand: bool = False,
     cores: int | None = None,
     gently: bool = False,
 ) -> Generator[float | Fair, None, None]:
@@ -154,7 +154,7 @@ def search(
     `wanted` is the victims' share. Further stalkers are taken from the victims, first those who are `due`.
     Raises PfahlerError if the set-up cannot be planned or played.
     """
-    options = _Options(setup, seed, depth, due, move_artifact)
+    options = _Options(setup, seed, depth, due, move_wand)
     traits = {choice: options.traits(choice) for choice in options.choices}
     belief, aim = _first_belief(list(traits.values())), log_odds(min(max(wanted, 0.03), 0.97))
     part = SEARCHING.work / (SEARCHING.work + CHECKING.work)

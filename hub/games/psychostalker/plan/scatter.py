@@ -53,10 +53,10 @@ class Scatter:
         for clue in self._shuffled(self._venue.clues):
             self._put(clue, self._ranked(list(self._building.inside))[0])
 
-    def hide_artifact(self, artifact: str, outside: Sequence[str]) -> None:
+    def hide_wand(self, wand: str, outside: Sequence[str]) -> None:
         """Some way off: not right behind an exit, if the campus has anywhere else."""
         doorsteps = {self._venue.setup.doors[door].to for door in self._building.exits}
-        self._put(artifact, self._dice.choice([p for p in outside if p not in doorsteps] or outside))
+        self._put(wand, self._dice.choice([p for p in outside if p not in doorsteps] or outside))
 
     def _keeps_depth(self, key: str, place: str) -> bool:
         makes = self._venue.makes

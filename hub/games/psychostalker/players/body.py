@@ -6,7 +6,7 @@ from random import Random
 from typing import Any, NamedTuple, Protocol
 
 from hub.games.psychostalker.players import habits
-from hub.games.psychostalker.rules.night import Night
+from hub.games.psychostalker.rules.chase_round import ChaseRound
 from hub.games.psychostalker.rules.route import retreat_route
 from hub.games.psychostalker.rules.rows import Doorway, Person
 from hub.games.psychostalker.rules.venue import Venue, Way
@@ -17,7 +17,7 @@ class Ground(Protocol):
     """Where a game is played: in memory, or on a hub."""
 
     @property
-    def game(self) -> Night: ...
+    def game(self) -> ChaseRound: ...
 
     def do(self, given: Input, player: str) -> None:
         """Have an input decided. `game` then shows what came of it."""

@@ -46,8 +46,8 @@ class Company:
         self._resting: set[str] = set()
         """Those who are out of play, and have no turn until a correction brings them back."""
         self._setup: object = None
-        artifact = ground.game.venue.artifact
-        self._clues_lead_to = ground.game.spots[artifact].at if artifact else None
+        wand = ground.game.venue.wand
+        self._clues_lead_to = ground.game.spots[wand].at if wand else None
 
     def turn(self) -> None:
         """Let one player do one thing. The game must be running."""

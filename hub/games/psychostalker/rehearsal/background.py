@@ -1,12 +1,10 @@
-"""Rehearsals and searches that a hub runs beside its game: one of each at a time, at the lowest priority."""
+"""Rehearsals that a hub runs beside its game: one at a time, at the lowest priority."""
 
 import threading
-from collections.abc import Generator, Sequence
 from contextlib import closing
 from typing import Any
 
 from hub.games.psychostalker.model import Chase
-from hub.games.psychostalker.plan.fair import Fair, search
 from hub.games.psychostalker.rehearsal.rehearse import outcomes
 from hub.games.psychostalker.rehearsal.report import Outcome, report
 from props.errors import PfahlerError
@@ -15,6 +13,8 @@ SEED = 0
 
 
 class Rehearsal:
+    """One rehearsal, whose report grows while `run` plays its games."""
+
     def __init__(self, setup: Chase, games: int) -> None:
         self.setup = setup
         self.games = games
@@ -29,8 +29,8 @@ class Rehearsal:
                     if not self.is_running:
                         break
                     self._played.append(outcome)
-        except (PfahlerError, OSError) as trouble:
-            self.trouble = str(trouble)
+        except (PfahlerError, OSError) as error:
+            self.trouble = str(error)
         finally:
             self.is_running = False
 
@@ -40,6 +40,8 @@ class Rehearsal:
 
 
 class Rehearsals:
+    """A hub's latest rehearsal."""
+
     def __init__(self) -> None:
         self.latest: Rehearsal | None = None
         self._lock = threading.Lock()
@@ -50,50 +52,6 @@ class Rehearsals:
             if not (self.latest and self.latest.is_running):
                 self.latest = Rehearsal(setup, games)
                 threading.Thread(target=self.latest.run, name="rehearsal", daemon=True).start()
-
-    def stop(self) -> None:
-        if self.latest:
-            self.latest.is_running = False
-
-
-class FairSearch:
-    """One search for a fair set-up, on a thread of its own."""
-
-    def __init__(self, setup: Chase, steps: Generator[float | Fair, None, None]) -> None:
-        self.setup = setup
-        self.is_running = True
-        self.progress = 0.0
-        self.found: Fair | None = None
-        self.trouble: str | None = None
-        self._steps = steps
-
-    def run(self) -> None:
-        try:
-            with closing(self._steps) as steps:
-                for step in steps:
-                    if not self.is_running:
-                        break
-                    if isinstance(step, Fair):
-                        self.found = step
-                    else:
-                        self.progress = step
-        except (PfahlerError, OSError) as error:
-            self.trouble = str(error)
-        finally:
-            self.is_running = False
-
-
-class FairSearches:
-    def __init__(self) -> None:
-        self.latest: FairSearch | None = None
-        self._lock = threading.Lock()
-
-    def begin(self, setup: Chase, wanted: float, seed: int, due: Sequence[str] = ()) -> None:
-        """Start a search on every core, at the lowest priority, unless one is running."""
-        with self._lock:
-            if not (self.latest and self.latest.is_running):
-                self.latest = FairSearch(setup, search(setup, wanted, seed, due=due, gently=True))
-                threading.Thread(target=self.latest.run, name="fair search", daemon=True).start()
 
     def stop(self) -> None:
         if self.latest:

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from hub.games.psychostalker.players import habits
 from hub.games.psychostalker.players.company import Company
-from hub.games.psychostalker.rules.night import Night
+from hub.games.psychostalker.rules.chase_round import ChaseRound
 from hub.rules.game import ONLY
 from hub.rules.verdict import Input, Verdict
 
@@ -18,7 +18,7 @@ class Beat(NamedTuple):
 class RunThrough:
     """It plays on a copy of a game that is running."""
 
-    def __init__(self, game: Night, seed: str) -> None:
+    def __init__(self, game: ChaseRound, seed: str) -> None:
         self.game = game.copy()
         self.beats: list[Beat] = []
         self.deaths: list[str] = []

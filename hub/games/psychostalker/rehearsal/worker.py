@@ -12,12 +12,12 @@ from typing import cast
 
 from hub.games.psychostalker.rehearsal.report import Outcome
 from hub.games.psychostalker.rehearsal.run_through import RunThrough
-from hub.games.psychostalker.rules.night import Night
+from hub.games.psychostalker.rules.chase_round import ChaseRound
 from hub.rules import new_game
 from props.gamefile import validate
 
 
-def outcome_of(game: Night, seed: int | str, number: int) -> Outcome:
+def outcome_of(game: ChaseRound, seed: int | str, number: int) -> Outcome:
     """Each game has dice of its own, so it makes no difference which process plays it."""
     run = RunThrough(game, f"{seed} {number}").play()
     stranded = any(alert.code == "stranded" for alert in run.game.alerts.values())
@@ -29,7 +29,7 @@ def main() -> None:
     gc.set_threshold(200_000)
     for line in sys.stdin.buffer:
         order = json.loads(line)
-        game = cast(Night, new_game(validate(order["game"], "the game")))
+        game = cast(ChaseRound, new_game(validate(order["game"], "the game")))
         game.decide(0, {"do": "start"})
         for number in range(*order["numbers"]):
             os.write(sys.stdout.fileno(), f"{json.dumps(outcome_of(game, order['seed'], number))}\n".encode())

@@ -4,21 +4,21 @@ from collections.abc import Iterable
 from typing import Any
 
 from hub.games.psychostalker.model import Chase
-from hub.games.psychostalker.rules import (  # noqa: F401  Importing `evening` and `taps` lists every action.
+from hub.games.psychostalker.rules import (  # noqa: F401  Importing a module lists its actions.
     blows,
     ending,
-    evening,
     fields,
     layout,
     nodes,
     permissions,
     setup_check,
     state,
+    taking_part,
     taps,
     timers,
     views,
 )
-from hub.games.psychostalker.rules.night import Night
+from hub.games.psychostalker.rules.chase_round import ChaseRound
 from hub.games.psychostalker.rules.venue import venue_of
 from hub.rules.game import ONLY, Findings
 from hub.rules.tables import Change
@@ -27,7 +27,7 @@ from hub.rules.viewer import Viewer
 from props.errors import InvalidInputError
 
 
-class PsychoStalker(Night):
+class PsychoStalker(ChaseRound):
     actions = fields.actions
     has_host = True
 

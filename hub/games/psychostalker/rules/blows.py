@@ -7,11 +7,11 @@ from math import ceil
 from typing import Any
 
 from hub.games.psychostalker.rules import claims
+from hub.games.psychostalker.rules.chase_round import ChaseRound
 from hub.games.psychostalker.rules.doors import STALKER_CONFINED
 from hub.games.psychostalker.rules.ending import win
 from hub.games.psychostalker.rules.fields import PlaceId, StalkerId, WeaponId, actions
 from hub.games.psychostalker.rules.moving import move
-from hub.games.psychostalker.rules.night import Night
 from hub.games.psychostalker.rules.rows import Blow, Claim, Denial, Retreat, Spot
 from hub.rules.actions import PlayerId, Word
 from hub.rules.rows import Moment
@@ -23,7 +23,7 @@ NOT_EXTENDED = refuse("not_extended", "The wand has no power in a normal game.")
 NO_CLAIM = refuse("no_claim", "That claim is not open. It may have been answered already.")
 
 
-def _stalker_meant(game: Night, stalker: str | None) -> str:
+def _stalker_meant(game: ChaseRound, stalker: str | None) -> str:
     """The stalker whom an input names, or else the only one in play. Raises InvalidInputError if unclear."""
     if stalker:
         return stalker
@@ -32,18 +32,20 @@ def _stalker_meant(game: Night, stalker: str | None) -> str:
     return left[0] if left else game.stalker
 
 
-def _names_a_stalker(game: Night, stalker: str | None = None, **_others: Any) -> None:
+def _names_a_stalker(game: ChaseRound, stalker: str | None = None, **_others: Any) -> None:
     if game.phase == "running":
         _stalker_meant(game, stalker)
 
 
-def _not_a_victim(game: Night, player: str | None) -> Verdict | None:
+def _not_a_victim(game: ChaseRound, player: str | None) -> Verdict | None:
     if player and game.people[player].role != "victim":
         return refuse("not_a_victim", f"{game.who(player)} is not a living victim.")
     return None
 
 
-def _no_blow(game: Night, blow: Blow, victim: str | None, stalker: str, at: str | None) -> Verdict | None:
+def _no_blow(
+    game: ChaseRound, blow: Blow, victim: str | None, stalker: str, at: str | None
+) -> Verdict | None:
     """Why a kill or a hit is refused, if it is."""
     if refusal := game.cannot_act(victim, stalker) or _not_a_victim(game, victim):
         return refusal
@@ -56,7 +58,7 @@ def _no_blow(game: Night, blow: Blow, victim: str | None, stalker: str, at: str 
 
 @actions.add_checked(_names_a_stalker)
 def kill(
-    game: Night, player: PlayerId, at: PlaceId | None = None, stalker: StalkerId | None = None
+    game: ChaseRound, player: PlayerId, at: PlaceId | None = None, stalker: StalkerId | None = None
 ) -> Verdict:
     if game.phase != "running":
         return NOT_RUNNING
@@ -76,7 +78,7 @@ def kill(
 
 @actions.add_checked(_names_a_stalker)
 def hit(
-    game: Night,
+    game: ChaseRound,
     player: PlayerId | None = None,
     prop: WeaponId | None = None,
     at: PlaceId | None = None,
@@ -100,7 +102,7 @@ def hit(
 
 
 @actions.add_checked(_names_a_stalker)
-def recover(game: Night, stalker: StalkerId | None = None) -> Verdict:
+def recover(game: ChaseRound, stalker: StalkerId | None = None) -> Verdict:
     if game.phase != "running":
         return NOT_RUNNING
     stalker = _stalker_meant(game, stalker)
@@ -114,7 +116,7 @@ def recover(game: Night, stalker: StalkerId | None = None) -> Verdict:
 
 
 @actions.add_checked(_names_a_stalker)
-def touch(game: Night, stalker: StalkerId | None = None) -> Verdict:
+def touch(game: ChaseRound, stalker: StalkerId | None = None) -> Verdict:
     if game.phase != "running":
         return NOT_RUNNING
     stalker = _stalker_meant(game, stalker)
@@ -122,8 +124,8 @@ def touch(game: Night, stalker: StalkerId | None = None) -> Verdict:
         return refusal
     if not game.setup.extended:
         return NOT_EXTENDED
-    artifact, him = game.venue.artifact, game.call_stalker(stalker)
-    wand = game.spots[artifact] if artifact else Spot()
+    him = game.call_stalker(stalker)
+    wand = game.spots[game.venue.wand] if game.venue.wand else Spot()
     if wand.holder and game.people[wand.holder].role != "victim":
         return refuse("not_a_victim", "Only a living victim can use the wand.")
     if not wand.holder:
@@ -140,7 +142,7 @@ def touch(game: Night, stalker: StalkerId | None = None) -> Verdict:
 
 
 def _is_claimable(
-    game: Night,
+    game: ChaseRound,
     blow: Blow,
     player: str,
     prop: str | None = None,
@@ -156,7 +158,7 @@ def _is_claimable(
 
 @actions.add_checked(_is_claimable)
 def claim(
-    game: Night,
+    game: ChaseRound,
     blow: Blow,
     player: PlayerId,
     prop: WeaponId | None = None,
@@ -185,7 +187,7 @@ def claim(
 
 
 @actions.add
-def confirm(game: Night, claim: Word) -> Verdict:
+def confirm(game: ChaseRound, claim: Word) -> Verdict:
     if (found := game.claims.get(claim.lower())) is None:
         return NO_CLAIM
     if found.blow == "kill":
@@ -198,7 +200,7 @@ def confirm(game: Night, claim: Word) -> Verdict:
 
 
 @actions.add
-def deny(game: Night, claim: Word, player: PlayerId | None = None) -> Verdict:
+def deny(game: ChaseRound, claim: Word, player: PlayerId | None = None) -> Verdict:
     """Close a claim that does not count. Its maker is told, unless they are the `player` who denies it."""
     if (found := game.claims.get(claim.lower())) is None:
         return NO_CLAIM
@@ -210,7 +212,7 @@ def deny(game: Night, claim: Word, player: PlayerId | None = None) -> Verdict:
     return accept("denied", message)
 
 
-def victim_named(game: Night, given: Input) -> str | None:
+def victim_named(game: ChaseRound, given: Input) -> str | None:
     """Whom an input that killed somebody names: outright, by a claim, or by a tag."""
     if "claim" in given:
         return str(given["claim"]).lower().partition("-")[2].partition(":")[0]

@@ -1,8 +1,8 @@
 """Taking, dropping and reading props."""
 
+from hub.games.psychostalker.rules.chase_round import ChaseRound
 from hub.games.psychostalker.rules.fields import ClueId, DoorId, PlaceId, PropId, actions
 from hub.games.psychostalker.rules.moving import key_left_behind, move
-from hub.games.psychostalker.rules.night import Night
 from hub.games.psychostalker.rules.rows import Reading, Spot
 from hub.games.psychostalker.rules.sightings import note_again
 from hub.rules.actions import PlayerId, one_of
@@ -14,26 +14,26 @@ FIXED = refuse("fixed", "An exit sign stays with its owner, or on the door that 
 
 
 @actions.add
-def take(game: Night, player: PlayerId, prop: PropId) -> Verdict:
+def take(game: ChaseRound, player: PlayerId, prop: PropId) -> Verdict:
     if refusal := game.cannot_act(player) or _cannot_take(game, player, prop):
         return refusal
     # Taking it again must not give a zombie more time.
     if (was := game.spots[prop]).holder != player:
         move(game, {prop: Spot(holder=player, since=game.played), **key_left_behind(game, prop)})
         note_again(game, player, was.on)
-        if prop == game.venue.artifact:
+        if prop == game.venue.wand:
             _check_bearer(game, player)
     return accept("taken", f"{game.who(player)} takes {game.what(prop)}.")
 
 
-def _check_bearer(game: Night, player: str) -> None:
+def _check_bearer(game: ChaseRound, player: str) -> None:
     person = game.people[player]
     if game.setup.extended and person.role == "victim" and not person.escaped:
         news = f"{game.who(player)} has taken the wand, but was never recorded going out through an exit."
         game.alert("never_escaped", news, player)
 
 
-def _cannot_take(game: Night, player: str, prop: str) -> Verdict | None:
+def _cannot_take(game: ChaseRound, player: str, prop: str) -> Verdict | None:
     person, kind = game.people[player], game.venue.kinds[prop]
     if kind == "sign":
         return FIXED
@@ -44,7 +44,7 @@ def _cannot_take(game: Night, player: str, prop: str) -> Verdict | None:
     return zombie_cannot_take(game, player, prop)
 
 
-def zombie_cannot_take(game: Night, player: str, prop: str) -> Verdict | None:
+def zombie_cannot_take(game: ChaseRound, player: str, prop: str) -> Verdict | None:
     """The limit that a zombie would break by laying hands on a prop. None for any other player."""
     person, spot = game.people[player], game.spots[prop]
     if person.role != "zombie" or spot.holder == player:
@@ -60,7 +60,9 @@ def zombie_cannot_take(game: Night, player: str, prop: str) -> Verdict | None:
     return None
 
 
-def _is_droppable(game: Night, player: str, prop: str, at: str | None = None, on: str | None = None) -> None:
+def _is_droppable(
+    game: ChaseRound, player: str, prop: str, at: str | None = None, on: str | None = None
+) -> None:
     one_of("at", "on")(game, at=at, on=on)
     if on and game.venue.kinds[prop] != "lock":
         raise InvalidInputError(
@@ -70,7 +72,7 @@ def _is_droppable(game: Night, player: str, prop: str, at: str | None = None, on
 
 @actions.add_checked(_is_droppable)
 def drop(
-    game: Night, player: PlayerId, prop: PropId, at: PlaceId | None = None, on: DoorId | None = None
+    game: ChaseRound, player: PlayerId, prop: PropId, at: PlaceId | None = None, on: DoorId | None = None
 ) -> Verdict:
     _is_droppable(game, player, prop, at, on)  # An edit may have changed its kind since it was read.
     if refusal := game.cannot_act(player):
@@ -92,7 +94,7 @@ def drop(
 
 @actions.add_checked(_is_droppable)
 def take_and_drop(
-    game: Night, player: PlayerId, prop: PropId, at: PlaceId | None = None, on: DoorId | None = None
+    game: ChaseRound, player: PlayerId, prop: PropId, at: PlaceId | None = None, on: DoorId | None = None
 ) -> Verdict:
     """For a player who forgot to say that they took it. If either half is refused, nothing has happened."""
     mark = len(game.trail)
@@ -103,7 +105,7 @@ def take_and_drop(
 
 
 @actions.add
-def read(game: Night, player: PlayerId, prop: ClueId) -> Verdict:
+def read(game: ChaseRound, player: PlayerId, prop: ClueId) -> Verdict:
     if refusal := game.cannot_act(player):
         return refusal
     if prop in game.venue.boxed:
@@ -114,9 +116,9 @@ def read(game: Night, player: PlayerId, prop: ClueId) -> Verdict:
     return accept("read", f"{game.who(player)} reads {game.what(prop)}.", text=text)
 
 
-def has_lock(game: Night, door: str) -> Verdict:
+def has_lock(game: ChaseRound, door: str) -> Verdict:
     return refuse("has_lock", sentence(f"{game.which(door)} already has a lock."))
 
 
-def lying(game: Night, spot: Spot) -> str:
+def lying(game: ChaseRound, spot: Spot) -> str:
     return f"on {game.which(spot.on)}" if spot.on else f"at {game.where(spot.at or '')}"

@@ -1,10 +1,10 @@
 """Putting things where they belong: the stalker's set-up, and the game master's corrections."""
 
 from hub.games.psychostalker.rules.carrying import has_lock, lying
+from hub.games.psychostalker.rules.chase_round import ChaseRound
 from hub.games.psychostalker.rules.doors import already_open, misfit, no_lock, turn_key
 from hub.games.psychostalker.rules.fields import DoorId, KeyId, PlaceId, PropId, actions
 from hub.games.psychostalker.rules.moving import key_left_behind, let_go, move
-from hub.games.psychostalker.rules.night import Night
 from hub.games.psychostalker.rules.rows import Foul
 from hub.rules.actions import PlayerId, Word, one_of
 from hub.rules.common import wrong_phase
@@ -14,7 +14,7 @@ from hub.rules.verdict import Verdict, accept, refuse, sentence
 from props.errors import InvalidInputError, quoted
 
 
-def _is_placeable(game: Night, prop: str, at: str | None = None, on: str | None = None) -> None:
+def _is_placeable(game: ChaseRound, prop: str, at: str | None = None, on: str | None = None) -> None:
     one_of("at", "on")(game, at=at, on=on)
     kind = game.venue.kinds[prop]
     if kind == "sign":
@@ -28,7 +28,7 @@ def _is_placeable(game: Night, prop: str, at: str | None = None, on: str | None 
 
 
 @actions.add_checked(_is_placeable)
-def place(game: Night, prop: PropId, at: PlaceId | None = None, on: DoorId | None = None) -> Verdict:
+def place(game: ChaseRound, prop: PropId, at: PlaceId | None = None, on: DoorId | None = None) -> Verdict:
     _is_placeable(game, prop, at, on)  # An edit may have changed its kind since it was read.
     old = game.spots[prop]
     if on and on == old.on:
@@ -42,7 +42,7 @@ def place(game: Night, prop: PropId, at: PlaceId | None = None, on: DoorId | Non
     return accept("placed", sentence(f"{game.what(prop)} is {lying(game, moves[prop])}.{was}"))
 
 
-def _cannot_hang(game: Night, prop: str, door: str) -> Verdict | None:
+def _cannot_hang(game: ChaseRound, prop: str, door: str) -> Verdict | None:
     if game.venue.kinds[prop] == "lock":
         return has_lock(game, door) if game.doorways[door].lock else None
     if refusal := misfit(game, prop, door):
@@ -53,7 +53,7 @@ def _cannot_hang(game: Night, prop: str, door: str) -> Verdict | None:
 
 
 @actions.add
-def placing(game: Night, on: bool) -> Verdict:
+def placing(game: ChaseRound, on: bool) -> Verdict:
     if not on:
         game.placing.remove(ONLY)
         return accept("noted", "Placing is switched off.")
@@ -64,7 +64,7 @@ def placing(game: Night, on: bool) -> Verdict:
 
 
 @actions.add
-def unlock(game: Night, door: DoorId, prop: KeyId | None = None) -> Verdict:
+def unlock(game: ChaseRound, door: DoorId, prop: KeyId | None = None) -> Verdict:
     """Record a key on a door's lock, in any phase. With none named, it is the likeliest that fits."""
     if prop:
         return turn_key(game, prop, door)
@@ -81,7 +81,7 @@ def unlock(game: Night, door: DoorId, prop: KeyId | None = None) -> Verdict:
 
 
 @actions.add
-def revive(game: Night, player: PlayerId) -> Verdict:
+def revive(game: ChaseRound, player: PlayerId) -> Verdict:
     if game.phase == "over":
         return refuse("wrong_phase", "The game is over. Undo the kill instead.")
     if game.people[player].role != "zombie":
@@ -94,6 +94,6 @@ def revive(game: Night, player: PlayerId) -> Verdict:
 
 
 @actions.add
-def foul(game: Night, player: PlayerId, rule: Word) -> Verdict:
+def foul(game: ChaseRound, player: PlayerId, rule: Word) -> Verdict:
     game.fouls.put(str(len(game.fouls)), Foul(player, rule, game.t))
     return accept("noted", f"A foul by {game.who(player)}: {rule}")

@@ -1,10 +1,10 @@
 """Unlocking doors, and getting about."""
 
 from hub.games.psychostalker.rules.carrying import zombie_cannot_take
+from hub.games.psychostalker.rules.chase_round import ChaseRound
 from hub.games.psychostalker.rules.claims import forget_claims
 from hub.games.psychostalker.rules.fields import DoorId, KeyId, PlaceId, actions
 from hub.games.psychostalker.rules.moving import let_go, move, set_doorway
-from hub.games.psychostalker.rules.night import Night
 from hub.games.psychostalker.rules.rows import Side, Spot
 from hub.games.psychostalker.rules.sightings import note_again, note_door
 from hub.rules.actions import PlayerId
@@ -13,7 +13,7 @@ from hub.rules.verdict import Verdict, accept, refuse, sentence
 STALKER_CONFINED = refuse("stalker_confined", "The stalker never leaves the building.")
 
 
-def misfit(game: Night, key: str, door: str) -> Verdict | None:
+def misfit(game: ChaseRound, key: str, door: str) -> Verdict | None:
     """Why a key cannot go on a door, if it cannot."""
     if (lock := game.doorways[door].lock) is None:
         return no_lock(game, door)
@@ -22,16 +22,16 @@ def misfit(game: Night, key: str, door: str) -> Verdict | None:
     return None
 
 
-def no_lock(game: Night, door: str) -> Verdict:
+def no_lock(game: ChaseRound, door: str) -> Verdict:
     return refuse("no_lock", sentence(f"{game.which(door)} has no lock."))
 
 
-def already_open(game: Night, door: str) -> Verdict:
+def already_open(game: ChaseRound, door: str) -> Verdict:
     return accept("already_open", sentence(f"{game.which(door)} is already unlocked."))
 
 
 @actions.add
-def attach(game: Night, prop: KeyId, door: DoorId, player: PlayerId | None = None) -> Verdict:
+def attach(game: ChaseRound, prop: KeyId, door: DoorId, player: PlayerId | None = None) -> Verdict:
     """Put a key on a door's lock. A phone says which `player` does it; a reader cannot."""
     if refusal := game.cannot_act(player) or (zombie_cannot_take(game, player, prop) if player else None):
         return refusal
@@ -44,7 +44,7 @@ def attach(game: Night, prop: KeyId, door: DoorId, player: PlayerId | None = Non
     return verdict
 
 
-def turn_key(game: Night, key: str, door: str) -> Verdict:
+def turn_key(game: ChaseRound, key: str, door: str) -> Verdict:
     if refusal := misfit(game, key, door):
         return refusal
     if game.doorways[door].key:
@@ -57,7 +57,7 @@ def turn_key(game: Night, key: str, door: str) -> Verdict:
 
 
 @actions.add
-def pass_(game: Night, player: PlayerId, door: DoorId, side: Side | None = None) -> Verdict:
+def pass_(game: ChaseRound, player: PlayerId, door: DoorId, side: Side | None = None) -> Verdict:
     if refusal := game.cannot_act(player):
         return refusal
     if side == "far":
@@ -69,12 +69,12 @@ def pass_(game: Night, player: PlayerId, door: DoorId, side: Side | None = None)
 
 
 @actions.add
-def follow(game: Night, player: PlayerId, door: DoorId) -> Verdict:
+def follow(game: ChaseRound, player: PlayerId, door: DoorId) -> Verdict:
     """Go through behind a passer-by, at a door that has no switch to say that it stood open."""
     return game.cannot_act(player) or _go_forward(game, player, door, stands_open=True)
 
 
-def _go_back(game: Night, player: str, door: str) -> Verdict:
+def _go_back(game: ChaseRound, player: str, door: str) -> Verdict:
     before = game.setup.doors[door].from_
     # Only a gate between two outside places leads back to the outside.
     if before in game.venue.outside and game.people[player].role == "stalker":
@@ -83,7 +83,7 @@ def _go_back(game: Night, player: str, door: str) -> Verdict:
     return _come_to(game, player, before, "passed", message, door)
 
 
-def _go_forward(game: Night, player: str, door: str, stands_open: bool) -> Verdict:
+def _go_forward(game: ChaseRound, player: str, door: str, stands_open: bool) -> Verdict:
     role, ends, is_exit = game.people[player].role, game.setup.doors[door], door in game.venue.exits
     if role == "stalker" and is_exit:
         if ends.from_ not in game.venue.outside:
@@ -98,7 +98,7 @@ def _go_forward(game: Night, player: str, door: str, stands_open: bool) -> Verdi
     return _come_to(game, player, ends.to, "passed", message, door)
 
 
-def _escape(game: Night, player: str, door: str) -> Verdict:
+def _escape(game: ChaseRound, player: str, door: str) -> Verdict:
     ends, moves = game.setup.doors[door], {}
     if not game.setup.extended:
         moves = let_go(game, player, ends.from_)
@@ -113,7 +113,7 @@ def _escape(game: Night, player: str, door: str) -> Verdict:
 
 
 @actions.add
-def arrive(game: Night, player: PlayerId, at: PlaceId) -> Verdict:
+def arrive(game: ChaseRound, player: PlayerId, at: PlaceId) -> Verdict:
     if refusal := game.cannot_act(player):
         return refusal
     person = game.people[player]
@@ -125,7 +125,9 @@ def arrive(game: Night, player: PlayerId, at: PlaceId) -> Verdict:
     return _come_to(game, player, at, "arrived", f"{game.who(player)} is at {game.where(at)}.")
 
 
-def _come_to(game: Night, player: str, at: str, code: str, message: str, door: str | None = None) -> Verdict:
+def _come_to(
+    game: ChaseRound, player: str, at: str, code: str, message: str, door: str | None = None
+) -> Verdict:
     """Move a player, and accept that with this code and message unless it ends a retreat."""
     game.see(player, at, door)
     retreat = game.retreat_of(player)
@@ -136,13 +138,13 @@ def _come_to(game: Night, player: str, at: str, code: str, message: str, door: s
 
 
 @actions.add
-def contact(game: Night, door: DoorId, open_: bool) -> Verdict:
+def contact(game: ChaseRound, door: DoorId, open_: bool) -> Verdict:
     set_doorway(game, door, game.doorways[door]._replace(open=open_))
     return accept("noted", sentence(f"{game.which(door)} {'opens' if open_ else 'closes'}."))
 
 
 @actions.add
-def scan(game: Night, player: PlayerId, door: DoorId) -> Verdict:
+def scan(game: ChaseRound, player: PlayerId, door: DoorId) -> Verdict:
     """A player's phone keeps a door's state as they found it, and learns nothing of later changes."""
     if refusal := game.cannot_act(player):
         return refusal

@@ -3,18 +3,18 @@
 from collections.abc import Iterable
 from typing import Literal
 
-from hub.games.psychostalker.rules.night import Night
+from hub.games.psychostalker.rules.chase_round import ChaseRound
 from hub.games.psychostalker.rules.rows import Result
 from hub.rules.game import ONLY
 from hub.rules.tables import Change
 
 
-def win(game: Night, winner: Literal["victims", "stalker"], winners: Iterable[str]) -> None:
+def win(game: ChaseRound, winner: Literal["victims", "stalker"], winners: Iterable[str]) -> None:
     game.results.put(ONLY, Result(winner, tuple(sorted(winners))))
     game.enter("over")
 
 
-def look_for_the_end(game: Night) -> None:
+def look_for_the_end(game: ChaseRound) -> None:
     if game.phase != "running" or not any(_may_end_it(game, change) for change in game.trail):
         return
     if not game.victims_left():
@@ -24,14 +24,14 @@ def look_for_the_end(game: Night) -> None:
         _judge(game, timed_out=True)
 
 
-def call_time(game: Night, limit: float) -> None:
+def call_time(game: ChaseRound, limit: float) -> None:
     """End the round at the moment at which its time ran out, however much later that is noticed."""
     ended = game.time_at(limit)
     _judge(game, timed_out=True)
     game.phases.change(ONLY, since=ended, played=limit)
 
 
-def _judge(game: Night, timed_out: bool = False) -> None:
+def _judge(game: ChaseRound, timed_out: bool = False) -> None:
     escaped = [player for player, person in game.people.items() if person.escaped]
     if escaped and not game.setup.extended:
         win(game, "victims", escaped)
@@ -40,7 +40,7 @@ def _judge(game: Night, timed_out: bool = False) -> None:
     game.results.change(ONLY, timed_out=timed_out)
 
 
-def outcome(game: Night) -> str:
+def outcome(game: ChaseRound) -> str:
     """Who won and how, in a sentence or two."""
     if (result := game.results.get(ONLY)) is None:
         return "The game is over, with no winner."
@@ -54,7 +54,7 @@ def outcome(game: Night) -> str:
     return f"{'Time is up. ' * result.timed_out}{won}: {names}."
 
 
-def _may_end_it(game: Night, change: Change) -> bool:
+def _may_end_it(game: ChaseRound, change: Change) -> bool:
     """Most inputs cannot, and so need no count of the victims."""
     if change.table == game.people.name and change.old and change.new:
         return bool(change.old.role != change.new.role or change.old.escaped != change.new.escaped)

@@ -8,8 +8,8 @@ from typing import Any
 
 from hub.games.psychostalker.model import Chase
 from hub.games.psychostalker.rules.carrying import MOVED_BY_ZOMBIES
+from hub.games.psychostalker.rules.chase_round import ChaseRound
 from hub.games.psychostalker.rules.moving import report_stranded, set_doorway
-from hub.games.psychostalker.rules.night import Night
 from hub.games.psychostalker.rules.reach import Reach
 from hub.games.psychostalker.rules.rows import Doorway, Person, Role, Spot
 from hub.games.psychostalker.rules.venue import venue_of
@@ -18,7 +18,7 @@ from hub.rules.tables import Table
 _ROLES: dict[str, Role] = {"stalker": "stalker", "victim": "victim", "out": "gone"}
 
 
-def follow_setup(game: Night, before: Chase | None) -> None:
+def follow_setup(game: ChaseRound, before: Chase | None) -> None:
     had: frozenset[str] = frozenset()
     if before and game.phase != "setup":
         venue = venue_of(before)
@@ -31,7 +31,7 @@ def follow_setup(game: Night, before: Chase | None) -> None:
         report_stranded(game, game.reach, lost, {})
 
 
-def _follow_players(game: Night, before: Chase | None) -> None:
+def _follow_players(game: ChaseRound, before: Chase | None) -> None:
     setup = game.setup
     _keep(game.people, lambda player, _: player in setup.players)
     for player, listed in setup.players.items():
@@ -46,7 +46,7 @@ def _follow_players(game: Night, before: Chase | None) -> None:
         )
 
 
-def _follow_props(game: Night, before: Chase | None) -> None:
+def _follow_props(game: ChaseRound, before: Chase | None) -> None:
     setup, filed = game.setup, game.venue.as_filed()
     refiled = {
         prop for prop in setup.props if before is None or _filing(before, prop) != _filing(setup, prop)
@@ -83,7 +83,7 @@ def _filing(setup: Chase, prop: str) -> tuple[object, ...] | None:
     )
 
 
-def _grounded(game: Night, prop: str, spot: Spot) -> Spot:
+def _grounded(game: ChaseRound, prop: str, spot: Spot) -> Spot:
     """The spot, or the start if its place, door or holder is no more."""
     setup = game.setup
     if owner := setup.props[prop].owner:
@@ -96,12 +96,12 @@ def _grounded(game: Night, prop: str, spot: Spot) -> Spot:
     return spot if stays else spot.put(at=setup.start)
 
 
-def _may_keep(game: Night, player: str, prop: str) -> bool:
+def _may_keep(game: ChaseRound, player: str, prop: str) -> bool:
     role = game.people[player].role
     return game.in_play(player) and (role == "zombie" or game.venue.kinds[prop] not in MOVED_BY_ZOMBIES)
 
 
-def _hung(game: Night, doorway: Doorway, prop: str) -> Doorway | None:
+def _hung(game: ChaseRound, doorway: Doorway, prop: str) -> Doorway | None:
     """The door with this lock or key on it, if it can go there."""
     makes = game.venue.makes
     if game.venue.kinds[prop] == "lock":
@@ -110,7 +110,7 @@ def _hung(game: Night, doorway: Doorway, prop: str) -> Doorway | None:
     return doorway._replace(key=prop) if fits else None
 
 
-def _forget_what_is_gone(game: Night) -> None:
+def _forget_what_is_gone(game: ChaseRound) -> None:
     setup, victims = game.setup, set(game.victims_left())
     _keep(game.ajar, lambda door, _: door in setup.doors)
     _keep(game.carried, lambda prop, _: prop in game.spots and game.role_holding(prop) == "zombie")

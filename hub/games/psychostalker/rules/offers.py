@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from hub.games.psychostalker.rules import state
 from hub.games.psychostalker.rules.carrying import zombie_cannot_take
-from hub.games.psychostalker.rules.night import Night
+from hub.games.psychostalker.rules.chase_round import ChaseRound
 from hub.games.psychostalker.rules.permissions import codes_needed
 from hub.games.psychostalker.rules.views import player_of, sees_all
 from hub.rules.verdict import Input, sentence
@@ -35,7 +35,7 @@ class Offer(NamedTuple):
 
 
 def offers(
-    game: Night, viewer: Viewer, scanned: str | None = None, earlier: str | None = None
+    game: ChaseRound, viewer: Viewer, scanned: str | None = None, earlier: str | None = None
 ) -> list[Offer]:
     """`scanned` is named as its code is, such as `doors/exit-east`; `earlier` is the scan before it."""
     section, thing = _named(game, scanned)
@@ -54,7 +54,7 @@ def offers(
     return [offer for offer in proposed if _is_allowed(trial, viewer, offer, thing)]
 
 
-def sight(game: Night, viewer: Viewer, scanned: str) -> state.Json | None:
+def sight(game: ChaseRound, viewer: Viewer, scanned: str) -> state.Json | None:
     """What someone sees who stands before a thing, or None if this round has no such thing."""
     section, thing = _named(game, scanned)
     if not thing:
@@ -69,13 +69,13 @@ def sight(game: Night, viewer: Viewer, scanned: str) -> state.Json | None:
     return seen
 
 
-def _named(game: Night, scanned: str | None) -> tuple[str, str]:
+def _named(game: ChaseRound, scanned: str | None) -> tuple[str, str]:
     section, _, thing = (scanned or "").partition("/")
     known = section in ("props", "doors", "places", "players") and thing in getattr(game.setup, section)
     return (section, thing) if known else ("", "")
 
 
-def _is_allowed(trial: Night, viewer: Viewer, offer: Offer, here: str) -> bool:
+def _is_allowed(trial: ChaseRound, viewer: Viewer, offer: Offer, here: str) -> bool:
     try:
         given = trial.permit(viewer, offer.input, frozenset(offer.needs))
     except ForbiddenError:
@@ -86,7 +86,7 @@ def _is_allowed(trial: Night, viewer: Viewer, offer: Offer, here: str) -> bool:
     return verdict.ok and verdict.code != "already_open"
 
 
-def _at_scan(game: Night, player: str, section: str, thing: str, earlier: str | None) -> Iterator[Offer]:
+def _at_scan(game: ChaseRound, player: str, section: str, thing: str, earlier: str | None) -> Iterator[Offer]:
     if game.phase != "running":
         return
     if section == "props":
@@ -102,7 +102,7 @@ def _at_scan(game: Night, player: str, section: str, thing: str, earlier: str | 
         yield from _at_badge(game, player, thing)
 
 
-def _at_prop(game: Night, player: str, prop: str) -> Iterator[Offer]:
+def _at_prop(game: ChaseRound, player: str, prop: str) -> Iterator[Offer]:
     kind, person = game.venue.kinds[prop], game.people[player]
     if kind == "clue":
         yield Offer(f"Read {game.what(prop)}", {"do": "read", "player": player, "prop": prop})
@@ -119,7 +119,7 @@ def _at_prop(game: Night, player: str, prop: str) -> Iterator[Offer]:
         yield from _leavings(game, player, prop)
 
 
-def _at_door(game: Night, player: str, door: str, earlier: str | None) -> Iterator[Offer]:
+def _at_door(game: ChaseRound, player: str, door: str, earlier: str | None) -> Iterator[Offer]:
     venue, in_hand = game.venue, _in_hand(game, player, earlier)
     for key in (prop for prop in in_hand if venue.kinds[prop] == "key"):
         yield Offer(f"Unlock it with {game.what(key)}", {"do": "attach", "prop": key, "door": door})
@@ -136,7 +136,7 @@ def _at_door(game: Night, player: str, door: str, earlier: str | None) -> Iterat
             )
 
 
-def _passings(game: Night, player: str, door: str) -> list[Offer]:
+def _passings(game: ChaseRound, player: str, door: str) -> list[Offer]:
     """Both ways through a door, with the one from where they were last seen first."""
     person, ends, doorway = game.people[player], game.setup.doors[door], game.doorways[door]
     passing = {"do": "pass", "player": player, "door": door}
@@ -151,14 +151,14 @@ def _passings(game: Night, player: str, door: str) -> list[Offer]:
     return [back, *forward] if is_behind else [*forward, back]
 
 
-def _at_badge(game: Night, player: str, other: str) -> Iterator[Offer]:
+def _at_badge(game: ChaseRound, player: str, other: str) -> Iterator[Offer]:
     if player in game.venue.stalkers:
         yield Offer(f"I caught {game.who(other)}", {"do": "kill", "player": other, **game.naming(player)})
     elif other in game.venue.stalkers:
         yield from _against(game, player, other)
 
 
-def _against(game: Night, player: str, stalker: str) -> Iterator[Offer]:
+def _against(game: ChaseRound, player: str, stalker: str) -> Iterator[Offer]:
     """What can pass between a victim and one stalker."""
     him, named, holds = game.call_stalker(stalker), game.naming(stalker), game.people[player].holds
     if not game.head_start:
@@ -169,11 +169,11 @@ def _against(game: Night, player: str, stalker: str) -> Iterator[Offer]:
         yield Offer(f"I hit {him} with {game.what(weapon)}", hit | {"prop": weapon})
     if not weapons:
         yield Offer(f"I hit {him}", hit)
-    if game.setup.extended and game.venue.artifact in holds:
+    if game.setup.extended and game.venue.wand in holds:
         yield Offer(f"I touched {him} with the wand", {"do": "touch", **named})
 
 
-def _standing(game: Night, player: str) -> Iterator[Offer]:
+def _standing(game: ChaseRound, player: str) -> Iterator[Offer]:
     for claim in state.claims(game):
         named = {"claim": claim["id"]}
         if claim["against"] == player:
@@ -195,7 +195,7 @@ def _standing(game: Night, player: str) -> Iterator[Offer]:
     yield Offer("I am at…", {"do": "arrive", "player": player}, "at", _places(game, player, may_be_out))
 
 
-def _the_stalkers(game: Night, stalker: str) -> Iterator[Offer]:
+def _the_stalkers(game: ChaseRound, stalker: str) -> Iterator[Offer]:
     named = game.naming(stalker)
     if game.retreat_of(stalker):
         row = (game.retreats.name, game.retreat_key(stalker))
@@ -209,17 +209,17 @@ def _the_stalkers(game: Night, stalker: str) -> Iterator[Offer]:
         yield Offer("The wand touched me", {"do": "touch", **named})
 
 
-def _in_hand(game: Night, player: str, earlier: str | None) -> list[str]:
+def _in_hand(game: ChaseRound, player: str, earlier: str | None) -> list[str]:
     """What a player is recorded as holding, after the prop that they have just scanned."""
     return list(dict.fromkeys(filter(None, (earlier, *game.people[player].holds))))
 
 
-def _leave(game: Night, player: str, prop: str) -> Input:
+def _leave(game: ChaseRound, player: str, prop: str) -> Input:
     do = "drop" if prop in game.people[player].holds else "take_and_drop"
     return {"do": do, "player": player, "prop": prop}
 
 
-def _leavings(game: Night, player: str, prop: str) -> Iterator[Offer]:
+def _leavings(game: ChaseRound, player: str, prop: str) -> Iterator[Offer]:
     leave = _leave(game, player, prop)
     if game.venue.kinds[prop] == "lock":
         yield Offer(f"Hang {game.what(prop)} on…", leave, "on", _doors(game))
@@ -228,7 +228,7 @@ def _leavings(game: Night, player: str, prop: str) -> Iterator[Offer]:
     yield Offer(f"Leave {game.what(prop)} at…", leave, "at", places)
 
 
-def _opened_by(game: Night, player: str, prop: str) -> set[str]:
+def _opened_by(game: ChaseRound, player: str, prop: str) -> set[str]:
     """The places that this player has seen to need this very key, which would be locked in if left there."""
     make = game.venue.makes.get(prop)
     if game.venue.keys.get(make or "") != [prop]:
@@ -237,7 +237,7 @@ def _opened_by(game: Night, player: str, prop: str) -> set[str]:
     return {game.setup.doors[door].to for door in seen if door not in game.venue.exits}
 
 
-def _placings(game: Night, section: str, thing: str, earlier: str | None) -> Iterator[Offer]:
+def _placings(game: ChaseRound, section: str, thing: str, earlier: str | None) -> Iterator[Offer]:
     venue = game.venue
     if section == "props" and venue.kinds[thing] != "sign":
         place = {"do": "place", "prop": thing}
@@ -253,11 +253,11 @@ def _placings(game: Night, section: str, thing: str, earlier: str | None) -> Ite
         yield Offer(sentence(label), {"do": "place", "prop": earlier, "at": at})
 
 
-def _places(game: Night, player: str | None, outside: bool) -> dict[str, str]:
+def _places(game: ChaseRound, player: str | None, outside: bool) -> dict[str, str]:
     here = [game.people[player].at] if player else []
     listed = [place for place in game.setup.places if outside or place not in game.venue.outside]
     return {place: game.where(place) for place in (*here, *listed)}
 
 
-def _doors(game: Night) -> dict[str, str]:
+def _doors(game: ChaseRound) -> dict[str, str]:
     return {door: game.which(door) for door in game.setup.doors}

@@ -1,6 +1,6 @@
 """Who may send what. An input has been read before it comes here, so its fields are in order."""
 
-from hub.games.psychostalker.rules.night import Night
+from hub.games.psychostalker.rules.chase_round import ChaseRound
 from hub.games.psychostalker.rules.views import player_of
 from hub.rules import shared
 from hub.rules.game import ONLY
@@ -24,7 +24,7 @@ _CODES_NEEDED = {
 }
 
 
-def permit(game: Night, viewer: Viewer, given: Input, scanned: frozenset[str]) -> Input:
+def permit(game: ChaseRound, viewer: Viewer, given: Input, scanned: frozenset[str]) -> Input:
     if viewer.role == "gm" or (viewer.role == "host" and _is_hosts(game, given["do"])):
         return given
     if (player := player_of(game, viewer)) is None:
@@ -49,7 +49,7 @@ def codes_needed(given: Input) -> list[str]:
     return [f"{field}s/{given[field].lower()}"] if field else []
 
 
-def _is_hosts(game: Night, do: str) -> bool:
+def _is_hosts(game: ChaseRound, do: str) -> bool:
     if game.looking or do in _HOSTING or do in _LATECOMERS_AND_TAGS:
         return True
     if game.phase == "setup":
@@ -57,7 +57,7 @@ def _is_hosts(game: Night, do: str) -> bool:
     return do == ("dismiss" if game.phases[ONLY].confirmed else "undo")
 
 
-def _stalkers(game: Night, player: str, given: Input) -> Input:
+def _stalkers(game: ChaseRound, player: str, given: Input) -> Input:
     do = given["do"]
     if do in _ANYONES:
         return _own(player, given)
@@ -72,7 +72,7 @@ def _stalkers(game: Night, player: str, given: Input) -> Input:
     return {**given, "stalker": player} if game.has_several_stalkers else given
 
 
-def _victims(game: Night, player: str, given: Input) -> Input:
+def _victims(game: ChaseRound, player: str, given: Input) -> Input:
     do = given["do"]
     if do == "attach":
         if not game.in_play(player):
@@ -91,7 +91,7 @@ def _own(player: str, given: Input) -> Input:
     return given
 
 
-def _answer(game: Night, player: str, given: Input) -> Input:
+def _answer(game: ChaseRound, player: str, given: Input) -> Input:
     """Whose claim it is follows from its id, so a refusal does not tell whether it is open."""
     blow, _, parties = given["claim"].lower().partition("-")
     victim, _, stalker = parties.partition(":")

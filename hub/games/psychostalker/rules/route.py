@@ -4,7 +4,7 @@ from collections import deque
 from collections.abc import Callable, Iterator
 from typing import Any, NamedTuple
 
-from hub.games.psychostalker.rules.night import Night
+from hub.games.psychostalker.rules.chase_round import ChaseRound
 from hub.games.psychostalker.rules.venue import Way
 
 
@@ -15,7 +15,7 @@ class _Step(NamedTuple):
     before: "_Step | None"
 
 
-def retreat_route(game: Night, stalker: str) -> list[Way]:
+def retreat_route(game: ChaseRound, stalker: str) -> list[Way]:
     """The steps from where he was last seen. There are none if he is not in retreat, or no room will do."""
     if (retreat := game.retreat_of(stalker)) is None:
         return []
@@ -38,7 +38,7 @@ def retreat_route(game: Night, stalker: str) -> list[Way]:
     return route[::-1]
 
 
-def _nearest(game: Night, first: _Step, admits: Callable[[_Step], bool]) -> Iterator[_Step]:
+def _nearest(game: ChaseRound, first: _Step, admits: Callable[[_Step], bool]) -> Iterator[_Step]:
     """Each place that the stalker can walk to, the nearest first. A room on two floors can come twice."""
     venue = game.venue
     ahead, reached = deque([first]), {(first.way.to, first.floor)}
@@ -52,7 +52,7 @@ def _nearest(game: Night, first: _Step, admits: Callable[[_Step], bool]) -> Iter
                 ahead.append(onward)
 
 
-def retreat_state(game: Night, player: str) -> dict[str, Any] | None:
+def retreat_state(game: ChaseRound, player: str) -> dict[str, Any] | None:
     if (retreat := game.retreat_of(player)) is None:
         return None
     route = retreat_route(game, player)

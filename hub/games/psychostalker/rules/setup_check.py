@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from hub.games.psychostalker.rules.night import Night
+from hub.games.psychostalker.rules.chase_round import ChaseRound
 from hub.games.psychostalker.rules.traps import inner_locks, traps
 from hub.rules.enrolment import untagged
 from hub.rules.game import Problem
@@ -11,7 +11,7 @@ from hub.rules.verdict import sentence
 MOST_NAMED = 5
 
 
-def errors(game: Night) -> Iterator[Problem]:
+def errors(game: ChaseRound) -> Iterator[Problem]:
     yield from _cast(game)
     yield from _locks(game)
     for prop in game.reach.lost(game.spots):
@@ -21,7 +21,7 @@ def errors(game: Night) -> Iterator[Problem]:
         yield from _quest(game)
 
 
-def _cast(game: Night) -> Iterator[Problem]:
+def _cast(game: ChaseRound) -> Iterator[Problem]:
     stalkers = sum(person.role == "stalker" for person in game.people.values())
     if stalkers != (wanted := game.setup.house.stalkers):
         has = "1 stalker" if stalkers == 1 else f"{stalkers or 'no'} stalkers"
@@ -42,7 +42,7 @@ def _cast(game: Night) -> Iterator[Problem]:
         )
 
 
-def _locks(game: Night) -> Iterator[Problem]:
+def _locks(game: ChaseRound) -> Iterator[Problem]:
     venue = game.venue
     if not venue.exits:
         yield Problem("no_exit", 'There is no exit. Add a door that leads "to" an outside place.')
@@ -55,16 +55,14 @@ def _locks(game: Night) -> Iterator[Problem]:
             yield Problem("no_key", f'No key fits {game.what(lock)}. Add a key with make = "{make}".')
 
 
-def _quest(game: Night) -> Iterator[Problem]:
+def _quest(game: ChaseRound) -> Iterator[Problem]:
     venue = game.venue
-    if venue.artifact is None:
+    if venue.wand is None:
         yield Problem("no_artifact", 'Extended play needs the wand. Add a prop with kind = "artifact".')
-    elif (at := game.spots[venue.artifact].at) and at not in venue.outside:
+    elif (at := game.spots[venue.wand].at) and at not in venue.outside:
         yield Problem(
             "artifact_inside",
-            sentence(
-                f"{game.what(venue.artifact)} is inside, at {game.where(at)}. Hide it at an outside place."
-            ),
+            sentence(f"{game.what(venue.wand)} is inside, at {game.where(at)}. Hide it at an outside place."),
         )
     if not venue.of_kind["clue"]:
         yield Problem("no_clues", 'Nothing points to the wand. Add a prop with kind = "clue".')
@@ -73,7 +71,7 @@ def _quest(game: Night) -> Iterator[Problem]:
         yield Problem("no_clues", f"No clue leads to where the wand is. Hide it at one of: {places}.")
 
 
-def warnings(game: Night) -> Iterator[Problem]:
+def warnings(game: ChaseRound) -> Iterator[Problem]:
     setup, venue = game.setup, game.venue
     if unsigned := [game.who(victim) for victim in game.victims_left() if victim not in venue.signs]:
         yield Problem(
@@ -101,11 +99,7 @@ def warnings(game: Night) -> Iterator[Problem]:
         )
     if setup.extended and (blank := [game.what(c) for c in venue.of_kind["clue"] if not setup.props[c].text]):
         yield Problem("blank_clue", f'Nothing is written on {_some(blank)}. Give each clue a "text".')
-    if (
-        venue.artifact
-        and venue.hunt in venue.hunts
-        and game.spots[venue.artifact].at not in (None, venue.hunt)
-    ):
+    if venue.wand and venue.hunt in venue.hunts and game.spots[venue.wand].at not in (None, venue.hunt):
         yield Problem(
             "wrong_hunt",
             f"This round's clues lead to {game.where(venue.hunt or '')}. Move the wand back there.",
@@ -121,10 +115,10 @@ def warnings(game: Night) -> Iterator[Problem]:
         yield Problem("untagged", f"There is no tag for {_some(bare)}. Enrol tags, or play these by phone.")
 
 
-def needs_tag(game: Night, thing: str) -> bool:
+def needs_tag(game: ChaseRound, thing: str) -> bool:
     """The wand is a reader itself. Whoever sits this round out needs neither badge nor sign."""
     player = game.setup.props[thing].owner if thing in game.setup.props else thing
-    return thing != game.venue.artifact and (player is None or game.people[player].role != "gone")
+    return thing != game.venue.wand and (player is None or game.people[player].role != "gone")
 
 
 def _some(names: list[str]) -> str:

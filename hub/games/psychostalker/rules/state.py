@@ -2,8 +2,8 @@
 
 from typing import Any
 
+from hub.games.psychostalker.rules.chase_round import ChaseRound
 from hub.games.psychostalker.rules.claims import accused, claimant, wording
-from hub.games.psychostalker.rules.night import Night
 from hub.games.psychostalker.rules.route import retreat_state
 from hub.rules import shared
 from hub.rules.game import ONLY
@@ -11,7 +11,7 @@ from hub.rules.game import ONLY
 Json = dict[str, Any]
 
 
-def whole(game: Night) -> Json:
+def whole(game: ChaseRound) -> Json:
     setup, result = game.setup, game.results.get(ONLY)
     clues = clues_read(game)
     return shared.whole_state(game) | {
@@ -44,7 +44,7 @@ def whole(game: Night) -> Json:
     }
 
 
-def house_rules(game: Night) -> Json:
+def house_rules(game: ChaseRound) -> Json:
     """What everyone may know of the house rules: who the stalkers are, and when the head start ends."""
     return {
         "stalkers": list(game.venue.stalkers),
@@ -52,11 +52,11 @@ def house_rules(game: Night) -> Json:
     }
 
 
-def is_winnable(game: Night) -> bool:
+def is_winnable(game: ChaseRound) -> bool:
     """Whether the victims can still get at what they need: the wand in an extended game, and else an exit."""
     venue, reach = game.venue, game.reach
     if game.setup.extended:
-        wand = game.spots[venue.artifact] if venue.artifact else None
+        wand = game.spots[venue.wand] if venue.wand else None
         is_out = any(game.people[victim].at in venue.outside for victim in game.victims_left())
         return wand is not None and (reach.has(wand) or (is_out and wand.at in venue.outside))
     return any(
@@ -66,7 +66,7 @@ def is_winnable(game: Night) -> bool:
     )
 
 
-def _player(game: Night, player: str, clues: list[Json]) -> Json:
+def _player(game: ChaseRound, player: str, clues: list[Json]) -> Json:
     person = game.people[player]
     return {
         "name": game.who(player),
@@ -84,7 +84,7 @@ def _player(game: Night, player: str, clues: list[Json]) -> Json:
     }
 
 
-def _door(game: Night, door: str) -> Json:
+def _door(game: ChaseRound, door: str) -> Json:
     doorway, ends = game.doorways[door], game.setup.doors[door]
     timer = game.ajar.get(door)
     return {
@@ -100,7 +100,7 @@ def _door(game: Night, door: str) -> Json:
     }
 
 
-def _prop(game: Night, prop: str) -> Json:
+def _prop(game: ChaseRound, prop: str) -> Json:
     spot = game.spots[prop]
     return held(game, prop) | {
         "at": spot.at,
@@ -111,7 +111,7 @@ def _prop(game: Night, prop: str) -> Json:
     }
 
 
-def held(game: Night, prop: str) -> Json:
+def held(game: ChaseRound, prop: str) -> Json:
     """What anyone knows of a prop in their hand."""
     return {
         "id": prop,
@@ -121,14 +121,14 @@ def held(game: Night, prop: str) -> Json:
     }
 
 
-def carry_ends(game: Night, player: str) -> float | None:
+def carry_ends(game: ChaseRound, player: str) -> float | None:
     person = game.people[player]
     if person.role != "zombie" or not person.holds:
         return None
     return round((game.spots[person.holds[0]].since or 0) + game.setup.house.zombie_carry_s, 6)
 
 
-def clues_read(game: Night) -> dict[str, list[Json]]:
+def clues_read(game: ChaseRound) -> dict[str, list[Json]]:
     """Each player's clues, in the order in which they read them."""
     clues: dict[str, list[Json]] = {}
     for reading in sorted(game.readings.values(), key=lambda reading: (reading.t, reading.clue)):
@@ -137,7 +137,7 @@ def clues_read(game: Night) -> dict[str, list[Json]]:
     return clues
 
 
-def signs(game: Night) -> list[Json]:
+def signs(game: ChaseRound) -> list[Json]:
     """The exit signs that are posted."""
     return [
         {"player": player, "name": game.who(player), "door": door, "door_name": game.which(door)}
@@ -146,7 +146,7 @@ def signs(game: Night) -> list[Json]:
     ]
 
 
-def claims(game: Night) -> list[Json]:
+def claims(game: ChaseRound) -> list[Json]:
     if game.phase == "over":
         return []
     return [
@@ -162,7 +162,7 @@ def claims(game: Night) -> list[Json]:
     ]
 
 
-def _last_move(game: Night) -> float:
+def _last_move(game: ChaseRound) -> float:
     """When a person or a prop last moved, or else when this phase began."""
     times = [*(person.seen for person in game.people.values()), *(spot.moved for spot in game.spots.values())]
     return max([game.phases[ONLY].since, *(t for t in times if t is not None)])

@@ -2,10 +2,10 @@
 
 from hub.games.psychostalker.rules.blows import NOT_EXTENDED, hit, kill, recover, touch
 from hub.games.psychostalker.rules.carrying import FIXED, drop, take
+from hub.games.psychostalker.rules.chase_round import ChaseRound
 from hub.games.psychostalker.rules.corrections import place
 from hub.games.psychostalker.rules.doors import already_open, arrive, attach, misfit, pass_
 from hub.games.psychostalker.rules.fields import actions
-from hub.games.psychostalker.rules.night import Night
 from hub.games.psychostalker.rules.rows import Question, Side
 from hub.rules.actions import TaggedId, Uid, Word, one_of
 from hub.rules.verdict import NOT_RUNNING, Verdict, accept, ask_who, refuse
@@ -17,7 +17,11 @@ NO_WEARER = refuse("no_wearer", "This glove is not recorded as any stalker's. Sa
 
 @actions.add_checked(one_of("uid", "tag"))
 def tap(
-    game: Night, node: Word, uid: Uid | None = None, tag: TaggedId | None = None, side: Side | None = None
+    game: ChaseRound,
+    node: Word,
+    uid: Uid | None = None,
+    tag: TaggedId | None = None,
+    side: Side | None = None,
 ) -> Verdict:
     if refusal := _unknown(game, node := node.lower()):
         return refusal
@@ -35,7 +39,7 @@ def tap(
 
 
 @actions.add
-def button(game: Night, node: Word) -> Verdict:
+def button(game: ChaseRound, node: Word) -> Verdict:
     if refusal := _unknown(game, node := node.lower()):
         return refusal
     if game.setup.nodes[node].role != "glove":
@@ -47,13 +51,13 @@ def button(game: Night, node: Word) -> Verdict:
     return hit(game, stalker=wearer)
 
 
-def _unknown(game: Night, node: str) -> Verdict | None:
+def _unknown(game: ChaseRound, node: str) -> Verdict | None:
     if node not in game.setup.nodes:
         return refuse("unknown_node", f"The node {quoted(node)} is no part of this game.")
     return None
 
 
-def _prop(game: Night, node: str, prop: str, side: Side | None) -> Verdict:
+def _prop(game: ChaseRound, node: str, prop: str, side: Side | None) -> Verdict:
     role, kind = game.setup.nodes[node].role, game.venue.kinds[prop]
     if role in ("wand", "glove"):
         return IGNORED
@@ -64,7 +68,7 @@ def _prop(game: Night, node: str, prop: str, side: Side | None) -> Verdict:
     return _ask(game, node, prop)
 
 
-def _key(game: Night, door: str, key: str) -> Verdict:
+def _key(game: ChaseRound, door: str, key: str) -> Verdict:
     spot = game.spots[key]
     if spot.on == door:
         return already_open(game, door) if game.within_who(spot.since) else _ask(game, door, key)
@@ -73,7 +77,7 @@ def _key(game: Night, door: str, key: str) -> Verdict:
     return attach(game, key, door)
 
 
-def _sign(game: Night, door: str, owner: str, side: Side | None) -> Verdict:
+def _sign(game: ChaseRound, door: str, owner: str, side: Side | None) -> Verdict:
     if door not in game.venue.exits:
         return refuse("not_an_exit", f"An exit sign goes on an exit, and {game.which(door)} is none.")
     if refusal := game.out_of_play(owner):
@@ -83,14 +87,14 @@ def _sign(game: Night, door: str, owner: str, side: Side | None) -> Verdict:
     return pass_(game, owner, door, side)
 
 
-def _ask(game: Night, node: str, prop: str) -> Verdict:
+def _ask(game: ChaseRound, node: str, prop: str) -> Verdict:
     game.questions.put(node, Question(prop, game.played))
     return ask_who(
         f"Who takes or leaves {game.what(prop)} at {game.venue.name(node, 'nodes')}? Tap your badge."
     )
 
 
-def _badge(game: Night, node: str, player: str, side: Side | None, asked: str | None) -> Verdict:
+def _badge(game: ChaseRound, node: str, player: str, side: Side | None, asked: str | None) -> Verdict:
     listed = game.setup.nodes[node]
     if listed.role == "glove":
         wearer = game.venue.wearer(node)
@@ -104,30 +108,30 @@ def _badge(game: Night, node: str, player: str, side: Side | None, asked: str | 
     return arrive(game, player, listed.at) if listed.at else pass_(game, player, node, side)
 
 
-def _is_fleeing(game: Night, door: str, player: str, asked: str) -> bool:
+def _is_fleeing(game: ChaseRound, door: str, player: str, asked: str) -> bool:
     """Whether this badge means to get through, whatever the door has asked."""
     urgent = door in game.venue.exits or game.venue.kinds[asked] == "lock"
     return urgent and game.people[player].role == "victim"
 
 
-def _wand(game: Night, player: str) -> Verdict:
+def _wand(game: ChaseRound, player: str) -> Verdict:
     if game.people[player].role == "stalker":
         return touch(game, player)
     if not game.setup.extended:
         return NOT_EXTENDED
-    if game.venue.artifact is None:
+    if game.venue.wand is None:
         return refuse("no_artifact", "This game has no wand.")
-    return take(game, player, game.venue.artifact)
+    return take(game, player, game.venue.wand)
 
 
-def _there(game: Night, node: str, prop: str) -> tuple[str | None, str | None]:
+def _there(game: ChaseRound, node: str, prop: str) -> tuple[str | None, str | None]:
     """The `at` and `on` of a prop that is left at a door or a station."""
     if station := game.setup.nodes[node].at:
         return station, None
     return (None, node) if game.venue.kinds[prop] == "lock" else (game.venue.there(node), None)
 
 
-def _hide(game: Night, node: str, prop: str) -> Verdict:
+def _hide(game: ChaseRound, node: str, prop: str) -> Verdict:
     if game.setup.nodes[node].role in ("wand", "glove"):
         return IGNORED
     if game.venue.kinds[prop] == "sign":

@@ -2,14 +2,14 @@
 
 from collections.abc import Mapping
 
+from hub.games.psychostalker.rules.chase_round import ChaseRound
 from hub.games.psychostalker.rules.ending import call_time
-from hub.games.psychostalker.rules.night import Night
 from hub.games.psychostalker.rules.rows import Retreat, Timer
 from hub.rules.game import ONLY
 from hub.rules.verdict import sentence
 
 
-def pass_time(game: Night) -> None:
+def pass_time(game: ChaseRound) -> None:
     if game.phase != "running":
         return
     played, limit = game.played, game.time_limit
@@ -19,7 +19,7 @@ def pass_time(game: Night) -> None:
         call_time(game, limit)
 
 
-def _run_out(game: Night, played: float) -> None:
+def _run_out(game: ChaseRound, played: float) -> None:
     house = game.setup.house
 
     def expired(timers: Mapping[str, Timer | Retreat], limit: float) -> list[str]:
@@ -38,7 +38,7 @@ def _run_out(game: Night, played: float) -> None:
         game.retreats.remove(key)
 
 
-def follow_head_start(game: Night) -> None:
+def follow_head_start(game: ChaseRound) -> None:
     """Keep the head start's row for just as long as a kill would be refused."""
     seconds = game.setup.house.head_start_s
     if seconds and game.phase in ("running", "paused") and game.played < seconds:
@@ -47,7 +47,7 @@ def follow_head_start(game: Night) -> None:
         game.head_start.remove(ONLY)
 
 
-def deadline(game: Night) -> float | None:
+def deadline(game: ChaseRound) -> float | None:
     if game.phase != "running":
         return None
     house = game.setup.house

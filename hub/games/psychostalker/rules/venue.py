@@ -34,9 +34,9 @@ class Venue:
         for key in self.of_kind["key"]:
             self.keys.setdefault(self.makes[key], []).append(key)
         self.signs = {prop.owner: prop_id for prop_id, prop in setup.props.items() if prop.owner}
-        self.artifact = next(iter(self.of_kind["artifact"]), None)
+        self.wand = next(iter(self.of_kind["artifact"]), None)
         ignored = ("sign",) if setup.extended else ("sign", "artifact")
-        self.hunt = setup.props[self.artifact].at if self.artifact else None
+        self.hunt = setup.props[self.wand].at if self.wand else None
         """Where the game file hides the wand."""
         self.hunts = sorted({prop.leads_to for prop in setup.props.values() if prop.leads_to})
         """The wand's hiding places that have clues of their own."""

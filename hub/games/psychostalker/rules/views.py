@@ -1,7 +1,7 @@
 """What each viewer may see, built from that alone."""
 
 from hub.games.psychostalker.rules import state
-from hub.games.psychostalker.rules.night import Night
+from hub.games.psychostalker.rules.chase_round import ChaseRound
 from hub.games.psychostalker.rules.route import retreat_state
 from hub.games.psychostalker.rules.state import Json
 from hub.rules import shared
@@ -16,21 +16,21 @@ _WITHOUT_THE_MAP = {
 }
 
 
-def sees_all(game: Night, viewer: Viewer) -> bool:
+def sees_all(game: ChaseRound, viewer: Viewer) -> bool:
     """The host has hidden everything himself, so before the start there is nothing to keep from him."""
     if viewer.role == "gm" or game.phases[ONLY].confirmed:
         return True
     return viewer.role == "host" and (game.phase == "setup" or bool(game.looking))
 
 
-def player_of(game: Night, viewer: Viewer) -> str | None:
+def player_of(game: ChaseRound, viewer: Viewer) -> str | None:
     """The player whom a viewer plays. The host is the first stalker."""
     if viewer.role == "host":
         return game.stalker if game.venue.stalkers else None
     return viewer.player if viewer.player in game.people else None
 
 
-def view(game: Night, viewer: Viewer) -> Json:
+def view(game: ChaseRound, viewer: Viewer) -> Json:
     player = player_of(game, viewer)
     seen = shared.open_state(game, viewer._replace(player=player)) | {
         "extended": game.setup.extended,
@@ -48,7 +48,7 @@ def view(game: Night, viewer: Viewer) -> Json:
     return seen
 
 
-def _own(game: Night, player: str) -> Json:
+def _own(game: ChaseRound, player: str) -> Json:
     person = game.people[player]
     me: Json = {
         "id": player,
@@ -88,7 +88,7 @@ def _own(game: Night, player: str) -> Json:
     }
 
 
-def _hosting(game: Night) -> Json:
+def _hosting(game: ChaseRound) -> Json:
     result = game.results.get(ONLY)
     deaths = [(person.died, player) for player, person in game.people.items() if person.died is not None]
     died, player = max(deaths, default=(None, ""))
@@ -100,7 +100,7 @@ def _hosting(game: Night) -> Json:
     }
 
 
-def verdict_for(game: Night, viewer: Viewer, verdict: Verdict) -> Verdict:
+def verdict_for(game: ChaseRound, viewer: Viewer, verdict: Verdict) -> Verdict:
     if verdict.code in _WITHOUT_THE_MAP and not sees_all(game, viewer):
         return Verdict(verdict.ok, verdict.code, _WITHOUT_THE_MAP[verdict.code])
     return verdict

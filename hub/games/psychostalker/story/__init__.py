@@ -5,7 +5,7 @@ All its times are on the play clock, so a pause takes no time.
 
 from typing import NamedTuple, cast
 
-from hub.games.psychostalker.rules.night import Night
+from hub.games.psychostalker.rules.chase_round import ChaseRound
 from hub.games.psychostalker.story.frames import Film, Frame
 from hub.games.psychostalker.story.moments import Moment, ending, moments_in
 from hub.games.psychostalker.story.near_misses import NearMisses
@@ -26,9 +26,9 @@ class Story(NamedTuple):
 def tell(journal: Journal) -> Story:
     film, misses, players = Film(), NearMisses(), Cast()
     moments: list[Moment] = []
-    game = cast(Night, history.opening(journal))
+    game = cast(ChaseRound, history.opening(journal))
     for entry, moving in history.walk(journal):
-        game = cast(Night, moving)
+        game = cast(ChaseRound, moving)
         if game.phase != "setup":
             film.note(entry, game)
             misses.note(entry, game)

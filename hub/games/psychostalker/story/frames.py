@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
-from hub.games.psychostalker.rules.night import Night
+from hub.games.psychostalker.rules.chase_round import ChaseRound
 from hub.games.psychostalker.story.reading import played, stalker_of
 from hub.storage.entry import Entry
 
@@ -21,7 +21,7 @@ class Film:
         self.frames: list[Frame] = []
         self._shown: dict[str, Look | None] = {}
 
-    def note(self, entry: Entry, game: Night) -> None:
+    def note(self, entry: Entry, game: ChaseRound) -> None:
         looks = _looks(game, _changed(entry, game) if self.frames else _everything(game))
         if entry.verdict.code == "killed":
             # The rules move only the victim, but it takes a touch.
@@ -29,22 +29,22 @@ class Film:
             looks[f"people/{stalker_of(entry, game)}"] = (place, "stalker", None)
         self._add(game, looks)
 
-    def close(self, game: Night) -> None:
+    def close(self, game: ChaseRound) -> None:
         """A round that never started still has its set-up to show."""
         if not self.frames:
             self._add(game, _looks(game, _everything(game)))
 
-    def _add(self, game: Night, looks: dict[str, Look | None]) -> None:
+    def _add(self, game: ChaseRound, looks: dict[str, Look | None]) -> None:
         if news := {name: look for name, look in looks.items() if self._shown.get(name) != look}:
             self._shown.update(news)
             self.frames.append(Frame(played(game), news))
 
 
-def _everything(game: Night) -> Iterator[tuple[str, str]]:
+def _everything(game: ChaseRound) -> Iterator[tuple[str, str]]:
     return ((table.name, key) for table in (game.people, game.doorways, game.spots) for key in sorted(table))
 
 
-def _changed(entry: Entry, game: Night) -> Iterator[tuple[str, str]]:
+def _changed(entry: Entry, game: ChaseRound) -> Iterator[tuple[str, str]]:
     for change in entry.changes:
         if change.table in (game.people.name, game.doorways.name, game.spots.name):
             yield change.table, change.key
@@ -52,11 +52,11 @@ def _changed(entry: Entry, game: Night) -> Iterator[tuple[str, str]]:
             yield game.people.name, change.key or game.stalker
 
 
-def _looks(game: Night, rows: Iterable[tuple[str, str]]) -> dict[str, Look | None]:
+def _looks(game: ChaseRound, rows: Iterable[tuple[str, str]]) -> dict[str, Look | None]:
     return {f"{table}/{key}": _look(game, table, key) for table, key in rows}
 
 
-def _look(game: Night, table: str, key: str) -> Look | None:
+def _look(game: ChaseRound, table: str, key: str) -> Look | None:
     if key not in game.tables[table]:
         return None
     if table == game.people.name:
@@ -73,7 +73,7 @@ def _look(game: Night, table: str, key: str) -> Look | None:
     return None if game.venue.kinds[key] == "sign" or spot.on else (spot.at, spot.holder)
 
 
-def _mood(game: Night, player: str) -> str | None:
+def _mood(game: ChaseRound, player: str) -> str | None:
     person = game.people[player]
     if person.role == "stalker":
         return "retreating" if game.retreat_of(player) else None

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from hub.games.psychostalker.rules.night import Night
+from hub.games.psychostalker.rules.chase_round import ChaseRound
 from hub.games.psychostalker.story.reading import (
     actor,
     bearer_of_wand,
@@ -31,7 +31,7 @@ class Moment(NamedTuple):
     """Who killed, was hit or was slain."""
 
 
-def moments_in(entry: Entry, game: Night) -> Iterator[Moment]:
+def moments_in(entry: Entry, game: ChaseRound) -> Iterator[Moment]:
     at = played(game)
     if entry.verdict.code == "started":
         yield Moment(at, "start", f"The round begins in {game.where(game.setup.start)}.", game.setup.start)
@@ -44,13 +44,13 @@ def moments_in(entry: Entry, game: Night) -> Iterator[Moment]:
         yield _slaying(game, stalker_of(entry, game), "He is slain.")
 
 
-def _slaying(game: Night, stalker: str, outcome: str) -> Moment:
+def _slaying(game: ChaseRound, stalker: str, outcome: str) -> Moment:
     bearer, him = bearer_of_wand(game), game.who(stalker)
     blow = f"{game.who(bearer)} touches {him} with the wand" if bearer else f"The wand touches {him}"
     return Moment(played(game), "slain", f"{blow}. {outcome}", game.people[stalker].at, bearer, stalker)
 
 
-def ending(game: Night) -> Moment:
+def ending(game: ChaseRound) -> Moment:
     if game.phase != "over":
         return Moment(played(game), "end", "The round was left here, unfinished.")
     result = game.results.get(ONLY)
@@ -67,10 +67,10 @@ Told = Iterator[tuple[str, str, str | None, str | None]]
 """The kind, text, place and player of each moment."""
 
 
-def _person(change: Change, entry: Entry, game: Night) -> Told:
+def _person(change: Change, entry: Entry, game: ChaseRound) -> Told:
     player, was, now = change.key, change.old, change.new
     name, role = game.who(player), was.role if was else "gone"
-    wand, outside = game.venue.artifact, game.venue.outside
+    wand, outside = game.venue.wand, game.venue.outside
     if (role, now.role) == ("victim", "zombie"):
         loot = f", and drops {listed([game.what(prop) for prop in was.holds])}" if was.holds else ""
         by = f" by {game.who(stalker_of(entry, game))}" if game.has_several_stalkers else ""
@@ -87,7 +87,7 @@ def _person(change: Change, entry: Entry, game: Night) -> Told:
         yield "wand", f"{name} comes back in, with {game.what(wand)}.", now.at, player
 
 
-def _door(change: Change, entry: Entry, game: Night) -> Told:
+def _door(change: Change, entry: Entry, game: ChaseRound) -> Told:
     door, was, now = change.key, change.old, change.new
     if was is None or was.locked == now.locked:
         return
@@ -110,7 +110,7 @@ def _door(change: Change, entry: Entry, game: Night) -> Told:
         yield "unlock", f"The lock comes off {game.which(door)}.", place, None
 
 
-def _prop(change: Change, entry: Entry, game: Night) -> Told:
+def _prop(change: Change, entry: Entry, game: ChaseRound) -> Told:
     prop, was, now = change.key, change.old, change.new
     kind, what = game.venue.kinds.get(prop), game.what(prop)
     if was is None or kind == "sign" or (was.holder == now.holder and entry.verdict.code != "dropped"):
@@ -125,7 +125,7 @@ def _prop(change: Change, entry: Entry, game: Night) -> Told:
         yield "mischief", text, now.at, zombie
 
 
-def _retreat(change: Change, entry: Entry, game: Night) -> Told:
+def _retreat(change: Change, entry: Entry, game: ChaseRound) -> Told:
     thrower, struck = thrower_of(entry, game), stalker_of(entry, game)
     stalker, place = game.who(struck), game.people[struck].at
     blow = f"{game.who(thrower)} hits {stalker}" if thrower else f"{stalker} is hit"
@@ -133,7 +133,7 @@ def _retreat(change: Change, entry: Entry, game: Night) -> Told:
     yield "hit", f"{blow}{weapon} {lying_in(game, place)}. The stalker must retreat.", place, thrower
 
 
-def _reading(change: Change, entry: Entry, game: Night) -> Told:
+def _reading(change: Change, entry: Entry, game: ChaseRound) -> Told:
     reading = change.new
     if change.old is None and sum(other.clue == reading.clue for other in game.readings.values()) == 1:
         words = f": “{reading.text}”" if reading.text else "."

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from hub.games.psychostalker.rules.night import Night
+from hub.games.psychostalker.rules.chase_round import ChaseRound
 from hub.games.psychostalker.story.moments import Moment
 from hub.games.psychostalker.story.reading import actor, door_of, last_holder, net_changes, played
 from hub.games.psychostalker.story.wording import lying_in, seconds
@@ -34,7 +34,7 @@ class NearMisses:
         self._brushes: list[Brush] = []
         self._others: list[Moment] = []
 
-    def note(self, entry: Entry, game: Night) -> None:
+    def note(self, entry: Entry, game: ChaseRound) -> None:
         code, at = entry.verdict.code, played(game)
         if (
             game.phase == "running"
@@ -70,7 +70,7 @@ class NearMisses:
                     break
         return chosen + self._others
 
-    def _see(self, game: Night, player: str, place: str, at: float) -> None:
+    def _see(self, game: ChaseRound, player: str, place: str, at: float) -> None:
         role = game.people[player].role
         if role == "victim":
             self._victims[place][player] = at
@@ -86,21 +86,21 @@ class NearMisses:
                 game, player, place, at - self._stalker[place], f"{game.who(player)} misses the stalker"
             )
 
-    def _brush(self, game: Night, victim: str, place: str, gap: float, miss: str) -> None:
+    def _brush(self, game: ChaseRound, victim: str, place: str, gap: float, miss: str) -> None:
         if gap <= NEAR_S:
             where = lying_in(game, place)
             met = f"{game.who(victim)} and the stalker are {where} at the same moment."
             text = met if gap < 0.5 else f"{miss} by {seconds(gap)} {where}."
             self._brushes.append(Brush(gap, Moment(played(game), "near", text, place, victim)))
 
-    def _note_death(self, game: Night, player: str, held: tuple[str, ...], at: float) -> None:
+    def _note_death(self, game: ChaseRound, player: str, held: tuple[str, ...], at: float) -> None:
         self._clashes.append((at, player))
         name, venue = game.who(player), game.venue
         exits = [game.doorways[door] for door in venue.exits]
         needed = {venue.makes[door.lock] for door in exits if door.lock}
         key = next((prop for prop in held if venue.makes.get(prop) in needed), None)
         tried, door = self._rattled.get(player, (at, ""))
-        if game.setup.extended and venue.artifact in held:
+        if game.setup.extended and venue.wand in held:
             self._add(game, player, f"{name} had the wand in hand. One touch would have won the round.")
         elif key and all(door.locked for door in exits):
             self._add(game, player, f"{name} had {game.what(key)}, which opens the way out.")
@@ -108,7 +108,7 @@ class NearMisses:
             text = f"{name} had found {game.which(door)} locked, only {seconds(at - tried)} before."
             self._add(game, player, text)
 
-    def _add(self, game: Night, player: str | None, text: str) -> None:
+    def _add(self, game: ChaseRound, player: str | None, text: str) -> None:
         at, place = played(game), game.people[player or game.stalker].at
         # A glove that is held to a badge reads it again and again.
         if not any(
@@ -118,7 +118,7 @@ class NearMisses:
             self._others.append(Moment(at, "near", sentence(text), place, player))
 
 
-def _sightings(entry: Entry, game: Night) -> Iterator[tuple[str, str]]:
+def _sightings(entry: Entry, game: ChaseRound) -> Iterator[tuple[str, str]]:
     """Whoever goes through a door was on both sides of it, and whoever unlocks one stood before it."""
     door = door_of(entry, game)
     ends = game.setup.doors[door] if door else None
@@ -132,6 +132,6 @@ def _sightings(entry: Entry, game: Night) -> Iterator[tuple[str, str]]:
         yield from [(bearer, ends.from_)] if bearer else []
 
 
-def _is_a_kill(entry: Entry, game: Night) -> bool:
+def _is_a_kill(entry: Entry, game: ChaseRound) -> bool:
     given = entry.input
     return "kill" in (given["do"], given.get("blow")) or str(given.get("node")).lower() in game.venue.gloves

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from itertools import pairwise
 from typing import NamedTuple
 
-from hub.games.psychostalker.rules.night import Night
+from hub.games.psychostalker.rules.chase_round import ChaseRound
 from hub.games.psychostalker.story.moments import Moment
 from hub.games.psychostalker.story.reading import dropping_zombie, played
 from hub.games.psychostalker.story.wording import listed, lying_in, some, times
@@ -40,14 +40,14 @@ class Cast:
         self._rooms: defaultdict[str, set[str]] = defaultdict(set)
         self._moved: Counter[str] = Counter()
 
-    def note(self, entry: Entry, game: Night) -> None:
+    def note(self, entry: Entry, game: ChaseRound) -> None:
         changed = {change.key for change in entry.changes if change.table == game.people.name}
         for player in sorted({*changed, *game.venue.stalkers} if self._spells else game.people):
             self._follow(game, player)
         if zombie := dropping_zombie(entry, game):
             self._moved[zombie] += 1
 
-    def parts(self, game: Night, moments: list[Moment]) -> list[Part]:
+    def parts(self, game: ChaseRound, moments: list[Moment]) -> list[Part]:
         result = game.results.get(ONLY)
         parts = []
         for player, spells in self._spells.items():
@@ -60,7 +60,7 @@ class Cast:
             parts.append(Part(player, self._names[player], fate, won, line, spells, own))
         return sorted(parts, key=lambda part: (part.spells[0].state != "stalker", part.name.casefold()))
 
-    def _follow(self, game: Night, player: str) -> None:
+    def _follow(self, game: ChaseRound, player: str) -> None:
         person = game.people.get(player)
         state: str = person.role if person else "gone"
         if state == "gone" and player not in self._spells:
@@ -80,7 +80,7 @@ class Cast:
         if not spells or spells[-1].state != state:
             spells.append(Spell(state, played(game), where))
 
-    def _life(self, game: Night, player: str, moments: list[Moment]) -> Iterator[str]:
+    def _life(self, game: ChaseRound, player: str, moments: list[Moment]) -> Iterator[str]:
         done = Counter(moment.kind for moment in moments)
         clues = sum(reading.player == player for reading in game.readings.values())
         deeds = [

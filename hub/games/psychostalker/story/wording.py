@@ -1,6 +1,6 @@
 """Small turns of phrase."""
 
-from hub.games.psychostalker.rules.night import Night
+from hub.games.psychostalker.rules.chase_round import ChaseRound
 
 NUMBERS = {1: "one", 2: "two", 3: "three", 4: "four", 5: "five", 6: "six", 7: "seven", 8: "eight", 9: "nine"}
 
@@ -9,7 +9,7 @@ def listed(words: list[str]) -> str:
     return f"{', '.join(words[:-1])} and {words[-1]}" if len(words) > 1 else "".join(words)
 
 
-def lying_in(game: Night, place: str) -> str:
+def lying_in(game: ChaseRound, place: str) -> str:
     lead = {"stairs": "on", "outside": "at"}.get(game.setup.places[place].kind, "in")
     return f"{lead} {game.where(place)}"
 

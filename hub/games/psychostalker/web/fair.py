@@ -4,8 +4,8 @@ import secrets
 from typing import Any
 
 from hub.games.psychostalker.evening.turns import in_turn
+from hub.games.psychostalker.plan.background import FairSearches
 from hub.games.psychostalker.plan.fair import describe
-from hub.games.psychostalker.rehearsal.background import FairSearches
 from hub.games.psychostalker.web.casting import cast_news
 from hub.games.psychostalker.web.routes import blueprint, night, rounds_so_far
 from hub.rules.verdict import accept, refuse

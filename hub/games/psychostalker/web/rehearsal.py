@@ -7,7 +7,7 @@ from hub.games.psychostalker.players.habits import ASSUMPTIONS
 from hub.games.psychostalker.rehearsal.background import Rehearsals
 from hub.games.psychostalker.rehearsal.report import CAUTION
 from hub.games.psychostalker.rehearsal.wording import spread
-from hub.games.psychostalker.rules.night import Night
+from hub.games.psychostalker.rules.chase_round import ChaseRound
 from hub.games.psychostalker.web import fair
 from hub.games.psychostalker.web.routes import blueprint
 from hub.rules.verdict import accept, refuse
@@ -63,7 +63,7 @@ def _rehearsals() -> Rehearsals:
 
 def _setup(page: Page) -> Chase:
     """Before the start, with the props where the stalker has put them. After it, as the file has them."""
-    game = cast(Night, page.game)
+    game = cast(ChaseRound, page.game)
     if game.phase != "setup":
         return game.setup
     placed = {

@@ -3,7 +3,7 @@
 from typing import cast
 
 from hub.games.psychostalker.evening.records import Record, Records
-from hub.games.psychostalker.rules.night import Night
+from hub.games.psychostalker.rules.chase_round import ChaseRound
 from hub.referee.live import Referee
 from hub.storage.rounds import Rounds
 from hub.web.context import own_part, part
@@ -13,8 +13,8 @@ from hub.web.plugins import blueprint_for
 blueprint = blueprint_for("hub.games.psychostalker.web")
 
 
-def night(page: Page) -> Night:
-    return cast(Night, page.game)
+def night(page: Page) -> ChaseRound:
+    return cast(ChaseRound, page.game)
 
 
 def records() -> Records:

@@ -11,6 +11,7 @@ import pytest
 
 from hub.app import demo as running
 from hub.app.demo import running_demo
+from hub.demo.director import Director
 from hub.demo.stage import Stage
 from hub.games.psychostalker.demo import GOOD_STORY, SHOW, Chasers, audition
 from hub.rounds import begin_round
@@ -44,13 +45,13 @@ def test_the_first_door_opens_in_20_s_and_a_good_story_ends_in_three_minutes(rou
     """On a clock that moves only as the players ask."""
     game = tmp_path / "game.toml"
     game.write_text(SHOW.again(round_ - 1) if round_ > 1 else SHOW.game_text(), encoding="utf-8")
-    with DeskHub(game, tmp_path / "data") as night:
-        night.do("start")
-        players = Chasers(Stage(night.referee, {}, threading.Event()), round_)
-        while night.referee.game.phase == "running" and night.referee.clock.now() < 170:
-            night.wait(players.play())
+    with DeskHub(game, tmp_path / "data") as chase:
+        chase.do("start")
+        players = Chasers(Stage(chase.referee, {}, threading.Event()), round_)
+        while chase.referee.snapshot().phase == "running" and chase.referee.clock.now() < 170:
+            chase.wait(players.play())
         times = {
-            code: [entry.t for entry in night.referee.journal.latest(100, code=code)]
+            code: [entry.t for entry in chase.referee.journal.latest(100, code=code)]
             for code in ("unlocked", *GOOD_STORY)
         }
     assert min(times["unlocked"]) < 15
@@ -94,7 +95,7 @@ def test_a_round_that_the_visitor_makes_is_theirs_to_start(caplog):
     with demo(caplog, pace=10) as (hub, api):
         moves_on(hub)
         begin_round(hub.referee, hub.rounds, SAMPLE)
-        until(lambda: {led.glow.name for led in hub.extras["demo"].leds.values()} == {"idle"})
+        until(lambda: {led.glow.name for led in hub.parts[Director].leds.values()} == {"idle"})
         assert "Press Start" in api.open("/").read().decode()
         assert api.do("start")["line"] == 1
         moves_on(hub, 20)

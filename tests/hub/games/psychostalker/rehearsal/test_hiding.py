@@ -28,16 +28,16 @@ def test_from_the_box_everything_but_the_signs_is_hidden_once():
 
 
 def test_after_a_round_only_what_has_moved_is_listed():
-    night = new_game(PFAHLER)
-    assert hiding_list(PFAHLER, AS_FILED, night.spots).lines() == ["Nothing has to move."]
+    chase = new_game(PFAHLER)
+    assert hiding_list(PFAHLER, AS_FILED, chase.spots).lines() == ["Nothing has to move."]
     for given in (
         {"do": "start"},
         {"do": "attach", "prop": "key-gold", "door": "exit-east"},
         {"do": "take", "player": "ana", "prop": "brick"},
         {"do": "pass", "player": "ben", "door": "exit-east"},
     ):
-        assert night.decide(1, given).ok
-    assert hiding_list(PFAHLER, AS_FILED, night.spots).lines() == [
+        assert chase.decide(1, given).ok
+    assert hiding_list(PFAHLER, AS_FILED, chase.spots).lines() == [
         "Collect, in this order:",
         "  1. The players: the brick, from Ana",
         "  2. The entrance hall: the gold key, from the east exit; Ben's exit sign, from the east exit",

@@ -47,14 +47,14 @@ def test_each_plan_of_a_random_venue_can_be_solved_and_is_as_deep_as_asked():
         setup = random_game(seed)
         for depth in range(1, 6):
             try:
-                night = planned(setup, seed, depth)
+                chase = planned(setup, seed, depth)
             except PfahlerError:
                 break
             plans[depth] += 1
-            assert not new_game(night).check().errors, seed
-            assert searches_to_get_out(night) == fewest_keys_to_get_out(night) == depth, seed
-            inside = [place for place in night.places if not night.is_outside(place)]
-            assert all(night.start in places_open(night, (), place) for place in inside), seed
+            assert not new_game(chase).check().errors, seed
+            assert searches_to_get_out(chase) == fewest_keys_to_get_out(chase) == depth, seed
+            inside = [place for place in chase.places if not chase.is_outside(place)]
+            assert all(chase.start in places_open(chase, (), place) for place in inside), seed
     assert plans[1] == 150
     assert plans[4] > 10
 
@@ -90,11 +90,11 @@ def deepest_by_trying_everything(setup):
     makes, deepest = {setup.props[lock].make for lock in locks}, 0
     spots = [*setup.doors, *[None] * (len(locks) - len(exits))]
     for doors in {hung for hung in permutations(spots, len(locks)) if set(exits) <= set(hung)}:
-        night = patched(
+        chase = patched(
             setup, {"props": {lock: {"on": door} for lock, door in zip(locks, doors, strict=True)}}
         )
         for order in permutations(makes):
-            reached = [places_open(night, order[:found]) for found in range(len(order) + 1)]
+            reached = [places_open(chase, order[:found]) for found in range(len(order) + 1)]
             depth = next(found for found, places in enumerate(reached) if "quad" in places)
             if all(reached[found] < reached[found + 1] for found in range(depth)):
                 deepest = max(deepest, depth)
@@ -153,22 +153,22 @@ def test_the_plan_does_not_depend_on_where_things_lay():
 
 def test_keys_are_in_rooms_and_half_the_weapons_need_no_key():
     for seed in range(20):
-        night = planned(PFAHLER, seed)
-        assert {night.places[p.at].kind for p in night.props.values() if p.kind == "key"} == {"room"}
-        weapons = [prop.at for prop in night.props.values() if prop.kind == "weapon"]
-        assert sum(place in places_open(night, ()) for place in weapons) >= 3
+        chase = planned(PFAHLER, seed)
+        assert {chase.places[p.at].kind for p in chase.props.values() if p.kind == "key"} == {"room"}
+        weapons = [prop.at for prop in chase.props.values() if prop.kind == "weapon"]
+        assert sum(place in places_open(chase, ()) for place in weapons) >= 3
 
 
-def test_the_artifact_stays_where_written_clues_lead_unless_told():
+def test_the_wand_stays_where_written_clues_lead_unless_told():
     assert planned(PFAHLER).props["artifact"].at == "greenhouse"
     unlisted = patched(PFAHLER, {"props": {clue: {"leads_to": None} for clue in PFAHLER.props}})
-    moved = make_plan(unlisted, 1, move_artifact=True)
+    moved = make_plan(unlisted, 1, move_wand=True)
     assert moved.spots["artifact"].at in ("library", "chapel")
     assert "Write clues that lead there" in moved.notes[0]
 
 
 def test_a_wand_that_is_moved_takes_the_clues_of_its_new_hiding_place():
-    moved = make_plan(PFAHLER, 1, move_artifact=True)
+    moved = make_plan(PFAHLER, 1, move_wand=True)
     hung = {it.leads_to for clue, it in PFAHLER.props.items() if it.kind == "clue" and moved.spots[clue].at}
     assert hung == {None, moved.spots["artifact"].at}
     assert "greenhouse" not in hung

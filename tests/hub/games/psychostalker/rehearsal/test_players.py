@@ -17,10 +17,10 @@ PFAHLER = SAMPLE.game
 
 
 def started(setup, patch=None):
-    night = new_game(validate(merge(setup.document(), patch or {}), "the game"))
-    verdict = night.decide(0, {"do": "start"})
+    chase = new_game(validate(merge(setup.document(), patch or {}), "the game"))
+    verdict = chase.decide(0, {"do": "start"})
     assert verdict.ok, verdict.message
-    return night
+    return chase
 
 
 @pytest.fixture
@@ -30,41 +30,41 @@ def harmless_stalker(monkeypatch):
 
 
 @pytest.fixture(scope="module")
-def nights():
+def runs():
     return [RunThrough(started(PFAHLER), str(seed)).play() for seed in range(20)]
 
 
-def test_they_use_the_whole_rule_book_and_either_side_can_win(nights):
-    codes = {beat.verdict.code for night in nights for beat in night.beats}
+def test_they_use_the_whole_rule_book_and_either_side_can_win(runs):
+    codes = {beat.verdict.code for chase in runs for beat in chase.beats}
     assert codes == {
         *("passed", "arrived", "taken", "dropped", "read", "unlocked", "escaped"),
         *("hit", "recovered", "killed", "stalker_slain"),
         # The one thing that they cannot know beforehand.
         "irretrievable",
     }
-    assert {night.winner for night in nights} == {"victims", "stalker"}
+    assert {chase.winner for chase in runs} == {"victims", "stalker"}
 
 
-def test_a_game_replays_through_the_referee_with_the_same_verdicts(nights):
+def test_a_game_replays_through_the_referee_with_the_same_verdicts(runs):
     replay = Replay(PFAHLER)
     replay.add(0, {"do": "start"})
-    for beat in nights[0].beats:
+    for beat in runs[0].beats:
         assert replay.add(beat.t, beat.input).verdict == beat.verdict
-    assert replay.game.people.keys() == nights[0].game.people.keys()
-    assert replay.game.results == nights[0].game.results
+    assert replay.game.people.keys() == runs[0].game.people.keys()
+    assert replay.game.results == runs[0].game.results
 
 
-def retold(night, setup=PFAHLER):
+def retold(chase, setup=PFAHLER):
     """Each beat, with the game as it stood just before."""
     game = started(setup)
-    for beat in night.beats:
+    for beat in chase.beats:
         yield game, beat.input, beat.verdict
         game.decide(beat.t, beat.input)
 
 
-def test_nobody_acts_at_a_distance_though_the_rules_would_believe_them(nights):
-    for night in nights:
-        for now, given, _ in retold(night):
+def test_nobody_acts_at_a_distance_though_the_rules_would_believe_them(runs):
+    for chase in runs:
+        for now, given, _ in retold(chase):
             at = now.people[given["player"]].at if "player" in given else None
             ways = now.venue.ways.get(at, [])
             match given["do"]:
@@ -85,11 +85,11 @@ def test_nobody_acts_at_a_distance_though_the_rules_would_believe_them(nights):
                     assert now.people[now.spots["artifact"].holder].at == now.people["sam"].at
 
 
-def test_zombies_move_every_kind_of_thing(nights):
+def test_zombies_move_every_kind_of_thing(runs):
     moved = Counter(
         (now.venue.kinds[given["prop"]], "on" in given)
-        for night in nights
-        for now, given, verdict in retold(night)
+        for chase in runs
+        for now, given, verdict in retold(chase)
         if verdict.code == "dropped" and now.people[given["player"]].role == "zombie"
     )
     assert moved.keys() >= {("key", False), ("weapon", False), ("clue", False), ("lock", True)}
@@ -131,8 +131,8 @@ def test_one_key_is_carried_from_lock_to_lock(harmless_stalker):
         "key-b-0": {"at": "store"},
         "ball-0": {"at": "hall"},
     }
-    night = started(game(places, doors, {"a": (2, 1), "b": (1, 1)}, victims=1), {"props": spots})
-    run = RunThrough(night, "").play()
+    chase = started(game(places, doors, {"a": (2, 1), "b": (1, 1)}, victims=1), {"props": spots})
+    run = RunThrough(chase, "").play()
     assert [beat.input["door"] for beat in run.beats if beat.verdict.code == "unlocked"][:2] == [
         "outer",
         "inner",
@@ -155,8 +155,8 @@ def test_with_no_other_floor_the_stalker_recovers_by_himself():
 
 
 def test_a_game_that_nobody_can_win_is_given_up(harmless_stalker):
-    night = started(read_game(SMALL).game)
-    night.decide(0, {"do": "place", "prop": "key-bronze", "at": "room-101"})
-    run = RunThrough(night, "").play()
+    chase = started(read_game(SMALL).game)
+    chase.decide(0, {"do": "place", "prop": "key-bronze", "at": "room-101"})
+    run = RunThrough(chase, "").play()
     assert run.winner is None
     assert habits.LONGEST_GAME_S - 120 < run.seconds <= habits.LONGEST_GAME_S

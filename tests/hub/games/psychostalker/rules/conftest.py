@@ -4,12 +4,12 @@ from tests.hub.games.psychostalker.rules.table import Table
 
 
 @pytest.fixture
-def night():
+def chase():
     """A normal game that has just begun."""
     return Table().started()
 
 
 @pytest.fixture
-def long_night():
+def extended():
     """An extended game that has just begun."""
     return Table("small-extended.toml").started()

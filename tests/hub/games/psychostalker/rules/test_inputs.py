@@ -25,10 +25,10 @@ from tests.hub.games.psychostalker.rules.table import Table
         ("edit", {"patch": {"players": {"sam": {"role": "victim"}}}}, "cannot change"),
     ],
 )
-def test_an_input_that_makes_no_sense_says_why_and_leaves_no_line(night, action, fields, advice):
+def test_an_input_that_makes_no_sense_says_why_and_leaves_no_line(chase, action, fields, advice):
     with pytest.raises(InvalidInputError, match=advice):
-        night.do(action, **fields)
-    assert len(night.replay.entries) == 1
+        chase.do(action, **fields)
+    assert len(chase.replay.entries) == 1
 
 
 def test_the_stalker_can_change_before_the_start():
@@ -37,45 +37,45 @@ def test_the_stalker_can_change_before_the_start():
     assert table.started().do("tap", node="glove", tag="sam").code == "killed"
 
 
-def test_a_new_tag_leaves_the_game_as_it_stood(night):
-    night.do("take", player="ana", prop="key-gold")
-    night.do("kill", player="ben")
-    night.do("take", player="ben", prop="lock-bronze")
-    night.do("contact", door="door-201", open=True)
-    night.do("enrol", thing="key-gold", uid="01020304", replace=True)
-    assert [change.table for change in night.replay.entries[-1].changes] == ["edits"]
+def test_a_new_tag_leaves_the_game_as_it_stood(chase):
+    chase.do("take", player="ana", prop="key-gold")
+    chase.do("kill", player="ben")
+    chase.do("take", player="ben", prop="lock-bronze")
+    chase.do("contact", door="door-201", open=True)
+    chase.do("enrol", thing="key-gold", uid="01020304", replace=True)
+    assert [change.table for change in chase.replay.entries[-1].changes] == ["edits"]
 
 
-def test_an_edit_moves_only_what_it_names_and_what_was_in_its_way(night):
-    night.do("take", player="ana", prop="key-gold")
-    night.do("place", prop="lock-silver", on="door-202")
-    night.do("attach", prop="key-silver", door="door-202")
-    night.do("edit", patch={"props": {"lock-bronze": {"on": "door-202"}}})
-    props = night.game.state()["props"]
+def test_an_edit_moves_only_what_it_names_and_what_was_in_its_way(chase):
+    chase.do("take", player="ana", prop="key-gold")
+    chase.do("place", prop="lock-silver", on="door-202")
+    chase.do("attach", prop="key-silver", door="door-202")
+    chase.do("edit", patch={"props": {"lock-bronze": {"on": "door-202"}}})
+    props = chase.game.state()["props"]
     assert props["lock-bronze"]["on"] == "door-202"
     assert props["lock-silver"]["at"] == props["key-silver"]["at"] == "hall-2"
     assert props["key-gold"]["holder"] == "ana"
 
 
-def test_an_edit_that_strands_a_prop_is_reported_and_one_that_adds_an_unplaced_prop_is_not(night):
-    night.do("edit", patch={"props": {"ball-4": {"kind": "weapon"}}})
-    assert night.alerts() == []
-    night.do("edit", patch={"props": {"key-silver": None}})
-    assert night.alerts() == ["The gold key is behind the silver lock, which has no key."]
+def test_an_edit_that_strands_a_prop_is_reported_and_one_that_adds_an_unplaced_prop_is_not(chase):
+    chase.do("edit", patch={"props": {"ball-4": {"kind": "weapon"}}})
+    assert chase.alerts() == []
+    chase.do("edit", patch={"props": {"key-silver": None}})
+    assert chase.alerts() == ["The gold key is behind the silver lock, which has no key."]
 
 
 def test_a_latecomers_sign_finds_a_free_id():
-    night = Table(props={"sign-dee": {"kind": "weapon", "at": "hall-1"}}).started()
-    assert night.do("join", player="dee").message == "Dee joins as a victim."
-    assert night.game.state()["props"]["sign-dee-2"]["holder"] == "dee"
+    chase = Table(props={"sign-dee": {"kind": "weapon", "at": "hall-1"}}).started()
+    assert chase.do("join", player="dee").message == "Dee joins as a victim."
+    assert chase.game.state()["props"]["sign-dee-2"]["holder"] == "dee"
 
 
-def test_undoing_a_join_takes_away_what_the_latecomer_did(night):
-    night.do("join", player="dee")
-    night.do("take", player="dee", prop="ball-1")
-    night.do("undo", line=2)
-    assert night.game.state()["props"]["ball-1"]["at"] == "hall-1"
-    assert "dee" not in night.game.state()["players"]
+def test_undoing_a_join_takes_away_what_the_latecomer_did(chase):
+    chase.do("join", player="dee")
+    chase.do("take", player="dee", prop="ball-1")
+    chase.do("undo", line=2)
+    assert chase.game.state()["props"]["ball-1"]["at"] == "hall-1"
+    assert "dee" not in chase.game.state()["players"]
 
 
 @pytest.mark.parametrize(
@@ -93,8 +93,8 @@ def test_undoing_a_join_takes_away_what_the_latecomer_did(night):
     ],
 )
 def test_the_standing_says_who_won(name, last, standing):
-    night = Table(name).started()
-    night.do("kill", player="ben")
-    night.do("kill", player="cho")
-    night.do(last[0], **last[1])
-    assert night.game.standing() == standing
+    chase = Table(name).started()
+    chase.do("kill", player="ben")
+    chase.do("kill", player="cho")
+    chase.do(last[0], **last[1])
+    assert chase.game.standing() == standing

@@ -72,29 +72,29 @@ def allowed(table, who, naming, scanned=EVERY_CODE):
     return let_through
 
 
-def test_each_role_may_send_just_its_own(night):
-    night.do("kill", player="ben")
-    assert allowed(night, "ana", "ana") == allowed(night, "ben", "BEN") == VICTIMS
-    assert allowed(night, "sam", "sam") == STALKERS
-    assert allowed(night, "host", "sam") == STALKERS | HOSTS
-    assert allowed(night, "screen", "ana") == allowed(night, "stranger", "ana") == set()
+def test_each_role_may_send_just_its_own(chase):
+    chase.do("kill", player="ben")
+    assert allowed(chase, "ana", "ana") == allowed(chase, "ben", "BEN") == VICTIMS
+    assert allowed(chase, "sam", "sam") == STALKERS
+    assert allowed(chase, "host", "sam") == STALKERS | HOSTS
+    assert allowed(chase, "screen", "ana") == allowed(chase, "stranger", "ana") == set()
 
 
-def test_nobody_acts_for_another(night):
-    assert allowed(night, "ana", "ben") == {"attach", "touch"}
-    assert allowed(night, "sam", "ana") == {"kill", "hit", "recover", "touch", "deny"}
-    assert allowed(night, "host", "ana") - allowed(night, "sam", "ana") == HOSTS | {"safe"}
+def test_nobody_acts_for_another(chase):
+    assert allowed(chase, "ana", "ben") == {"attach", "touch"}
+    assert allowed(chase, "sam", "ana") == {"kill", "hit", "recover", "touch", "deny"}
+    assert allowed(chase, "host", "ana") - allowed(chase, "sam", "ana") == HOSTS | {"safe"}
 
 
-def test_nothing_is_done_from_afar(night):
-    night.do("take", player="ana", prop="key-gold")
-    blind = allowed(night, "ana", "ana", frozenset({"props/ball-2", "doors/exit-east"}))
+def test_nothing_is_done_from_afar(chase):
+    chase.do("take", player="ana", prop="key-gold")
+    blind = allowed(chase, "ana", "ana", frozenset({"props/ball-2", "doors/exit-east"}))
     assert VICTIMS - blind == {"take", "take_and_drop", "read", "attach", "follow", "scan"}
 
 
-def test_one_who_is_out_of_play_unlocks_nothing(night):
-    night.do("quit", player="ana")
-    assert "attach" not in allowed(night, "ana", "ana")
+def test_one_who_is_out_of_play_unlocks_nothing(chase):
+    chase.do("quit", player="ana")
+    assert "attach" not in allowed(chase, "ana", "ana")
 
 
 def test_the_host_sets_up_and_the_stalkers_phone_helps_while_placing_is_on():
@@ -107,21 +107,21 @@ def test_the_host_sets_up_and_the_stalkers_phone_helps_while_placing_is_on():
     assert "place" not in allowed(table.started(), "sam", "sam")
 
 
-def test_the_host_may_do_anything_only_after_a_look(night):
-    night.do("pause")
-    assert allowed(night, "host", "sam") == STALKERS | HOSTS
-    assert night.game.undoes_only(viewer("host")) == "killed"
-    night.do("look")
-    assert allowed(night, "host", "ana") == set(night.game.actions)
-    assert allowed(night, "sam", "sam") == STALKERS
-    assert night.game.undoes_only(viewer("host")) is None
+def test_the_host_may_do_anything_only_after_a_look(chase):
+    chase.do("pause")
+    assert allowed(chase, "host", "sam") == STALKERS | HOSTS
+    assert chase.game.undoes_only(viewer("host")) == "killed"
+    chase.do("look")
+    assert allowed(chase, "host", "ana") == set(chase.game.actions)
+    assert allowed(chase, "sam", "sam") == STALKERS
+    assert chase.game.undoes_only(viewer("host")) is None
 
 
-def test_the_host_cannot_undo_a_confirmed_result(night):
-    night.do("end")
-    assert "undo" in allowed(night, "host", "sam")
-    night.do("confirm_result")
-    assert "undo" not in allowed(night, "host", "sam")
+def test_the_host_cannot_undo_a_confirmed_result(chase):
+    chase.do("end")
+    assert "undo" in allowed(chase, "host", "sam")
+    chase.do("confirm_result")
+    assert "undo" not in allowed(chase, "host", "sam")
 
 
 @pytest.mark.parametrize(
@@ -133,26 +133,26 @@ def test_the_host_cannot_undo_a_confirmed_result(night):
         ("ana", {"do": "touch"}, "host", "stalker_slain"),
     ],
 )
-def test_a_claim_counts_once_the_other_confirms_it(long_night, by, given, against, code):
-    verdict = long_night.send(by, given)
+def test_a_claim_counts_once_the_other_confirms_it(extended, by, given, against, code):
+    verdict = extended.send(by, given)
     confirmation = {"do": "confirm", "claim": verdict.detail["claim"]}
     assert verdict.code == "claimed"
-    assert [claim["id"] for claim in long_night.view(against)["me"]["claims"]] == [confirmation["claim"]]
+    assert [claim["id"] for claim in extended.view(against)["me"]["claims"]] == [confirmation["claim"]]
     for other in (by, "ben"):
         with pytest.raises(ForbiddenError):
-            long_night.send(other, confirmation)
-    assert long_night.send(against, confirmation).code == code
+            extended.send(other, confirmation)
+    assert extended.send(against, confirmation).code == code
 
 
 @pytest.mark.parametrize("who", ["sam", "ana"])
-def test_either_party_may_deny_a_claim_and_nobody_else(night, who):
-    night.send("sam", {"do": "kill", "player": "ana"})
+def test_either_party_may_deny_a_claim_and_nobody_else(chase, who):
+    chase.send("sam", {"do": "kill", "player": "ana"})
     with pytest.raises(ForbiddenError):
-        night.send("ben", {"do": "deny", "claim": "kill-ana"})
-    assert night.send(who, {"do": "deny", "claim": "kill-ana"}).code == "denied"
+        chase.send("ben", {"do": "deny", "claim": "kill-ana"})
+    assert chase.send(who, {"do": "deny", "claim": "kill-ana"}).code == "denied"
 
 
-def test_owning_up_needs_no_confirmation(long_night):
-    assert long_night.send("ana", {"do": "kill", "player": "ana"}).code == "killed"
-    assert long_night.send("sam", {"do": "hit"}).code == "hit"
-    assert long_night.send("sam", {"do": "touch"}).code == "stalker_slain"
+def test_owning_up_needs_no_confirmation(extended):
+    assert extended.send("ana", {"do": "kill", "player": "ana"}).code == "killed"
+    assert extended.send("sam", {"do": "hit"}).code == "hit"
+    assert extended.send("sam", {"do": "touch"}).code == "stalker_slain"

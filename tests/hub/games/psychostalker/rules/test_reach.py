@@ -62,19 +62,19 @@ def test_the_search_and_its_short_cuts_agree_with_the_rule_book(tangle):
         assert all(reach.explain(prop, spots).startswith(setup.name_of(prop)) for prop in reach.lost(spots))
 
 
-def test_ordinary_play_needs_no_new_search(night):
-    reach = night.game.reach
-    night.do("take", player="ana", prop="key-bronze")
-    night.do("tap", node="door-101", tag="key-bronze")
-    night.do("tap", node="door-101", tag="ana")
-    night.do("take", player="ana", prop="key-silver")
-    night.do("take", player="ana", prop="ball-1")
-    night.do("kill", player="ana")
-    assert night.game.reach is reach
+def test_ordinary_play_needs_no_new_search(chase):
+    reach = chase.game.reach
+    chase.do("take", player="ana", prop="key-bronze")
+    chase.do("tap", node="door-101", tag="key-bronze")
+    chase.do("tap", node="door-101", tag="ana")
+    chase.do("take", player="ana", prop="key-silver")
+    chase.do("take", player="ana", prop="ball-1")
+    chase.do("kill", player="ana")
+    assert chase.game.reach is reach
 
 
-def test_games_of_one_file_share_their_venue(night):
-    assert Table().game.venue is night.game.venue is night.game.copy().venue
+def test_games_of_one_file_share_their_venue(chase):
+    assert Table().game.venue is chase.game.venue is chase.game.copy().venue
 
 
 @pytest.mark.parametrize(
@@ -96,15 +96,15 @@ def test_games_of_one_file_share_their_venue(night):
         ("ball-1", {"at": "quad"}, "ball 1 would be outside, from where nobody comes back"),
     ],
 )
-def test_a_refused_drop_explains_the_chain(night, prop, where, why):
-    night.do("kill", player="ben")
-    night.do("take", player="ben", prop=prop)
-    assert night.do("drop", player="ben", prop=prop, **where).message == f"Not there: {why}."
+def test_a_refused_drop_explains_the_chain(chase, prop, where, why):
+    chase.do("kill", player="ben")
+    chase.do("take", player="ben", prop=prop)
+    assert chase.do("drop", player="ben", prop=prop, **where).message == f"Not there: {why}."
 
 
-def test_a_stranding_is_one_alert_that_explains_the_chain(night):
-    night.do("place", prop="key-bronze", at="room-201")
-    assert night.alerts() == [
+def test_a_stranding_is_one_alert_that_explains_the_chain(chase):
+    chase.do("place", prop="key-bronze", at="room-201")
+    assert chase.alerts() == [
         "The bronze key is behind the silver lock, whose key is behind the bronze lock. "
         "2 other props are out of reach too."
     ]

@@ -12,20 +12,20 @@ from tests.hubs import EXTENDED, SMALL
 
 
 @pytest.fixture
-def night(tmp_path):
-    with Evening(SMALL, tmp_path) as night:
-        yield night
+def chase(tmp_path):
+    with Evening(SMALL, tmp_path) as chase:
+        yield chase
 
 
 @pytest.fixture
-def started(night):
-    night.at(0, "start")
-    return night
+def started(chase):
+    chase.at(0, "start")
+    return chase
 
 
-def test_each_unlock_death_and_escape_is_told(night):
-    night.play_the_classic()
-    assert night.told("unlock", "death", "escape", "end") == [
+def test_each_unlock_death_and_escape_is_told(chase):
+    chase.play_the_classic()
+    assert chase.told("unlock", "death", "escape", "end") == [
         (61, "Cho is killed in Room 102, and drops the bronze key."),
         (110, "Ana unlocks Door 101 with the bronze key."),
         (200, "The gold key unlocks the east exit."),
@@ -35,9 +35,9 @@ def test_each_unlock_death_and_escape_is_told(night):
     ]
 
 
-def test_each_player_has_a_line(night):
-    night.play_the_classic()
-    assert [(part.name, part.fate, part.won, part.line) for part in night.story().parts] == [
+def test_each_player_has_a_line(chase):
+    chase.play_the_classic()
+    assert [(part.name, part.fate, part.won, part.line) for part in chase.story().parts] == [
         ("Sam", "stalker", False, "Killed two victims, the first at 1:01. Was never hit."),
         (
             "Ana",
@@ -50,9 +50,9 @@ def test_each_player_has_a_line(night):
     ]
 
 
-def test_the_map_knows_who_and_what_was_where(night):
-    night.play_the_classic()
-    before, after = night.looks_at(59), night.looks_at(111)
+def test_the_map_knows_who_and_what_was_where(chase):
+    chase.play_the_classic()
+    before, after = chase.looks_at(59), chase.looks_at(111)
     assert (before["people/cho"], after["people/cho"]) == (
         ("room-102", "victim", None),
         ("room-102", "zombie", None),
@@ -62,7 +62,7 @@ def test_the_map_knows_who_and_what_was_where(night):
         ("locked", "bronze"),
         ("unlocked", "bronze"),
     )
-    assert night.looks_at(300)["people/sam"][0] == "stairs"
+    assert chase.looks_at(300)["people/sam"][0] == "stairs"
 
 
 def test_what_was_undone_is_absent_and_what_came_late_is_in_place(started):
@@ -73,22 +73,22 @@ def test_what_was_undone_is_absent_and_what_came_late_is_in_place(started):
     assert started.told("death") == [(70, "Ben is killed in Room 202.")]
 
 
-def test_set_up_pauses_and_calls_for_help_are_no_part_of_it(night):
-    night.at(10, "place", prop="key-bronze", at="room-202")
-    night.at(500, "start")
-    night.at(510, "help", player="ana")
-    night.at(900, "resume")
-    night.at(905, "end")
-    story = night.story()
+def test_set_up_pauses_and_calls_for_help_are_no_part_of_it(chase):
+    chase.at(10, "place", prop="key-bronze", at="room-202")
+    chase.at(500, "start")
+    chase.at(510, "help", player="ana")
+    chase.at(900, "resume")
+    chase.at(905, "end")
+    story = chase.story()
     assert [(moment.at, moment.kind) for moment in story.moments] == [(0, "start"), (15, "end")]
-    assert night.looks_at(0)["spots/key-bronze"] == ("room-202", None)
+    assert chase.looks_at(0)["spots/key-bronze"] == ("room-202", None)
 
 
-def test_no_rule_is_run_again(night, monkeypatch):
-    night.play_the_classic()
-    story = night.story()
+def test_no_rule_is_run_again(chase, monkeypatch):
+    chase.play_the_classic()
+    story = chase.story()
     monkeypatch.setattr(PsychoStalker, "decide", None)
-    assert night.story() == story
+    assert chase.story() == story
 
 
 def test_what_zombies_and_throwers_do_is_told(started):
@@ -109,11 +109,11 @@ def test_what_zombies_and_throwers_do_is_told(started):
 
 
 def test_the_wand_ends_it(tmp_path):
-    with Evening(EXTENDED, tmp_path) as night:
-        night.at(0, "start")
-        night.at(10, "take", player="ana", prop="artifact")
-        night.at(20, "touch")
-        story = night.story()
+    with Evening(EXTENDED, tmp_path) as chase:
+        chase.at(0, "start")
+        chase.at(10, "take", player="ana", prop="artifact")
+        chase.at(20, "touch")
+        story = chase.story()
     assert story.moments[-1].text == "Ana touches Sam with the wand. The stalker is slain."
     assert [(part.fate, part.won) for part in story.parts[:2]] == [("slain", False), ("victim", True)]
 
@@ -183,13 +183,13 @@ def test_people_and_things_may_come_and_go(started):
 
 
 @pytest.mark.parametrize("seed", range(6))
-def test_the_story_of_a_simulated_night_ends_as_the_game_did(tmp_path, seed):
-    with Evening([SMALL, EXTENDED][seed % 2], tmp_path) as night:
-        night.at(0, "start")
-        played = RunThrough(night.referee.snapshot(), str(seed)).play()
-        night.referee.decide([Arrival(round(beat.t, 3), beat.input, "gm") for beat in played.beats])
-        state, looks = night.referee.game.state(), night.looks_at(1e9)
-        assert len(night.told("death")) == len(played.deaths)
+def test_the_story_of_a_simulated_round_ends_as_the_game_did(tmp_path, seed):
+    with Evening([SMALL, EXTENDED][seed % 2], tmp_path) as chase:
+        chase.at(0, "start")
+        played = RunThrough(chase.referee.snapshot(), str(seed)).play()
+        chase.referee.decide([Arrival(round(beat.t, 3), beat.input, "gm") for beat in played.beats])
+        state, looks = chase.referee.snapshot().state(), chase.looks_at(1e9)
+        assert len(chase.told("death")) == len(played.deaths)
     for player, person in state["players"].items():
         if person["role"] != "stalker":
             assert looks[f"people/{player}"][:2] == (person["at"], person["role"])
@@ -204,14 +204,14 @@ def test_the_story_of_a_simulated_night_ends_as_the_game_did(tmp_path, seed):
 def test_any_muddle_can_be_told(tmp_path, seed):
     """Random inputs, some late and some undone, as a flustered game master might send."""
     dice = Random(seed)
-    with Evening([SMALL, EXTENDED][seed % 2], tmp_path) as night:
-        night.at(0, "start")
-        game = night.referee.game
+    with Evening([SMALL, EXTENDED][seed % 2], tmp_path) as chase:
+        chase.at(0, "start")
+        game = chase.referee.snapshot()
         for step in range(1, 400):
             with suppress(InvalidInputError):
-                given = _any_input(dice, game, night.referee.last_line)
-                night.at(max(0, step * 2 - dice.choice([0, 0, 0, 25])), given.pop("do"), **given)
-        story = night.story()
+                given = _any_input(dice, game, chase.referee.last_line)
+                chase.at(max(0, step * 2 - dice.choice([0, 0, 0, 25])), given.pop("do"), **given)
+        story = chase.story()
     assert [moment.at for moment in story.moments] == sorted(moment.at for moment in story.moments)
     assert "None" not in str([[moment.text for moment in story.moments], [part.line for part in story.parts]])
     for part in story.parts:

@@ -16,15 +16,15 @@ NAME = '</script><img src=x onerror="document.title=1"><use href="/static/icons.
 @pytest.fixture
 def played(tmp_path):
     """A data directory whose round is confirmed, and full of names that look like HTML."""
-    with Evening(SMALL, tmp_path / "data") as night:
+    with Evening(SMALL, tmp_path / "data") as chase:
         named = {"name": NAME}
         patch = {"title": NAME, "players": {"cho": named}, "places": {"room-202": named}}
         patch |= {"doors": {"door-202": named}, "props": {"ball-3": named, "key-silver": {"make": "<b>"}}}
         patch["props"]["lock-silver"] = {"make": "<b>"}
-        night.at(0, "edit", patch=patch)
-        night.play_the_classic()
-        night.at(310, "confirm_result")
-        (tmp_path / "saved.html").write_bytes(night.client("ana").get("/rounds/1/story.html").data)
+        chase.at(0, "edit", patch=patch)
+        chase.play_the_classic()
+        chase.at(310, "confirm_result")
+        (tmp_path / "saved.html").write_bytes(chase.client("ana").get("/rounds/1/story.html").data)
     return tmp_path
 
 

@@ -1,4 +1,4 @@
-"""Running the night, in Chromium."""
+"""Running a round, in Chromium."""
 
 from playwright.sync_api import expect
 
@@ -12,7 +12,7 @@ MARKUP = "<img src=x onerror=alert(1)>"
 def test_each_correction_takes_two_clicks_and_can_be_undone(hub, browser):
     hub.referee.submit({"do": "start"})
     master = browser.open(hub.link(viewer("gm")))
-    game = hub.referee.game
+    game = hub.referee.snapshot()
 
     def correct(mark, label, answer):
         mark.click()
@@ -87,7 +87,7 @@ def test_the_clock_can_be_set_from_the_browser(hub, browser):
     assert hub.referee.clock.now() > 3600
 
 
-def test_a_host_hides_the_props_and_runs_the_night_from_a_phone(hub, browser):
+def test_a_host_hides_the_props_and_runs_the_round_from_a_phone(hub, browser):
     (host,) = phones(browser, hub, "host")
     press(host, "Switch placing on")
     expect(host.locator("#checklist")).to_contain_text("Props not yet placed: 11")
@@ -125,7 +125,7 @@ def test_a_host_hides_the_props_and_runs_the_night_from_a_phone(hub, browser):
     expect(host.locator("h1")).to_have_text("Players")
     host.goto("/setup")
     expect(host.locator("#hiding label")).to_have_text(["The bronze key", "The bronze key"])
-    roles = {player: listed.role for player, listed in hub.referee.game.setup.players.items()}
+    roles = {player: listed.role for player, listed in hub.referee.setup.players.items()}
     assert roles == {"sam": "victim", "ana": "victim", "ben": "stalker", "cho": "out"}
 
 
@@ -163,7 +163,7 @@ def test_every_page_passes_axe_and_shows_markup_in_a_name_as_text(hub, browser):
     master.get_by_label("Name", exact=True).fill(MARKUP)
     press(master, "Join")
     told(master, f"{MARKUP} joins")
-    player = list(hub.referee.game.setup.players)[-1]
+    player = list(hub.referee.setup.players)[-1]
     for given in ({"do": "start"}, {"do": "unlock", "door": "exit-east"}):
         hub.referee.submit(given)
     hub.referee.submit({"do": "pass", "player": player, "door": "exit-east"})

@@ -1,4 +1,4 @@
-"""Two nights that differ only in what a viewer may not know must give that viewer the same bytes.
+"""Two rounds that differ only in what a viewer may not know must give that viewer the same bytes.
 
 Every route of the app is asked, so a page that is added later is covered too.
 """
@@ -23,7 +23,7 @@ ELSEWHERE = {
         "artifact": {"at": "quad"},
     }
 }
-# Ana is a victim, Ben a zombie and Sam the stalker. Only Cho's night differs, and she is never the viewer.
+# Ana is a victim, Ben a zombie and Sam the stalker. Only Cho's round differs, and she is never the viewer.
 BOTH = [{"do": "start"}, {"do": "kill", "player": "ben", "at": "hall-2"}]
 ONE = [
     {"do": "arrive", "player": "cho", "at": "room-202"},
@@ -44,12 +44,12 @@ WORDS = ["cho", "player:cho", "gm", "key-gold", "door-101", "1"]
 
 
 @pytest.fixture
-def nights(tmp_path):
+def rounds(tmp_path):
     with ExitStack() as stack:
 
         def played_to(phase):
             one = stack.enter_context(DeskHub(variant(EXTENDED, tmp_path / "a"), tmp_path / "a" / "data"))
-            setup, secret_store = one.referee.game.setup, one.hub.secret_store
+            setup, secret_store = one.referee.setup, one.hub.secret_store
             secret_store.secrets("codes", [f"{s}/{i}" for s in ("props", "doors") for i in getattr(setup, s)])
             secret_store.secrets("players", setup.players)
             secret_store.secrets("staff", ["host", "screen"])
@@ -60,14 +60,14 @@ def nights(tmp_path):
                 for given in [] if PHASES[phase] is None else [*BOTH, *own, *PHASES[phase]]:
                     desk.wait(7)
                     desk.referee.submit(dict(given))
-                assert desk.referee.game.phase == phase
+                assert desk.referee.snapshot().phase == phase
             return one, other
 
         yield played_to
 
 
 def scanned_codes(desk):
-    """Things that look alike in both nights to someone who stands before them."""
+    """Things that look alike in both rounds to someone who stands before them."""
     return list(desk.hub.secret_store.secrets("codes", ["props/key-bronze", "doors/exit-east"]).values())
 
 
@@ -109,14 +109,14 @@ def responses(desk, who, methods=("GET", "POST")):
         if pair != ("host", "setup")  # He hides everything himself.
     ],
 )
-def test_no_response_tells_a_secret(nights, who, phase):
-    one, other = nights(phase)
+def test_no_response_tells_a_secret(rounds, who, phase):
+    one, other = rounds(phase)
     got, got_elsewhere = responses(one, who), responses(other, who)
     assert got["GET", "/"][0] == got["GET", "/api/stream"][0] == 200
     for request in got:
         assert got[request] == got_elsewhere[request], request
 
-    secret_store, setup = one.hub.secret_store, one.referee.game.setup
+    secret_store, setup = one.hub.secret_store, one.referee.setup
     others = {"gm", "host", *setup.players} - {who}
     secrets = [one.hub.token(viewer(name)) for name in others]
     secrets += [f'"{code}"' for code in set(secret_store.known("codes").values()) - set(scanned_codes(one))]
@@ -124,24 +124,24 @@ def test_no_response_tells_a_secret(nights, who, phase):
         assert not [s for s in [*secrets, *setup.tag_owners] if s in body.replace("&#34;", '"')], request
 
 
-def test_the_two_nights_do_differ_for_the_game_master(nights):
-    one, other = (responses(desk, "gm", ["GET"]) for desk in nights("running"))
+def test_the_two_rounds_do_differ_for_the_game_master(rounds):
+    one, other = (responses(desk, "gm", ["GET"]) for desk in rounds("running"))
     differing = {path for (method, path), response in one.items() if other[method, path] != response}
     assert {"/", "/api/state", "/api/stream", "/journal", "/evening", "/correct/players/cho"} <= differing
 
 
-def test_a_stranger_gets_only_the_sign_in_page(nights):
-    desk, _ = nights("running")
+def test_a_stranger_gets_only_the_sign_in_page(rounds):
+    desk, _ = rounds("running")
     for method, path in set(requests(desk)):
         response = desk.app.test_client().open(path, method=method)
         assert response.status_code in (401, 404) or path in ("/in", "/out", "/healthz", "/openapi.json"), (
             path
         )
-        assert desk.referee.game.setup.title not in response.text
+        assert desk.referee.setup.title not in response.text
 
 
-def test_the_host_sees_everything_only_after_a_look_that_is_logged(nights):
-    desk, _ = nights("paused")
+def test_the_host_sees_everything_only_after_a_look_that_is_logged(rounds):
+    desk, _ = rounds("paused")
     host = desk.client("host")
     assert 'id="map"' not in host.get("/").text
     host.post("/api/actions", json={"do": "look"})

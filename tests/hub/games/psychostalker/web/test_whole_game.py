@@ -1,4 +1,4 @@
-"""A game master and three phones play a night in Chromium."""
+"""A game master and three phones play a round in Chromium."""
 
 import re
 from contextlib import ExitStack
@@ -15,7 +15,7 @@ from tests.parts import until
 
 def test_with_simulated_nodes(tmp_path):
     with live_hub(EXTENDED, tmp_path / "data") as hub, ExitStack() as stack:
-        setup = hub.referee.game.setup
+        setup = hub.referee.setup
         nodes = {
             node: stack.enter_context(SimulatedNode(node, hub.broker.address_for(node), tmp_path / node))
             for node in setup.nodes

@@ -3,10 +3,10 @@
 from typing import Any
 
 from hub.games.psychostalker.model import sign_id
+from hub.games.psychostalker.rules.chase_round import ChaseRound
 from hub.games.psychostalker.rules.claims import forget_claims
 from hub.games.psychostalker.rules.fields import actions
 from hub.games.psychostalker.rules.moving import let_go, move
-from hub.games.psychostalker.rules.night import Night
 from hub.games.psychostalker.rules.setup_check import errors
 from hub.rules.actions import NewId, PlayerId, Word
 from hub.rules.common import wrong_phase
@@ -19,7 +19,7 @@ MOST_ERRORS_TOLD = 3
 
 
 @actions.add
-def start(game: Night) -> Verdict:
+def start(game: ChaseRound) -> Verdict:
     if game.phase != "setup":
         return wrong_phase(game)
     if faults := list(errors(game)):
@@ -32,7 +32,7 @@ def start(game: Night) -> Verdict:
 
 
 @actions.add
-def quit_(game: Night, player: PlayerId) -> Verdict:
+def quit_(game: ChaseRound, player: PlayerId) -> Verdict:
     if game.phase == "over":
         return wrong_phase(game)
     if refusal := game.out_of_play(player):
@@ -49,12 +49,12 @@ def quit_(game: Night, player: PlayerId) -> Verdict:
     return accept("quit", f"{game.who(player)} leaves the game.")
 
 
-def _lacks_a_weapon(game: Night) -> bool:
+def _lacks_a_weapon(game: ChaseRound) -> bool:
     """Whether one more victim would be one too many for the set-up check."""
     return game.phase == "setup" and len(game.venue.of_kind["weapon"]) <= len(game.victims_left())
 
 
-def _joining(game: Night, player: str, name: str | None) -> dict[str, Any]:
+def _joining(game: ChaseRound, player: str, name: str | None) -> dict[str, Any]:
     """The edit that makes someone a victim, with an exit sign and, before the start, a weapon to find."""
     taken, props = game.setup.tagged.keys() | {player}, {}
     if player not in game.venue.signs:
@@ -64,13 +64,13 @@ def _joining(game: Night, player: str, name: str | None) -> dict[str, Any]:
     return {"players": {player: {"role": "victim"} | ({"name": name} if name else {})}, "props": props}
 
 
-def _can_be_listed(game: Night, player: str, name: str | None = None) -> None:
+def _can_be_listed(game: ChaseRound, player: str, name: str | None = None) -> None:
     if player not in game.venue.stalkers:
         game.edited(_joining(game, player, name))
 
 
 @actions.add_checked(_can_be_listed)
-def join(game: Night, player: NewId, name: Word | None = None) -> Verdict:
+def join(game: ChaseRound, player: NewId, name: Word | None = None) -> Verdict:
     """A new victim, or one who sat out or had quit, begins at the start."""
     if game.phase == "over":
         return wrong_phase(game)
@@ -92,7 +92,7 @@ def join(game: Night, player: NewId, name: Word | None = None) -> Verdict:
 
 
 @actions.add
-def look(game: Night) -> Verdict:
+def look(game: ChaseRound) -> Verdict:
     if game.phase != "paused":
         return wrong_phase(game)
     game.looking.put(ONLY, Moment(game.t))

@@ -24,7 +24,7 @@ from hub.rules.rows import Moment
 from hub.rules.verdict import NOT_RUNNING, Verdict, refuse
 
 
-class Night(Game[Chase]):
+class ChaseRound(Game[Chase]):
     def __init__(self, file: Chase) -> None:
         super().__init__(file)
         self.people = self.table("people", Person)
