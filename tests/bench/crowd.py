@@ -18,6 +18,10 @@ from tests.parts import until
 PHONES, RATE = 100, 20
 
 
+def players_tokens(hub):
+    return [link["token"] for player, link in hub.get("/api/links").items() if player != "sam"]
+
+
 def _get(port, path, token, sock=None):
     sock = sock or socket.create_connection(("127.0.0.1", port))
     sock.sendall(f"GET {path} HTTP/1.1\r\nHost: 127.0.0.1\r\nAuthorization: Bearer {token}\r\n\r\n".encode())
@@ -45,7 +49,7 @@ def _watch(port, tokens, fetch_pages, events, pages):
 
 
 @contextmanager
-def _watchers(port, tokens, fetch_pages):
+def watchers(port, tokens, fetch_pages):
     events, pages = multiprocessing.Value("i"), multiprocessing.Value("i")
     process = multiprocessing.Process(target=_watch, args=(port, tokens, fetch_pages, events, pages))
     process.start()
@@ -69,15 +73,18 @@ def crowd(broker, folder, scale):
             rivals.hub(broker, prefix, folder, folder / "large.toml") as hub,
             Load(broker.port, prefix, taps) as load,
         ):
-            tokens = [link["token"] for player, link in hub.get("/api/links").items() if player != "sam"]
-            with _watchers(hub.port, tokens + [TOKEN] * fetch_pages, fetch_pages):
+            tokens = players_tokens(hub)
+            with watchers(hub.port, tokens + [TOKEN] * fetch_pages, fetch_pages):
                 took = load.steady(taps, RATE, 5 + scale(55))
                 memory = megabytes(psutil.Process(hub.process.pid))
         p99 = percentile(took, 0.99)
         result = f"{ms(p99)} (median {ms(median(took))})"
         if fetch_pages:
             yield Figure(
-                "… with a dashboard too, and each page fetched at each event", f"{result}, {memory:.0f} MB"
+                "… with a dashboard too, and each page fetched at each event",
+                f"{result}, {memory:.0f} MB",
+                "75 MB",
+                memory <= 75,
             )
         else:
             yield Figure("p99 with 50 nodes and 100 streams, at 20 taps/s", result, "under 20 ms", p99 < 0.02)

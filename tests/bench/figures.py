@@ -1,5 +1,6 @@
 """A measured figure, beside its target."""
 
+import time
 from typing import NamedTuple
 
 
@@ -14,6 +15,12 @@ class Figure(NamedTuple):
         return f"| {self.measure} | {self.result} | {self.target} | {verdict} |"
 
 
+def timed(work):
+    began = time.perf_counter()
+    work()
+    return time.perf_counter() - began
+
+
 def ms(seconds):
     return f"{seconds * 1000:.{2 if seconds < 0.01 else 1}f} ms"
 
@@ -24,3 +31,9 @@ def percentile(values, share):
 
 def megabytes(process):
     return process.memory_info().rss / 1e6
+
+
+def within(target, measure, seconds, base, base_name):
+    """A time that may be at most `target` times another."""
+    result = f"{seconds / base:.2f} × {base_name} ({ms(seconds)})"
+    return Figure(measure, result, f"at most {target} ×", seconds <= target * base)

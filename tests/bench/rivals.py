@@ -59,8 +59,8 @@ def responder(broker, prefix, folder, *, stores):
 
 
 @contextmanager
-def hub(broker, prefix, folder, game):
-    with HubProcess(game, folder / prefix, broker.url, "--prefix", prefix) as process:
+def hub(broker, prefix, folder, game, *flags, **how):
+    with HubProcess(game, folder / prefix, broker.url, "--prefix", prefix, *flags, **how) as process:
         if process.state()["phase"] == "setup":
             assert process.do("start")["ok"]
         yield process

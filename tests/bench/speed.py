@@ -55,6 +55,8 @@ def latency(broker, folder, scale):
     yield Figure(
         f"… with {ms(GAP_S)} of rest before each tap",
         f"{ms(hub)}, {hub / floor:.2f} × the floor's {ms(floor)}",
+        "at most 1.15 ×",
+        hub <= 1.15 * floor,
     )
 
 
@@ -78,5 +80,10 @@ def burst(broker, folder, scale):
     yield Figure("Burst from 50 nodes", f"{ours:,.0f} taps/s")
     result = f"{ours / bare:.2f} × its {bare:,.0f}"
     yield Figure("… against a paho responder that stores nothing", result, "at least 0.5 ×", ours >= bare / 2)
-    yield Figure("… against Node-RED with Nagle off", f"{ours / tuned:.2f} × its {tuned:,.0f}")
+    yield Figure(
+        "… against Node-RED with Nagle off",
+        f"{ours / tuned:.2f} × its {tuned:,.0f}",
+        "at least 1 ×",
+        ours >= tuned,
+    )
     yield Figure("… the load generator and the broker alone", f"{echo:,.0f} taps/s")
