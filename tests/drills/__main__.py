@@ -1,4 +1,5 @@
 import shutil
+import subprocess
 import sys
 import tempfile
 import traceback
@@ -11,6 +12,7 @@ from tests.drills import faults
 from tests.drills.disk import enter_own_namespace
 from tests.drills.fuzz import fuzz
 from tests.drills.night import DrillError, Night
+from tests.drills.simulation import SYNCS
 
 FAULTS = {fault.__name__: fault for fault in faults.OTHERS}
 
@@ -66,18 +68,29 @@ def fuzz_readers(seed, tries):
 )
 @click.option("--seed", default=1, show_default=True, help="The first game's.")
 @click.option(
-    "--without", type=click.Choice(["deduplication", "outbox"]), help="Take it out: the drill must fail."
+    "--without",
+    type=click.Choice(["deduplication", "outbox", *SYNCS]),
+    help="Take it out: the drill must fail.",
 )
 @click.option(
     "--limit", default=2.0, show_default=True, help="Seconds in which the LEDs must be right again."
 )
 @click.option("--fuzz", "tries", default=20_000, show_default=True, help="Mangled inputs for each reader.")
-def main(games, kills, only, seed, without, limit, tries):
-    """Play games while things break, and then fuzz the readers."""
+@click.option("--simulated", default=10_000, show_default=True, help="Faults to strike in the simulation.")
+def main(games, kills, only, seed, without, limit, tries, simulated):
+    """Play games while things break, over real processes and in a simulation, and fuzz the readers."""
     if games:
         enter_own_namespace()
         plan = [faults.kill_hub] * kills + [FAULTS[name] for name in only or FAULTS]
         drill(range(seed, seed + games), plan, without, limit)
+    if simulated:
+        flags = [
+            f"--faults={simulated}",
+            f"--seed={seed}",
+            *([f"--without={without}"] if without in SYNCS else []),
+        ]
+        if failed := subprocess.run([sys.executable, "-m", "tests.drills.simulation", *flags]).returncode:
+            sys.exit(failed)
     if tries:
         fuzz_readers(seed, tries)
 

@@ -7,7 +7,7 @@ from tests.parts import ROOT, until
 
 
 class Door:
-    def __init__(self, name, program, proxy, folder):
+    def __init__(self, name, program, proxy, folder, *flags):
         self.name, self.proxy = name, proxy
         self.taps, self.light = [], None
         self._command = [
@@ -20,6 +20,7 @@ class Door:
             proxy.url,
             "--data",
             folder / name,
+            *flags,
         ]
         self._log = folder / f"{name}.log"
         self._read = 0

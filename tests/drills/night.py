@@ -16,6 +16,7 @@ from props.gamefile import read_game
 from tests.drills.disk import small_disk
 from tests.drills.door import Door
 from tests.drills.proxy import Proxy
+from tests.firmware.micro.interpreter import need_micropython
 from tests.hubs import EXTENDED, HubProcess
 from tests.mosquitto import Mosquitto
 from tests.nodes.process import PFAHLER_NODE
@@ -23,6 +24,8 @@ from tests.parts import PFAHLER, ROOT, until
 
 # No glove, and no stalker's tag: the game must not end by itself.
 NODES = ("door-101", "door-201", "exit-east", "landing", "wand")
+ON_BOARDS = ("door-201", "landing")
+"""These run the microcontroller's program, in MicroPython."""
 TAGS = ("key-bronze", "key-silver", "key-gold", "ball-1", "ana", "ben", "cho")
 TAPS_A_SECOND = 15
 PATIENCE_S = 20
@@ -41,12 +44,14 @@ class Night:
         sabotaged = [sys.executable, "-m", "tests.drills.sabotage", without]
         self._hub_program = sabotaged if without == "deduplication" else PFAHLER
         self._node_program = sabotaged if without == "outbox" else PFAHLER_NODE
+        self._on_boards = () if without == "outbox" else ON_BOARDS
         self._players_dice = Random(f"players {seed}")
         self._tapping, self._over = threading.Lock(), threading.Event()
         tagged = read_game(EXTENDED).game.tagged
         self.uids = [tagged[thing][1].tags[0] for thing in TAGS]
 
     def __enter__(self):
+        need_micropython()
         with ExitStack() as stack:
             self.disk = stack.enter_context(small_disk(self.folder / "disk"))
             self.broker = stack.enter_context(Mosquitto())
@@ -56,7 +61,11 @@ class Night:
             stack.enter_context(self.hub)
             links = [stack.enter_context(Proxy(self.broker.port)) for _ in NODES]
             self.doors = [
-                stack.enter_context(Door(name, self._node_program, link, self.folder))
+                stack.enter_context(
+                    Door(
+                        name, self._node_program, link, self.folder, *["--micro"] * (name in self._on_boards)
+                    )
+                )
                 for name, link in zip(NODES, links, strict=True)
             ]
             self.bystander = stack.enter_context(self._overhearing())

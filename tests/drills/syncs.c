@@ -1,4 +1,4 @@
-/* Preloaded into a process, this sees each sync and each of SQLite's writes.
+/* Preloaded into a process, this sees each sync and each write.
  *
  * With SYNC_DELAY_MS in the environment, every sync takes that much longer, as on an SD card.
  * With a hook, the hook is asked first, and returns 0 or an errno to fail with. No real sync is made then.
@@ -30,6 +30,12 @@ static int synced(const char *name, int descriptor) {
 int fsync(int descriptor) { return synced("fsync", descriptor); }
 
 int fdatasync(int descriptor) { return synced("fdatasync", descriptor); }
+
+ssize_t write(int descriptor, const void *data, size_t size) {
+    static ssize_t (*real)(int, const void *, size_t);
+    if (!real) real = dlsym(RTLD_NEXT, "write");
+    return hook && asked(WRITE, descriptor) ? -1 : real(descriptor, data, size);
+}
 
 ssize_t pwrite64(int descriptor, const void *data, size_t size, off64_t offset) {
     static ssize_t (*real)(int, const void *, size_t, off64_t);
