@@ -1,4 +1,7 @@
-"""Follows the guide: its commands as they are written, but for the ports, and each button that it names."""
+"""Follows the guide's command-line way: each command as written, but for the ports, and each button.
+
+The way through the editor is played in tests/hub/games/psychostalker/editor/.
+"""
 
 import re
 import shlex
@@ -6,17 +9,20 @@ import subprocess
 from contextlib import ExitStack
 
 import pypdfium2
+import pytest
 from playwright.sync_api import expect
 
 from props.gamefile import read_game
 from tests.browser import chromium
 from tests.docs.follow import commands
 from tests.docs.pages import text_of
+from tests.hub.app.library.libraries import live_library
 from tests.hubs import TOKEN, Api, HubProcess
 from tests.nodes.process import VirtualNode
 from tests.parts import PFAHLER, until
 
 GUIDE = "first-night.md"
+IN_THE_BROWSER, _, ON_THE_COMMAND_LINE = text_of(GUIDE).partition("\n## The other way")
 
 
 class Reader:
@@ -24,7 +30,7 @@ class Reader:
 
     def __init__(self, page):
         self.page = page
-        self.to_press = re.findall(r"\*\*(.*?)\*\*", text_of(GUIDE))
+        self.to_press = re.findall(r"\*\*(.*?)\*\*", ON_THE_COMMAND_LINE)
 
     def press(self, name, within=None):
         assert self.to_press.pop(0) == name
@@ -43,7 +49,7 @@ def type_commands(folder, stack):
             hub = stack.enter_context(
                 HubProcess(folder / words[1], folder / "pfahler-data", None, *words[2:])
             )
-        else:
+        elif words != ["open"]:
             subprocess.run([*PFAHLER, *words], cwd=folder, check=True)
     for node in nodes.values():
         node.prints("light idle")
@@ -57,7 +63,7 @@ def print_props(reader):
     page.get_by_label("phone").first.fill("555 0100")
     reader.press("Save", page.locator("#safety"))
     expect(page.locator(".toast")).to_contain_text("safety")
-    page.get_by_label("address on the night").fill("http://192.168.8.2:8080")
+    page.get_by_label("for the QR codes").fill("http://192.168.8.2:8080")
     with page.expect_download() as download:
         reader.press("Make the PDF")
     with pypdfium2.PdfDocument(download.value.path()) as pdf:
@@ -78,6 +84,24 @@ def enrol(reader, node, game):
     return uids
 
 
+def test_each_page_and_button_that_the_guide_names_is_in_the_editor_or_on_the_dashboard(tmp_path):
+    with live_library(tmp_path) as organiser:
+        game = organiser.new()
+        game.do("exit", place="hall-1")
+        for name in ("Sam", "Ana"):
+            game.do("add", keys=["players"], name=name)
+        game.do("add", keys=["nodes"], name="Landing")
+        pages = [game.page(name) for name in ("building", "players", "plan", "print", "enrol", "play")]
+        game.do("play")
+        for path in ("/games", "/", "/setup", "/players"):
+            pages.append(organiser.get(path).text)
+    shown = {" ".join(text.split()) for page in pages for text in re.split(r"<[^>]*>", page)}
+    assert {" ".join(words.split()) for words in re.findall(r"\*\*([^*]+)\*\*", IN_THE_BROWSER)} - shown == {
+        "+"
+    }
+
+
+@pytest.mark.slow
 def test_from_an_empty_folder_to_a_started_game(tmp_path):
     with ExitStack() as stack:
         hub, nodes = type_commands(tmp_path, stack)

@@ -18,5 +18,6 @@ SPEC = GameSpec(
     story=f"{__name__}.web.story:STORYTELLER",
     demo=f"{__name__}.demo:SHOW",
     rehearsal=f"{__name__}.rehearsal.part:REHEARSAL",
+    editor=f"{__name__}.editor:EDITOR",
     commands={"plan": f"{__name__}.plan.command:command"},
 )

@@ -4,7 +4,9 @@ from collections import defaultdict
 from typing import Any
 
 from hub.games.psychostalker.plan.hiding import hiding_list
+from hub.games.psychostalker.rules.chase_round import ChaseRound
 from hub.games.psychostalker.rules.rows import Spot
+from hub.games.psychostalker.web.plan import plan_of
 from hub.games.psychostalker.web.routes import night, records
 from hub.web.page import Page
 
@@ -14,6 +16,10 @@ def errands(page: Page) -> dict[str, Any] | None:
     game = night(page)
     if not page.backstage or game.phase != "setup":
         return None
+    return {"plan": plan_of(game.setup), **_walks(game)}
+
+
+def _walks(game: ChaseRound) -> dict[str, Any]:
     whole = hiding_list(game.setup, game.spots)
     past = records().past()
     last = next((record for record in reversed(past) if record.was_played), None)
