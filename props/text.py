@@ -25,16 +25,7 @@ ENCODINGS = {
 }
 """Those that a page offers. A command takes any that Python knows."""
 
-_NARROW = ["utf_8", WESTERN]
-_WIDE = ["utf_16", "utf_16_le", "utf_16_be", "utf_32"]
-_OTHER_FORMATS = {
-    b"PK\x03\x04": "a workbook, a document or a zip archive",
-    b"\xd0\xcf\x11\xe0": "an Excel workbook or a Word document",
-    b"%PDF-": "a PDF",
-    b"{\\rtf": "rich text",
-    b"\x1f\x8b": "a compressed archive",
-    b"SQLite format": "a database",
-}
+_USUAL = ["utf_8", "utf_16", "utf_32", WESTERN]
 _SAVE_AS = 'Save it again as plain text in UTF-8 (in a spreadsheet, "CSV UTF-8").'
 
 
@@ -66,7 +57,7 @@ def refuse_over(limit: int, size: int, name: str) -> None:
 
 
 def decode_text(data: bytes, name: str) -> str:
-    """Return the text alone. See `decode`."""
+    """Return the text of a file in Unicode or in Windows' Western code page. See `decode`."""
     return decode(data, name)[0]
 
 
@@ -75,9 +66,6 @@ def decode(data: bytes, name: str, encoding: str | None = None) -> tuple[str, st
 
     With no `encoding`, it is Unicode or Windows' Western code page. Raises InvalidInputError otherwise.
     """
-    for start, what in _OTHER_FORMATS.items():
-        if data.startswith(start):
-            raise InvalidInputError(f"{name}: this is {what}, and not plain text. {_SAVE_AS}")
     text, encoding = (_decode_as(data, name, encoding), encoding) if encoding else _decode_usual(data, name)
     if "\0" in text:
         raise InvalidInputError(f"{name}: this is not a text file. {_SAVE_AS}")
@@ -89,15 +77,14 @@ def _decode_usual(data: bytes, name: str) -> tuple[str, str]:
     # Imported here, so that a program which reads no file does without its tables.
     from charset_normalizer import from_bytes
 
-    # On a short file the library's own ranking can put valid UTF-8 second, and garble a sign or a name. So it
-    # is told to rule nothing out as messy, and is offered UTF-16 only for bytes that could be that.
-    is_wide = b"\0" in data
-    found = from_bytes(
-        data, cp_isolation=_NARROW + _WIDE * is_wide, preemptive_behaviour=False, threshold=100
-    )
-    for match in sorted(found, key=lambda it: not is_wide and "utf_8" not in it.could_be_from_charset):
-        return str(match), match.encoding
-    raise InvalidInputError(f"{name}: this is not UTF-8, UTF-16 or Western European text. {_SAVE_AS}")
+    # The library decodes the whole file, and ranks the readings by how tidy a sample looks. With its usual
+    # sample, a tick or a minus makes it prefer a garbled reading to valid UTF-8. With one byte it cannot.
+    match = from_bytes(
+        data, steps=1, chunk_size=1, threshold=100, cp_isolation=_USUAL, preemptive_behaviour=False
+    ).best()
+    if match is None:
+        raise InvalidInputError(f"{name}: this is not UTF-8, UTF-16 or Western European text. {_SAVE_AS}")
+    return str(match), match.encoding
 
 
 def _decode_as(data: bytes, name: str, encoding: str) -> str:

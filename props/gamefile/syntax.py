@@ -69,6 +69,8 @@ def _slip(message: str, lines: list[str]) -> tuple[int, str]:
     rest = line[max(column - 1, 0) :]
     if re.match(r"[“”‘’„]", rest):
         fix = 'a word processor has curled the quotation marks. Type straight ones: ".'
+    elif rest.startswith("{\\rtf"):
+        fix = "this is rich text. Save it again as plain text."
     elif rest.startswith("```"):
         fix = "this line came from a chat or a web page. Delete it, and the one like it at the end."
     elif rest[:1].isspace() and not rest[0].isascii():

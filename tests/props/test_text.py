@@ -9,7 +9,7 @@ TEXT = "name,role\nZoë,victim\nΣοφία,victim\n"
 
 
 @pytest.mark.parametrize("newline", ["\n", "\r\n", "\r"])
-@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"])
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-32"])
 def test_a_file_reads_the_same_however_it_was_saved(encoding, newline):
     assert decode_text(TEXT.replace("\n", newline).encode(encoding), "f") == TEXT
 
@@ -44,8 +44,8 @@ def test_a_wrong_encoding_is_refused(encoding, told):
 @pytest.mark.parametrize(
     ("data", "cause"),
     [
-        (b"PK\x03\x04...", "workbook"),
-        (b"{\\rtf1 format = 1}", "rich text"),
+        (b"PK\x03\x04\x14\0\0\0", "not a text file"),
+        ("Name".encode("utf-16-le"), "Save it again as plain text in UTF-8"),
         (b"a long line of text with\0a zero in it", "not a text file"),
         (codecs.BOM_UTF16_LE + b"a\0b", "not a text file"),
         ("Müller".encode("cp850"), "not UTF-8, UTF-16 or Western"),

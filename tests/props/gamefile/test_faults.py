@@ -98,6 +98,7 @@ def test_all_faults_come_at_once_and_each_only_once():
         (SHIP, 'in = "valise"', 'in = "valise", visible = true', "what must be shown cannot go in a bag"),
         (SHIP, "cloak =", "receipt-1 =", "items.receipt-1: the hub uses this id itself"),
         (SHIP, "satchel =", "safe =", "items.safe: the hub uses this id itself"),
+        (SMALL, "format = 1", "{\\rtf1 format = 1}", "this is rich text"),
         (SMALL, '"A small night in Pfahler"', "“A night”", "line 3: a word processor has curled"),
         (SMALL, '"A small night in Pfahler"', '"A night', "line 3: a quotation mark is not closed"),
         (SMALL, "extended = false", "extended = False", "line 5: a switch is true or false, in lower case"),
