@@ -14,8 +14,8 @@ _SAMPLE = re.compile(r"sample-[0-9]+")
 
 
 def same(name: str) -> str:
-    """Return a form that two spellings of one name share."""
-    return " ".join(unicodedata.normalize("NFC", name).casefold().split())
+    """Return a form that two spellings of one name share. A phone curls the apostrophe in O'Neil."""
+    return " ".join(unicodedata.normalize("NFC", name).casefold().replace("’", "'").split())
 
 
 def patch_for(

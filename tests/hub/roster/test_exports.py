@@ -71,6 +71,11 @@ def test_namesakes_with_different_emails_are_two_people_each_time():
     assert "several players named" in seen(b"Name\nAlex Kim", game).problems[0]
 
 
+def test_a_name_typed_on_a_phone_and_on_a_laptop_is_one_player():
+    game = applied(seen(b"Name\nDee O'Neil"))
+    assert added(seen("Name\nDee O’Neil".encode(), game)) == []
+
+
 def test_a_later_answer_counts():
     report = seen(b"Email,Name,Role\nd@example.org,Dee,victim\nd@example.org,Dee,out")
     assert applied(report).players["dee"].role == "out"
