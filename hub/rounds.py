@@ -68,6 +68,7 @@ def forget_players(referee: Referee, rounds: Rounds, secret_store: SecretStore) 
         _change(referee, rounds, emptied, lambda _: None, forgetting_all)
         try:
             secret_store.revoke("players", list(secret_store.known("players")))
+            secret_store.revoke("staff", _named_links(secret_store, names))
             secret_store.revoke("codes", _codes_of_nothing(secret_store, referee.setup))
             _delete_the_past(rounds, referee.round_number)
         except OSError as error:
@@ -114,6 +115,11 @@ def _change(
         return rounds.beginning(source_for(game), on_disk and remember(on_disk))
 
     referee.change_round(begin)
+
+
+def _named_links(secret_store: SecretStore, names: Pattern[str] | None) -> list[str]:
+    """The staff's named links, such as `host:Sam`, that bear one of these names."""
+    return [link for link in secret_store.known("staff") if names and names.search(link.partition(":")[2])]
 
 
 def _codes_of_nothing(secret_store: SecretStore, setup: GameFile) -> list[str]:

@@ -34,5 +34,7 @@ class Settings:
     cert: Path | None = None
     """With a certificate, the pages are served over HTTPS."""
     key: Path | None = None
+    in_library: bool = False
+    """Whether the game file is a library's, and so goes with the players' data."""
     behind_proxy: bool = False
     """Whether to believe the X-Forwarded headers of a proxy on this machine."""

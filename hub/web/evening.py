@@ -38,6 +38,7 @@ def evening() -> str:
         "evening.html",
         refusal=_refusal(page.game),
         game_file=part(Settings).game,
+        in_library=part(Settings).in_library,
         copy=copy,
         behind=copy and copy.lines_behind(referee.round_number, referee.last_line),
     )
@@ -73,7 +74,7 @@ def forget() -> dict[str, Any]:
             return refuse("stale", "Another round has begun since this page was drawn. Look again.").as_json()
         still_naming = forget_players(part(Referee), part(Rounds), part(SecretStore))
         notes = ["The players, their sign-ins, and every round and backup are deleted."]
-        if form.get("game_file") is True:
+        if form.get("game_file") is True or part(Settings).in_library:
             notes.append(_clear_game_file())
     if still_naming:
         listed = ", ".join(still_naming[:MOST_LISTED]) + (", …" if still_naming[MOST_LISTED:] else "")

@@ -20,6 +20,7 @@ from hub.app.running import running_hub
 from hub.mqtt.broker.installation import find_mosquitto
 from hub.referee.live import Referee
 from hub.referee.source import OnChange
+from hub.rounds import CALL_IS_OPEN
 from hub.settings import LOOPBACK, Settings
 from hub.storage.atomic_files import write_whole
 from hub.web.editor.folder import GameFolder
@@ -109,6 +110,8 @@ class Hosting:
         return self.hosted
 
     def stop(self) -> None:
+        """Stop the hub. Raises InvalidInputError during a call for help."""
+        self._refuse_during_a_call()
         self._do(self._stop)
         self._remember()
 
@@ -124,6 +127,8 @@ class Hosting:
             raise InvalidInputError(
                 f"Pfahler was started with --host {self.network.host}, and keeps to that."
             )
+        if not is_on:
+            self._refuse_during_a_call()
         if hosted := self.hosted:
             self.take_in_changes(hosted.game)
             if hosted.is_behind and hosted.phase in IN_PLAY:
@@ -133,6 +138,10 @@ class Hosting:
             hosted.game.read().valid_game()
         self.network.wanted = EVERY_ADDRESS[0] if is_on else LOOPBACK
         return lambda: self._worker.submit(self._holding_requests, self._switch)
+
+    def _refuse_during_a_call(self) -> None:
+        if (hosted := self.hosted) and hosted.referee.query(lambda game: bool(game.calls)):
+            raise InvalidInputError(CALL_IS_OPEN.message)
 
     def _do(self, work: Callable[[], None]) -> None:
         self._worker.submit(self._holding_requests, work).result()
@@ -155,6 +164,7 @@ class Hosting:
             with self._syncing:
                 syncing.to_hub(self.hosted.referee, game)
             return
+        self._refuse_during_a_call()
         self._stop()
         try:
             self._start(game, "fresh" if afresh else "apply")
@@ -176,6 +186,7 @@ class Hosting:
             broker_port=_if_free(network.host, self._broker_port),
             token=self._token,
             on_change=on_change,
+            in_library=True,
         )
         hub = self._hub.enter_context(running_hub(settings, serve=self._mounted, plugins=self._plugins))
         self.hosted = Hosted(game, hub.referee, hub.addresses)

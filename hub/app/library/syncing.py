@@ -1,14 +1,13 @@
 """Keeping a hosted game and its file alike. Each takes only what the other has changed."""
 
 from hub.referee.live import Referee
-from hub.referee.source import seen
+from hub.storage.seen_file import Seen, document_in, seen
 from hub.web.editor.documents import table
 from hub.web.editor.folder import GameFolder
 from hub.web.editor.parts import Change
 from props.errors import InvalidInputError
 from props.gamefile import GameFile, Source
 from props.gamefile.edits import diff, merge
-from props.gamefile.fields import Document
 
 
 def to_file(referee: Referee, game: GameFolder) -> None:
@@ -16,22 +15,25 @@ def to_file(referee: Referee, game: GameFolder) -> None:
     draft, setup = game.read(), referee.setup
     if not draft.is_valid:
         return
-    on_disk = draft.valid_game().document()
-    agreed = _agreed(referee) or on_disk
-    if not (changes := diff(agreed, setup.document())):
+    on_disk, memory = draft.valid_game().document(), _memory(referee)
+    # Players whose data was deleted while the file had a fault are still in it.
+    kept = document_in(seen(Source("", "", draft.valid_game()), memory))
+    agreed = document_in(memory) or kept
+    if not (changes := diff(agreed, setup.document())) and kept == on_disk:
         return
     for section in draft.sections:
         # A tag for a thing that the file no longer has must not bring half of it back.
         for deleted in table(agreed.get(section)).keys() - table(on_disk.get(section)).keys():
             table(changes.get(section)).pop(deleted, None)
-    game.apply(draft, Change(diff(on_disk, merge(on_disk, changes)), "Took in the dashboard’s changes"))
+    game.apply(draft, Change(diff(on_disk, merge(kept, changes)), "Took in the dashboard’s changes"))
     _agree_on(referee, setup)
 
 
 def to_hub(referee: Referee, game: GameFolder) -> None:
     """Apply the file's changes to the round. Raises InvalidInputError if the rules refuse them."""
     on_disk, current = game.read().valid_game(), referee.setup.document()
-    if patch := diff(current, merge(current, diff(_agreed(referee) or current, on_disk.document()))):
+    agreed = document_in(_memory(referee)) or current
+    if patch := diff(current, merge(current, diff(agreed, on_disk.document()))):
         edit = {"do": "edit", "patch": patch}
         verdict = referee.snapshot().would(edit)
         if not verdict.ok or not (verdict := referee.submit(edit, "file").verdict).ok:
@@ -39,9 +41,9 @@ def to_hub(referee: Referee, game: GameFolder) -> None:
     _agree_on(referee, on_disk)
 
 
-def _agreed(referee: Referee) -> Document:
-    """The set-up as it was when the two were last alike."""
-    return table(table(referee.query_journal(lambda journal: journal.fact("source"))).get("document"))
+def _memory(referee: Referee) -> Seen:
+    """The file as it was when the two were last alike."""
+    return table(referee.query_journal(lambda journal: journal.fact("source")))
 
 
 def _agree_on(referee: Referee, setup: GameFile) -> None:

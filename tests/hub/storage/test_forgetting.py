@@ -9,7 +9,8 @@ from hub.app.commands import main
 from hub.rules.forgetting import without_players
 from hub.rules.spec import installed
 from props.gamefile import read_game, validate
-from tests.hubs import SMALL, DeskHub
+from tests.hub.app.library.libraries import live_library
+from tests.hubs import SMALL, Api, DeskHub
 
 HERS = """
 [props.sign-anastasia]  # Anastasia Sample drew this.
@@ -61,6 +62,8 @@ def test_no_file_in_the_data_directory_holds_a_name(game):
             "props/key-bronze",
         ]
         codes = hub.hub.secret_store.secrets("codes", names)
+        for helper in ("Anastasia S.", "Dana"):
+            assert hub.client().post("/staff", json={"name": helper, "role": "host"}).json["ok"]
         hub.chores.do()
     (data / "cues.json").write_text('{"spent": ["first/anastasia-dies"]}')
     for crashed in (".secrets.json.1a.new", "rounds/.2.sqlite.1a.new", "backups/.1-1.sqlite.1a.new"):
@@ -75,6 +78,7 @@ def test_no_file_in_the_data_directory_holds_a_name(game):
     (data / "secrets.json").unlink()
     with start(game) as hub:
         assert hub.hub.secret_store.known("codes")["props/key-bronze"] == codes["props/key-bronze"]
+        assert "Dana" in hub.client().get("/staff").text
 
 
 def test_applying_the_game_file_brings_its_changes_and_newcomers_but_nobody_back(game):
@@ -114,6 +118,38 @@ def test_the_game_file_can_be_cleared_too_and_keeps_its_other_comments(game, at_
     assert read_game(game).game.places["den"].name == "Den #2"
     with start(game) as hub:
         assert (hub.referee.last_line, hub.referee.setup.players) == (0, {})
+
+
+def test_writing_back_afterwards_takes_the_players_out_and_keeps_what_was_typed_meanwhile(game):
+    with start(game) as hub:
+        hub.client().post("/evening/forget", json={})
+        game.write_text(game.read_text().replace("A small night", "A long night"))
+        assert hub.client().post("/setup/save", json={}).json["ok"]
+    written = read_game(game).game
+    assert (written.players, written.title) == ({}, "A long night in Pfahler")
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("is_faulty", [False, True])
+def test_no_file_in_a_library_holds_a_name_and_the_editors_other_changes_stay(game, is_faulty):
+    library = game.parent / "data"
+    with live_library(library) as organiser:
+        editing, api = organiser.bring(game), Api(organiser.site.hosting.network.own_url)
+        editing.do("provision")
+        editing.do("play")
+        api.get("/api/links")
+        editing.set("title", "Not yet applied")
+        if is_faulty:
+            editing.folder.file.write_text(editing.text.replace("floor = 2", 'floor = "up"', 1))
+        assert api.request("/evening/forget", {})[1]["ok"]
+        if is_faulty:
+            editing.folder.file.write_text(editing.text.replace('floor = "up"', "floor = 2"))
+        else:
+            assert naming_her(game) == []
+            editing.refusal("undo")
+        editing.do("play")
+        assert (api.state()["title"], api.state()["players"]) == ("Not yet applied", {})
+        assert not editing.document.get("players")
 
 
 def test_the_organisers_own_words_that_hold_a_name_are_pointed_out(game):

@@ -10,8 +10,9 @@ import pytest
 
 from hub import notices
 from hub.web import streams
+from tests.hub.app.library.libraries import live_library
 from tests.hub.web.pages.reading import words
-from tests.hubs import SHIP, SMALL, DeskHub, HubProcess, viewer
+from tests.hubs import SHIP, SMALL, Api, DeskHub, HubProcess, viewer
 
 # Runs the hub with these limits on open files.
 LIMITED = (
@@ -164,3 +165,23 @@ def test_an_all_clear_does_not_end_a_call_that_its_page_had_not_shown(desk):
     desk.do("help", player="ben")
     late = desk.client().post("/api/actions", json={"do": "all_clear"}, headers={"Pfahler-Drawn-For": stamp})
     assert (late.status_code, len(desk.referee.snapshot().calls)) == (409, 2)
+
+
+@pytest.mark.slow
+def test_the_library_neither_stops_nor_replaces_a_round_until_the_all_clear(tmp_path):
+    with live_library(tmp_path) as organiser:
+        game, other = organiser.bring(SMALL), organiser.bring(SMALL)
+        game.do("play")
+        api = Api(organiser.site.hosting.network.own_url)
+        api.do("help", player="ana")
+        for refusal in (
+            game.refusal("play", afresh=True),
+            game.refusal("stop"),
+            game.refusal("phones", value=False),
+            other.refusal("play"),
+        ):
+            assert "Give the all-clear first" in refusal
+        game.do("play")
+        assert [call["player"] for call in api.state()["help"]] == ["ana"]
+        api.do("all_clear")
+        game.do("play", afresh=True)
