@@ -56,7 +56,7 @@ def begin_round(
 def forget_players(referee: Referee, rounds: Rounds, secret_store: SecretStore) -> list[str]:
     """Begin a round with no players, and delete every earlier round, backup, sign-in and code of theirs.
 
-    Returns the keys of the set-up whose own words still hold one of their names. Raises as `begin_round`.
+    Returns the ids and texts of the set-up that still hold one of their names. Raises as `begin_round`.
     """
     names = name_pattern(referee.setup)
 
@@ -73,7 +73,7 @@ def forget_players(referee: Referee, rounds: Rounds, secret_store: SecretStore) 
             _delete_the_past(rounds, referee.round_number)
         except OSError as error:
             raise StorageError(f"Not all could be deleted ({error}). Mend that, and press again.") from error
-    return list(mentions(referee.setup.document(), names)) if names else []
+    return list(dict.fromkeys(mentions(referee.setup.document(), names))) if names else []
 
 
 def clear_game_file(referee: Referee, path: Path) -> None:

@@ -48,16 +48,19 @@ def name_pattern(setup: GameFile) -> re.Pattern[str] | None:
     return re.compile(rf"\b({'|'.join(map(re.escape, sorted(names)))})\b", re.IGNORECASE) if names else None
 
 
-def mentions(value: object, names: re.Pattern[str], place: str = "") -> Iterator[str]:
-    """The dotted keys of a document whose id or text holds one of the names."""
+def mentions(value: object, names: re.Pattern[str], is_nested: bool = False) -> Iterator[str]:
+    """The ids and texts in a document that hold one of the names."""
     if isinstance(value, dict):
         for key, inner in value.items():
-            if isinstance(inner, dict) and place and names.search(key):
-                yield f"{place}{key}"
+            if isinstance(inner, dict) and is_nested and names.search(key):
+                yield key
             elif key not in ("rules", "role", "kind"):
-                yield from mentions(inner, names, f"{place}{key}.")
-    elif isinstance(value, str | list) and names.search(str(value)):
-        yield place.rstrip(".")
+                yield from mentions(inner, names, True)
+    elif isinstance(value, list):
+        for inner in value:
+            yield from mentions(inner, names, True)
+    elif isinstance(value, str) and names.search(value):
+        yield value
 
 
 def _remove(document: Document, keys: tuple[str | int, ...], players: Collection[str]) -> bool:

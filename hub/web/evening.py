@@ -18,7 +18,7 @@ from hub.web.context import part, part_or_none, signed_in
 from hub.web.page import backstage, game_plugin, render
 from hub.web.plugins import STAFF, Plugin, Tab
 from hub.web.preparing import source_of
-from props.errors import PfahlerError
+from props.errors import PfahlerError, quoted
 
 UNSETTLED = refuse("wrong_phase", "End this round and confirm its result first.")
 CHANGED = refuse("stale", "The set-up has just been changed. Look again, and press once more.")
@@ -77,7 +77,9 @@ def forget() -> dict[str, Any]:
         if form.get("game_file") is True or part(Settings).in_library:
             notes.append(_clear_game_file())
     if still_naming:
-        listed = ", ".join(still_naming[:MOST_LISTED]) + (", …" if still_naming[MOST_LISTED:] else "")
+        listed = ", ".join(map(quoted, still_naming[:MOST_LISTED])) + (
+            ", …" if still_naming[MOST_LISTED:] else ""
+        )
         notes.append(f"Your own words in the set-up still seem to name someone: {listed}.")
     return accept("noted", " ".join([*notes, "This page lists the rest."]), go="/evening").as_json()
 

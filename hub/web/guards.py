@@ -54,7 +54,7 @@ def add_headers(response: Response) -> Response:
 class Limit:
     """A rate limit: `most` events a minute for each sender. `check` raises TooManyRequests past that.
 
-    The `limits` package does the same, at the cost of a timer thread and about 3 MB of the hub's memory.
+    The `limits` package does the same, at the cost of a timer thread, 1.2 MB and four more packages.
     """
 
     WINDOW_S = 60

@@ -157,7 +157,7 @@ def test_the_organisers_own_words_that_hold_a_name_are_pointed_out(game):
         game.read_text()
         + '\n[places.den]\nname = "Anastasia’s den"\nkind = "hall"\nfloor = 1\njoins = ["hall-1"]\n'
     )
-    assert "name someone: places.den.name." in forget(game)
+    assert 'name someone: "Anastasia’s den".' in forget(game)
 
 
 @pytest.mark.parametrize("rules", [rules for rules, spec in installed().items() if spec.sample])
