@@ -4,7 +4,7 @@ from contextlib import ExitStack, suppress
 from math import inf
 from pathlib import Path
 
-from hub.storage.atomic_files import delete, write_whole
+from hub.storage.atomic_files import delete, make_folder, write_whole
 from hub.storage.backups import Backups
 from hub.storage.entry import COLUMNS
 from hub.storage.errors import DamagedJournalError
@@ -81,7 +81,7 @@ class RunningCopy:
         # Not the folders above it: with the stick pulled out, they would be made on the hub's own disk.
         if not self.folder.parent.is_dir():
             raise PfahlerError(f"there is no {self.folder.parent}. Plug its disk in.")
-        self.folder.mkdir(exist_ok=True, mode=0o700)
+        make_folder(self.folder)
         if not (self.folder / NOTE).exists():
             if any(not path.name.startswith(".") for path in self.folder.iterdir()):
                 raise PfahlerError("that folder holds other files. Name a new one.")

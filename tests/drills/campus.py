@@ -6,6 +6,7 @@ It runs on a network of its own, in which one name has the address of every memb
 import json
 import os
 import resource
+import signal
 import subprocess
 import sys
 import tempfile
@@ -129,6 +130,7 @@ def main(kind, nodes, kills, keep):
     if not os.environ.get(INSIDE):
         alone = [need("unshare"), "--map-root-user", "--net", "--mount", sys.executable, "-m", __spec__.name]
         os.execve(alone[0], [*alone, *sys.argv[1:]], {**os.environ, INSIDE: "yes"})
+    signal.signal(signal.SIGTERM, lambda *_: sys.exit("Stopped."))  # So that the brokers are stopped too.
     subprocess.run([need("ip"), "link", "set", "lo", "up"], check=True)
     resource.setrlimit(resource.RLIMIT_NOFILE, (resource.getrlimit(resource.RLIMIT_NOFILE)[1],) * 2)
     with ExitStack() as stack:

@@ -1,10 +1,13 @@
 """A cluster of three RabbitMQs, and two bridged Mosquittos, each set up from deploy/campus."""
 
 import os
+import re
 import shutil
 import signal
 import socket
 import subprocess
+import sys
+import time
 from contextlib import ExitStack
 
 from hub.mqtt.broker import rights
@@ -29,26 +32,33 @@ class Members(ExitStack):
         for host, folder in self.folders.items():
             folder.mkdir()
             self.set_up(host, folder)
-            self.start(host)
+            self.callback(self.kill, host)
+        self.start(*self.hosts)
         return self
 
-    def start(self, host):
+    def start(self, *hosts):
+        for host in hosts:
+            self._launch(host)
+        until(lambda: all(map(self._answers, hosts)), "the brokers", 400)
+
+    def _launch(self, host):
         log = self.enter_context((self.folders[host] / "log").open("ab"))
         self.processes[host] = subprocess.Popen(
             self.command(host), cwd=self.folders[host], stdout=log, stderr=log, start_new_session=True
         )
-        self.callback(self.kill, host)
-        until(lambda: _answers(host), f"the broker at {host}", 240)
 
     def kill(self, host):
         if process := self.processes.pop(host, None):
             os.killpg(process.pid, signal.SIGKILL)
             process.wait()
 
-
-def _answers(host):
-    with socket.socket() as probe:
-        return probe.connect_ex((host, PORT)) == 0
+    def _answers(self, host):
+        time.sleep(0.1)
+        if self.processes[host].poll() is not None:
+            del self.processes[host]
+            sys.exit(f"The broker at {host} has ended:\n{(self.folders[host] / 'log').read_text()[-2000:]}")
+        with socket.socket() as probe:
+            return probe.connect_ex((host, PORT)) == 0
 
 
 class Rabbits(Members):
@@ -64,7 +74,7 @@ class Rabbits(Members):
         need("rabbitmq-server")
         folder = self.folders[host]
         places = {
-            "NODENAME": f"rabbit@member-{host[-1]}",
+            "NODENAME": f"rabbit{host[-1]}@member-{host[-1]}",
             "DIST_PORT": f"2567{host[-1]}",
             "CONFIG_FILE": folder / "rabbitmq.conf",
             "ENABLED_PLUGINS_FILE": folder / "plugins",
@@ -78,10 +88,11 @@ class Rabbits(Members):
 
     def set_up(self, host, folder):
         settings = (SETTINGS / "rabbitmq.conf").read_text().replace("= 1883", f"= {host}:{PORT}")
+        # On one machine, the members' names must differ before the @ too.
+        settings = re.sub(r"rabbit@member-(\d)", r"rabbit\1@member-\1", settings)
         if host == self.hosts[0]:
             (folder / "definitions.json").write_text(rights.rabbitmq_definitions(Topics(), self.logins, HUB))
             settings += f"load_definitions = {folder / 'definitions.json'}\n"
-            settings += "cluster_formation.discovery_retry_limit = 1\n"
         (folder / "rabbitmq.conf").write_text(settings)
         (folder / "plugins").write_text("[rabbitmq_mqtt].\n")
 
