@@ -66,15 +66,19 @@ def hub_bundle(source: Source, beside: Path, secret_store: SecretStore, site: Si
 
 
 def outside_broker_files(secret_store: SecretStore, site: Site) -> Files:
-    """The logins that someone else's broker has to be given, and the same as Mosquitto's files."""
+    """The logins that someone else's broker has to be given, also as Mosquitto and RabbitMQ read them."""
     logins = rights.logins(secret_store)
     # The hub logs in as its --broker says, with a login that is the broker's owner's to make.
     del logins[rights.HUB_USER]
     hub = site.outside_broker.user if site.outside_broker else None
+    # RabbitMQ refuses rights for a user that it lacks, so there the hub's login goes with them.
+    password = site.outside_broker.password if site.outside_broker else None
+    with_the_hub = logins | ({hub: password} if hub and password else {})
     return {
         "logins.csv": _lines("user,password", *(f"{user},{secret}" for user, secret in logins.items())),
         "passwords": rights.password_file(logins).encode(),
         "rights": rights.acl_file(site.topics, logins, hub=hub).encode(),
+        "rabbitmq.json": rights.rabbitmq_definitions(site.topics, with_the_hub, hub).encode(),
     }
 
 

@@ -1,6 +1,10 @@
+import hashlib
+import json
+import re
 import shutil
 import ssl
 import subprocess
+from base64 import b64decode
 from dataclasses import replace
 
 import pytest
@@ -44,6 +48,19 @@ def test_a_mosquitto_with_tls_set_up_from_the_written_files_keeps_nodes_apart(or
         assert not admitted(replace(wand, user=None))
         with pytest.raises(ssl.SSLCertVerificationError):
             Peer(replace(wand, ca_file=certificates / "theirs.pem"))
+
+
+def test_rabbitmq_is_given_the_hubs_login_and_each_nodes_own_topics(organiser):
+    organiser.provisions(PFAHLER_BROKER=f"mqtt://referee:{IN_A_URL}@broker.local")
+    written = json.loads((organiser.bundles / "outside-broker/rabbitmq.json").read_text())
+    hashes = {user["name"]: b64decode(user["password_hash"]) for user in written["users"]}
+    for user, password in (("referee", PASSWORD), ("wand", organiser.secret_store.secret("nodes", "wand"))):
+        assert hashes[user][4:] == hashlib.sha256(hashes[user][:4] + password.encode()).digest()
+    reads = {right["user"]: right["read"] for right in written["topic_permissions"]}
+    assert reads.keys() == hashes.keys()
+    topics = ["pfahler.nodes.wand.state", "pfahler.nodes.glove.state", "pfahler.nodes.*.state"]
+    assert [topic for topic in topics if re.search(reads["wand"], topic)] == topics[:1]
+    assert all(re.search(reads["referee"], topic) for topic in topics)
 
 
 @pytest.mark.parametrize(
