@@ -64,6 +64,10 @@ class Gateway:
         """Send these nodes their states again. On the link's thread."""
         self._states.publish_again(nodes)
 
+    def retain_no_states(self) -> None:
+        """Ask the broker to keep no node's state. Before the link starts."""
+        self._states.retains = False
+
     def save_clocks(self) -> None:
         """Store the hub's time and the nodes'. From any thread. Raises StorageError."""
         self._clocks.transact(Transaction.save_clock)

@@ -17,6 +17,7 @@ class NodeStates:
     """Publishes a node's state when it changes. For the gateway's thread."""
 
     def __init__(self, referee: Referee, notices: Notices, link: Link, topics: protocol.Topics) -> None:
+        self.retains = True
         self._referee = referee
         self._notices = notices
         self._link = link
@@ -41,7 +42,7 @@ class NodeStates:
         for node, state in self._referee.query(self._take_due).items():
             if self._published.get(node) != state:
                 payload = protocol.encode({**state, "show": light_show(state["light"])})
-                self._link.publish(self._topics.node(node, "state"), payload, retain=True)
+                self._link.publish(self._topics.node(node, "state"), payload, retain=self.retains)
                 self._published[node] = state
 
     def forget_all_but(self, nodes: Iterable[str]) -> None:

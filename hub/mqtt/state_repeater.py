@@ -1,4 +1,4 @@
-"""Repeating each node's state, for a broker cluster that retains none."""
+"""Repeating each node's state, where there are several brokers: one that was away would retain old ones."""
 
 from collections import deque
 
@@ -18,6 +18,7 @@ class StateRepeater:
     def __init__(self, referee: Referee, gateway: Gateway) -> None:
         self._referee = referee
         self._gateway = gateway
+        gateway.retain_no_states()
         self._due: deque[tuple[float, str]] = deque()
 
     def topics(self) -> list[str]:

@@ -18,7 +18,7 @@ from pathlib import Path
 import click
 
 from hub.starter import starter_of
-from tests.drills.campus_brokers import HUB, KINDS, NAME, PORT
+from tests.drills.campus_brokers import HUB, KINDS, NAME, PORT, Bridged
 from tests.hubs import HubProcess
 from tests.parts import ROOT, need, until
 
@@ -44,9 +44,7 @@ class Campus:
         stack.enter_context(self.members)
         (folder / "game.toml").write_text(starter_of("ship").write(None, 2, count), encoding="utf-8")
         url = f"mqtt://{HUB}:{logins[HUB]}@{NAME}:{PORT}"
-        self.hub = stack.enter_context(
-            HubProcess(folder / "game.toml", folder / "data", url, *self.members.flags)
-        )
+        self.hub = stack.enter_context(HubProcess(folder / "game.toml", folder / "data", url, "--cluster"))
         self.shares, self.taps = {}, []
         urls = {
             name: f"mqtt://{name}:{logins[name]}@{n % len(hosts)}.{NAME}:{PORT}"
@@ -68,12 +66,13 @@ class Campus:
 
     def ask(self, tapping=False):
         """Each light's count, and how many taps still wait. With `tapping`, every node first takes a tap."""
-        lights, waiting = Counter(), 0
+        lights, waiting, self.unpaused = Counter(), 0, 0
         for process, names in self.shares.items():
             taps = {name: f"A0{len(self.taps) + n:06X}" for n, name in enumerate(names)} if tapping else {}
             self.taps += taps.items()
             print(json.dumps(taps), file=process.stdin, flush=True)
-            its_lights, its_waiting = json.loads(process.stdout.readline())
+            its_lights, its_waiting, unpaused = json.loads(process.stdout.readline())
+            self.unpaused += unpaused
             lights, waiting = lights + Counter(its_lights), waiting + its_waiting
         return lights, waiting
 
@@ -99,14 +98,33 @@ class Campus:
             sys.exit(f"FAILED: {(made - counted).total()} taps lost, {(counted - made).total()} doubled.")
 
 
+def part_the_bridge(campus):
+    """The far broker misses a change of the lights. Back again, it must not bring the old ones with it."""
+    near, far = campus.members.hosts
+    log = campus.members.folders[near] / "log"
+    with campus.members.frozen(far):
+        until(lambda: "pfahler has exceeded timeout" in log.read_text(), "the bridge to fall", PATIENCE_S)
+        campus.hub.do("pause")
+        campus.ask(tapping=True)
+        until(lambda: campus.ask()[0]["paused"], "a light to change", PATIENCE_S)
+    seconds = campus.settle("paused")
+    if campus.unpaused:
+        sys.exit(f"FAILED: {campus.unpaused} lights went back to what they showed before the pause.")
+    print(f"With the bridge back, every tap was in and every light right after {seconds:.1f} s.", flush=True)
+    campus.hub.do("resume")
+    campus.settle("ready")
+
+
 def play(campus, kills):
     campus.settle("ready")
+    if isinstance(campus.members, Bridged):
+        part_the_bridge(campus)
     for host in campus.members.hosts[:kills]:
         campus.ask(tapping=True)
         campus.members.kill(host)
         campus.ask(tapping=True)
         seconds = campus.settle("ready")
-        # The lights change while the member is away, so what it and the others retain goes out of date.
+        # The lights change while the member is away.
         campus.hub.do("pause")
         campus.settle("paused")
         campus.members.start(host)

@@ -8,7 +8,7 @@ import socket
 import subprocess
 import sys
 import time
-from contextlib import ExitStack
+from contextlib import ExitStack, contextmanager
 
 from hub.mqtt.broker import rights
 from props.protocol import Topics
@@ -33,24 +33,27 @@ class Members(ExitStack):
             folder.mkdir()
             self.set_up(host, folder)
             self.callback(self.kill, host)
-        self.start(*self.hosts)
+            self.start(host)
         return self
 
-    def start(self, *hosts):
-        for host in hosts:
-            self._launch(host)
-        until(lambda: all(map(self._answers, hosts)), "the brokers", 400)
-
-    def _launch(self, host):
+    def start(self, host):
         log = self.enter_context((self.folders[host] / "log").open("ab"))
         self.processes[host] = subprocess.Popen(
             self.command(host), cwd=self.folders[host], stdout=log, stderr=log, start_new_session=True
         )
+        until(lambda: self._answers(host), f"the broker at {host}", 400)
 
     def kill(self, host):
         if process := self.processes.pop(host, None):
             os.killpg(process.pid, signal.SIGKILL)
             process.wait()
+
+    @contextmanager
+    def frozen(self, host):
+        """Have a member stand still, and keep all that it holds, as when its network is cut."""
+        os.killpg(self.processes[host].pid, signal.SIGSTOP)
+        yield
+        os.killpg(self.processes[host].pid, signal.SIGCONT)
 
     def _answers(self, host):
         time.sleep(0.1)
@@ -63,7 +66,6 @@ class Members(ExitStack):
 
 class Rabbits(Members):
     count = 3
-    flags = ("--cluster",)
 
     def __enter__(self):
         names = self.enter_context(subprocess.Popen([need("epmd")]))
@@ -93,13 +95,13 @@ class Rabbits(Members):
         if host == self.hosts[0]:
             (folder / "definitions.json").write_text(rights.rabbitmq_definitions(Topics(), self.logins, HUB))
             settings += f"load_definitions = {folder / 'definitions.json'}\n"
+            settings += "cluster_formation.discovery_retry_limit = 1\n"  # No other is there to wait for.
         (folder / "rabbitmq.conf").write_text(settings)
         (folder / "plugins").write_text("[rabbitmq_mqtt].\n")
 
 
 class Bridged(Members):
     count = 2
-    flags = ()
 
     def command(self, host):
         return [need("mosquitto"), "-c", "mosquitto.conf"]

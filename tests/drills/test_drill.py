@@ -64,7 +64,7 @@ def test_all_three_games_hold_through_power_cuts_and_other_simulated_faults(tmp_
 @pytest.mark.parametrize(("without", "start"), [("sync", 1), ("folder-sync", 1), ("node-sync", 4)])
 def test_the_simulation_fails_without_a_sync_and_the_seed_replays_exactly(tmp_path, without, start):
     first = simulate(tmp_path, 500, f"--without={without}", f"--seed={start}")
-    failed = re.search(r"Seed (\d+).*FAILED.*(answered and lost|which the hub had answered)", first.stderr)
+    failed = re.search(r"Seed (\d+).*FAILED.*(answered and lost|had answered|is missing)", first.stderr)
     assert (first.returncode, bool(failed)) == (1, True), first.stderr
     again = simulate(tmp_path, 1, f"--without={without}", f"--seed={failed[1]}")
     assert re.sub(r"/\S+", "", first.stderr) == re.sub(r"/\S+", "", again.stderr)

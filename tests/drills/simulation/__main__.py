@@ -66,6 +66,8 @@ def main(faults, seed, without):
     while struck.total() + swept.total() < faults:
         world = play(seed, games[seed % len(games)], without)
         struck, swept, seed = struck + world.faults, swept + world.swept, seed + 1
+        if seed % 15 == 1:
+            print(f"{struck.total() + swept.total():,} faults so far.", flush=True)
         seen.update(world.tally())
         digest.update(repr((world.faults, world.swept, world.answered, world.acknowledged)).encode())
     print(f"{struck.total():,} faults in play: {listed(struck)}.")
