@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Collection, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from hub.roster.casting import equip, model_of, sheets_of
 from hub.roster.entries import read_entries, sift
@@ -29,6 +29,8 @@ class Choices:
     """What the organiser has said about a sheet. Whatever is left out is worked out."""
 
     section: str | None = None
+    guess_section: bool = False
+    """With no `section`, whether a sheet with another kind's headings is read as that kind, or refused."""
     uid_format: str = "auto"
     encoding: str | None = None
     sheet: str | None = None
@@ -58,8 +60,9 @@ def preview(data: bytes | str, name: str, game: GameFile, choices: Choices | Non
         try:
             headings = Headings(kind, "tags" in model_of(game, kind.section).model_fields)
             table = _table(source, isinstance(data, str), headings, choices, report)
+            if section := _other_kind(table, sheets, choices):
+                return preview(data, name, game, replace(choices, section=section))
             _read(table, headings, choices, reading, report)
-            _refuse_other_kinds(table, sheets, choices)
         except InvalidInputError as error:
             raise InvalidInputError(*(f"{name}: {problem}" for problem in error.problems)) from None
         _enlist(game, kind, reading, name, choices, report)
@@ -234,11 +237,15 @@ def _check_headings(
                 reading.notes.append(f'The column {quoted(heading)} {fate}. Did you mean "{meant}"?')
 
 
-def _refuse_other_kinds(table: Table, sheets: Sequence[SheetKind], choices: Choices) -> None:
+def _other_kind(table: Table, sheets: Sequence[SheetKind], choices: Choices) -> str | None:
+    """Return the section that the headings give away. Raises InvalidInputError if it may not be guessed."""
     for kind in sheets[1:] if choices.section is None else ():
         for heading in table.headings:
             if bare(heading) in map(bare, kind.telltales):
+                if choices.guess_section:
+                    return kind.section
                 raise InvalidInputError(
                     f"with a column headed {quoted(heading)}, this looks like a sheet of {kind.section}. "
                     f"Import it as one (--{kind.section})."
                 )
+    return None

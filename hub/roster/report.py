@@ -146,6 +146,8 @@ def _detail(key: str, old: object, new: object) -> str:
 def _shown(value: object) -> str:
     if isinstance(value, bool):
         return "yes" if value else "no"
+    if isinstance(value, float) and value.is_integer():
+        value = int(value)
     text = ", ".join(map(str, value)) if isinstance(value, list) else "" if value is None else str(value)
     text = "".join(c for c in " ".join(text.split()) if c.isprintable()) or "nothing"
     return text if len(text) <= LONGEST_VALUE else text[:LONGEST_VALUE] + "…"

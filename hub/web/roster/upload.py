@@ -28,7 +28,8 @@ def previewed(game: GameFile) -> Preview:
     request.max_form_memory_size = LARGEST_FORM
     form, file = request.form, request.files.get("roster")
     choices = Choices(
-        section=form.get("section") or None,
+        section=form.get("section") or request.args.get("section"),
+        guess_section=True,
         uid_format=form.get("uid_format") or "auto",
         encoding=form.get("encoding") or None,
         sheet=form.get("sheet") or None,

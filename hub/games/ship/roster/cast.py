@@ -76,7 +76,7 @@ def _who_reads(game: Voyage, reading: Reading, patch: Document) -> Iterator[str]
     ]
     known = {*game.visibility.fields, *(heading for player in sheets for heading in player.fields)}
     others = dict.fromkeys(it for facts in changed for it in facts.get("fields", ()) if it not in known)
-    advice = "Change that under Players, Who reads each field, or in the game file's [visibility]."
+    advice = "Change that under Visibility in the editor's Settings, or under Players on the dashboard."
     if public:
         yield f"Every player can read {' and '.join(public)}. {advice}"
     if others:

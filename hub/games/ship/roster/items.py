@@ -172,7 +172,7 @@ ITEMS = SheetKind(
         Column("bag", ("is a bag", "is bag"), yes_no),
         Column("attributes", ("description", "text", "back", "effect"), paragraphs),
     ),
-    telltales=("owner", "owned by"),
+    telltales=("owner", "owned by", "lies at", "hidden at", "found at", "kept in", "uses", "must be shown"),
     prepare=_prepare,
     finish=_finish,
     remarks=on_items,

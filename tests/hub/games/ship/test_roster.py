@@ -66,8 +66,12 @@ def test_the_two_sheets_make_the_voyage_and_a_second_import_changes_nothing(voya
     assert read(game, CAST.read_text()).patch == read(game, ITEMS.read_text(), "items").patch == {}
 
 
-def test_an_item_sheet_is_not_taken_for_passengers(voyage):
-    result = run("roster", voyage, ITEMS)
+@pytest.mark.parametrize(
+    "sheet", [ITEMS.read_text(), "Item,Owner\nRope,\n", "Name,Hidden at\nRope,The hold\n"]
+)
+def test_an_item_sheet_is_not_taken_for_passengers(voyage, sheet):
+    voyage.with_name("sheet.csv").write_text(sheet)
+    result = run("roster", voyage, voyage.with_name("sheet.csv"))
     assert (result.exit_code != 0, "--items" in result.output) == (True, True)
 
 
