@@ -16,4 +16,5 @@ SPEC = GameSpec(
     roster=f"{__name__}.roster:CASTING",
     starter=f"{__name__}.starter:STARTER",
     demo=f"{__name__}.demo:SHOW",
+    editor=f"{__name__}.editor:EDITOR",
 )

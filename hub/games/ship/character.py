@@ -30,7 +30,6 @@ Stat = Annotated[StrictInt, Field(ge=-1000, le=1000)]
 Level = Annotated[StrictInt, Field(ge=0, le=1000)]
 Prose = Annotated[StrictStr, Field(max_length=LONGEST_PROSE), AfterValidator(_text)]
 _Audience = Annotated[Audience, ANY_CASE]
-_WHO_READS = "Who may read it: everybody (public), its player and staff (own), or staff only."
 
 
 def _as_text(value: object) -> object:
@@ -65,19 +64,19 @@ class Passenger(Player):
 
 
 class Visibility(Table):
-    played_by: _Audience = Field("public", title="Played by", description=_WHO_READS)
-    email: _Audience = Field("staff", title="Email", description=_WHO_READS)
-    faction: _Audience = Field("public", title="Faction", description=_WHO_READS)
-    money: _Audience = Field("own", title="Money", description=_WHO_READS)
-    backstory: _Audience = Field("own", title="Backstory", description=_WHO_READS)
-    goals: _Audience = Field("own", title="Goals", description=_WHO_READS)
-    secrets: _Audience = Field("own", title="Secrets", description=_WHO_READS)
+    played_by: _Audience = Field("public", title="Played by")
+    email: _Audience = Field("staff", title="Email")
+    faction: _Audience = Field("public", title="Faction")
+    money: _Audience = Field("own", title="Money")
+    backstory: _Audience = Field("own", title="Backstory")
+    goals: _Audience = Field("own", title="Goals")
+    secrets: _Audience = Field("own", title="Secrets")
     fields: Mapping[Name, _Audience] = Field(
         {}, title="Other fields", description="By heading. One that is not listed is for staff only."
     )
 
     def of_field(self, heading: str) -> Audience:
-        """Who may read one of the organiser's own fields."""
+        """Return who may read one of the organiser's own fields."""
         return self.fields.get(heading, "staff")
 
     def shows(self, key: str, reader: Audience) -> bool:

@@ -88,7 +88,7 @@ def remove_thing(draft: Draft, section: str, thing_id: str) -> Change:
                 )
     first, *others = (draft.name_of(*gone) for gone in removed)
     more = f", and with it {', '.join(others[:4])}{', …' if others[4:] else ''}" if others else ""
-    return Change(diff(draft.document, document), f"Removed {first}{more}", (section,))
+    return Change(_followed_up(draft, document), f"Removed {first}{more}", (section,))
 
 
 def keys_in(given: Given) -> Keys:
