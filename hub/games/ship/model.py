@@ -35,9 +35,19 @@ from props.gamefile.fields import (
 from props.gamefile.hours import Span
 from props.gamefile.zones import zone_named
 
-__all__ = ["CONTAINERS", "Item", "Passenger", "Uses", "Voyage", "is_reserved", "read_moment"]
+__all__ = [
+    "CONTAINERS",
+    "ENVELOPE_LABELS",
+    "Item",
+    "Passenger",
+    "Uses",
+    "Voyage",
+    "is_reserved",
+    "read_moment",
+]
 
 CONTAINERS = ("person", "room", "safe")
+ENVELOPE_LABELS = {"person": "On Person", "room": "In Room"}
 _MADE_IN_PLAY = re.compile(r"(item|receipt|letter)-[0-9]+")
 
 
@@ -71,9 +81,9 @@ class ShipNode(Node):
 
 class Item(Table):
     name: Name | None = Field(None, title="Name", description="The front of its card.")
-    owner: PlayerId | None = Field(None, title="Owner", description="Leave it out for a thing to be found.")
+    owner: PlayerId | None = Field(None, title="Owner", description="A thing to be found has none.")
     in_: Annotated[Name, ANY_CASE] = Field(
-        "person", alias="in", title="Kept in", description="person, room, safe, or the id of a bag."
+        "person", alias="in", title="Kept in", description="Write person, room, safe, or a bag."
     )
     at: Name | None = Field(
         None, title="Lies at", description="Where staff hide its card. The first to scan it gets it."
@@ -121,7 +131,9 @@ class Voyage(GameFile):
         description="What players obtain unasked, and the resources that it takes.",
     )
     visibility: Visibility = Field(
-        Visibility(), title="Visibility", description="Who may read each field of a character's sheet."
+        Visibility(),
+        title="Visibility",
+        description="Who reads each field: everybody (public), its player and staff (own), or staff only.",
     )
     players: Mapping[Id, Passenger] = Field({}, title="Passengers", description="The characters.")
     items: Mapping[Id, Item] = Field({}, title="Items", description="What they carry, and what can be found.")

@@ -26,7 +26,7 @@ def packets(game: Voyage, links: Links) -> Iterator[Card]:
 
 def _packet(game: Voyage, links: Links, player_id: str, items: list[str]) -> Iterator[Card]:
     yield sheet.ticket(game, links, player_id)
-    yield from sheet.character(game, player_id)
+    yield from sheet.character(game, player_id, items)
     yield cards.badge(game, links, player_id)
     yield from cards.items(game, links, items)
     yield from cards.envelope_labels(game, player_id)

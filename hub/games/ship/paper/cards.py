@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from functools import partial
 
-from hub.games.ship.model import Item, Voyage
+from hub.games.ship.model import ENVELOPE_LABELS, Item, Voyage
 from hub.games.ship.paper import artwork
 from hub.games.ship.paper.artwork import NAVY
 from hub.games.ship.paper.stickers import DOT_RADIUS, LABEL
@@ -29,7 +29,7 @@ def items(game: Voyage, links: Links, ids: list[str]) -> Iterator[Card]:
 def envelope_labels(game: Voyage, player_id: str) -> Iterator[Card]:
     player = game.players[player_id]
     whose = f"{player.name} · Cabin {player.cabin}" if player.cabin else player.name
-    for where in ("On Person", "In Room"):
+    for where in ENVELOPE_LABELS.values():
         yield Card("envelope", "players", player_id, HALF, LABEL, partial(_envelope, where, whose))
 
 

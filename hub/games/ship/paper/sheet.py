@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from hub.games.ship.briefings import PASSENGER
 from hub.games.ship.character import LABELS, PROSE
-from hub.games.ship.model import Voyage
+from hub.games.ship.model import ENVELOPE_LABELS, Voyage
 from hub.games.ship.money import dollars
 from hub.games.ship.paper import artwork
 from hub.games.ship.paper.artwork import NAVY
@@ -33,15 +33,15 @@ def ticket(game: Voyage, links: Links, player_id: str) -> Card:
     return Card("briefing", "players", player_id, FULL, TICKET, partial(_ticket, game, links, player_id))
 
 
-def character(game: Voyage, player_id: str) -> Iterator[Card]:
+def character(game: Voyage, player_id: str, items: list[str]) -> Iterator[Card]:
     """What the player may read of the character. It begins under the ticket, and flows on to more pages."""
-    for number, blocks in enumerate(_flow(_sections(game, player_id))):
+    for number, blocks in enumerate(_flow(_sections(game, player_id, items))):
         height = TALL if number else TALL - TICKET
         title = game.players[player_id].name + (", continued" if number else "")
         yield Card("sheet", "players", player_id, FULL, height, partial(_page, title, blocks, height))
 
 
-def _sections(game: Voyage, player_id: str) -> Iterator[tuple[str, str]]:
+def _sections(game: Voyage, player_id: str, items: list[str]) -> Iterator[tuple[str, str]]:
     player = game.players[player_id]
     seen = game.visibility.readable(player, "own")
     if player.money and game.visibility.shows("money", "own"):
@@ -50,6 +50,20 @@ def _sections(game: Voyage, player_id: str) -> Iterator[tuple[str, str]]:
         yield "In brief", "\n".join(facts)
     yield from ((LABELS[key], seen[key]) for key in PROSE if key in seen)
     yield from seen.get("fields", {}).items()
+    if items:
+        yield "Where your item cards go", _packing_list(game, items)
+
+
+def _packing_list(game: Voyage, items: list[str]) -> str:
+    """Return a line for each envelope, with the names of the items that are in it."""
+    envelopes: dict[str, list[str]] = {key: [] for key in ENVELOPE_LABELS}
+    for item_id in items:
+        envelopes.setdefault(game.items[item_id].in_, []).append(game.name_of(item_id, "items"))
+    return "\n".join(
+        f"{ENVELOPE_LABELS.get(key) or game.name_of(key, 'items')}: {'; '.join(names)}"
+        for key, names in envelopes.items()
+        if names
+    )
 
 
 def _flow(sections: Iterator[tuple[str, str]]) -> list[list[Block]]:

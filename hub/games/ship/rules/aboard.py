@@ -20,6 +20,7 @@ class Aboard(Game[Voyage]):
         super().__init__(file)
         self.health = self.table("health", rows.Health)
         self.visits = self.table("visits", rows.Visit)
+        self.sightings = self.table("sightings", rows.Sighting)
         self.items = self.table("items", rows.Item)
         self.deposits = self.table("deposits", rows.Deposit)
         self.requests = self.table("requests", rows.Request)

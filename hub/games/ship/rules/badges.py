@@ -9,7 +9,7 @@ from hub.games.ship.rules import diary
 from hub.games.ship.rules.aboard import Aboard
 from hub.games.ship.rules.ending import NOT_YET, OVER
 from hub.games.ship.rules.ids import Note, TagId
-from hub.games.ship.rules.rows import Health, Mailbox, Visit
+from hub.games.ship.rules.rows import Health, Mailbox, Sighting, Visit
 from hub.rules.actions import Actions, NewId, PlayerId, Uid, Word, one_of
 from hub.rules.verdict import Verdict, accept, refuse
 
@@ -50,6 +50,7 @@ def tap(
     if player not in game.setup.players:
         return refuse("ignored", "A station reads only badges.")
     game.visits.put(node.lower(), Visit(player, game.t))
+    game.sightings.put(player, Sighting(node.lower(), game.t))
     mail = "-mail" if game.mailboxes.get(player, Mailbox()).unread else ""
     return badge(game, player, on=True)._replace(signal=condition(game, player) + mail)
 

@@ -26,7 +26,7 @@ from hub.games.ship.rules.aboard import Aboard
 from hub.games.ship.rules.dice import with_dice
 from hub.games.ship.rules.ending import only_in_time
 from hub.rules import common
-from hub.rules.game import ONLY, Findings, Problem
+from hub.rules.game import Findings, Problem
 from hub.rules.verdict import Input
 from hub.rules.viewer import Viewer
 from props.gamefile.zones import doubt_about
@@ -92,8 +92,8 @@ class Ship(Aboard):
         return permissions.permit(self, viewer, given, scanned)
 
     def is_discreet(self, given: Input) -> bool:
-        """Whoever sends any of these could be an anonymous writer."""
-        return given["do"] in ("send", "reply", "read", "report", "block")
+        """Return whether its fields could give away an anonymous writer, a secret or a hiding place."""
+        return given["do"] in ("send", "reply", "read", "report", "block", "confide", "plant")
 
     def running_light(self, node: str) -> str:
         return "ready"
@@ -133,7 +133,13 @@ class Ship(Aboard):
         return self.setup.with_things(cards.as_listings(self), sheets)
 
     def present(self) -> Iterable[str]:
-        """Whoever is off-line may be asleep in another hotel, so is listed only once they speak up."""
-        began = min((call.t for call in self.calls.values()), default=self.phases[ONLY].since)
-        heard = {*self.calls, *(player for player, answer in self.safe.items() if answer.t >= began)}
-        return [player for player in self.setup.players if self.health[player].online or player in heard]
+        """Return the players who are on-line. The others may be asleep in another hotel."""
+        return [player for player in self.setup.players if self.health[player].online]
+
+    def absence(self, player: str) -> str | None:
+        return None if self.health[player].online else "off-line"
+
+    def last_seen(self, player: str) -> tuple[str, float | None] | None:
+        if (seen := self.sightings.get(player)) is None:
+            return None
+        return self.setup.name_of(seen.node, "nodes"), seen.t

@@ -4,6 +4,7 @@ from typing import Annotated
 
 from pydantic import Field
 
+from hub.games.ship.model import ENVELOPE_LABELS
 from hub.games.ship.rules import cards, diary
 from hub.games.ship.rules.aboard import Aboard
 from hub.games.ship.rules.ids import Envelope, ItemId, ReceiptId, number
@@ -46,7 +47,7 @@ def stow(game: Aboard, player: PlayerId, item: ItemId, in_: Envelope) -> Verdict
     if into_bag and card.visible:
         return refuse("must_be_visible", f"That must be shown, so it cannot go in a bag: {card.name}.")
     game.move(item, player, in_)
-    envelope = game.items[in_].name if into_bag else {"person": "On Person", "room": "In Room"}[in_]
+    envelope = game.items[in_].name if into_bag else ENVELOPE_LABELS[in_]
     return accept("stowed", f"{game.name(player)} moves {card.name} to {envelope}.")
 
 

@@ -19,6 +19,13 @@ class Visit(NamedTuple):
     t: float
 
 
+class Sighting(NamedTuple):
+    """The last station at which a player tapped their badge."""
+
+    node: str
+    t: float
+
+
 class Item(NamedTuple):
     name: str
     owner: str

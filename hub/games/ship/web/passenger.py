@@ -2,6 +2,7 @@
 
 from typing import Any, NamedTuple
 
+from hub.games.ship.model import ENVELOPE_LABELS
 from hub.games.ship.rules.ids import number
 
 Json = dict[str, Any]
@@ -44,7 +45,7 @@ class Passenger:
     def envelopes(self) -> list[Envelope]:
         """Each place, followed by the bags that are in it."""
         found = []
-        for place, label in (("person", "On Person"), ("room", "In Room"), ("safe", "In the Safe")):
+        for place, label in (*ENVELOPE_LABELS.items(), ("safe", "In the Safe")):
             cards = self.within(place)
             if cards or place != "safe":
                 found.append(Envelope(place, label, place, cards))

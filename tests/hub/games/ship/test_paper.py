@@ -33,6 +33,7 @@ def test_a_packet_has_all_of_one_character_and_its_pages_come_together(printed):
     ada, loose = dict(found)["Ada"], found[-1][1]
     wanted = ["Scan to sign in", "Room 214", "false name", "Money: $12.50", "Uses: 2", "Every attack +1"]
     wanted += ["On Person", "In Room", "What is inside", "UNHURT", "AWAKE", " 1 2 3 4 5 6 7 8 9 10 "]
+    wanted += ["On Person: Cavalry sabre; Valise; Nerve tonic; Signet ring Valise: Diary"]
     assert [words for words in wanted if words not in ada] == []
     assert [words for words in ("Satchel", "Locket", " 10 11") if words in ada] == []
     assert ("Locket" in loose, "saloon" in loose) == (True, False)

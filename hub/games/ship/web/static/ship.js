@@ -19,7 +19,7 @@ function keepTime() {
 function convert({ target }) {
   if (!target.matches("[data-per-1886]")) return;
   const then = target.valueAsNumber / Number(target.getAttribute("data-per-1886"));
-  const money = { minimumFractionDigits: 2, maximumFractionDigits: 2 };
+  const money = { style: "currency", currency: "USD" };
   target.form.querySelector("output").value = then >= 0 ? then.toLocaleString("en", money) : "–";
 }
 

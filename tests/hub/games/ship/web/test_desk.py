@@ -232,3 +232,29 @@ def test_a_cast_of_600_is_paged_and_searched_and_its_stream_is_small(desk):
     assert 'href="/?find=mile&amp;skip=60"' in desk.client().get("/?find=mile").text
     assert event_size() < 600 * 50
     assert len(desk.client().get("/api/state").json["players"]) == 603
+
+
+def test_a_roll_call_accounts_for_whoever_is_off_line_and_says_where_each_last_tapped(desk):
+    for player in ("ada", "cy"):
+        desk.do("tap", node="central", tag=player)
+    desk.do("badge", player="cy", on=False)
+    desk.do("end")
+    desk.do("help", player="ada")
+    page = desk.client().get("/").text
+    shown = " ".join(re.sub("<[^>]*>", " ", page).split())
+    assert "Ada was last seen at Central" in shown
+    assert "Mark Cy safe Off-line. Last seen at Central" in shown
+    assert "NOT yet safe: Ada, Bo. Not in play, and not heard from: Cy." in page
+    assert "last seen" not in desk.client("bo").get("/").text.lower()
+
+
+def test_an_undone_clue_or_secret_does_not_show_its_place_or_its_reader_at_the_desk(desk):
+    desk.do("edit", patch={"players": {"ada": {"name": "Zenobia"}}})
+    before = words(desk, "gm", "/").count("Zenobia")
+    for given in (
+        {"do": "plant", "what": "Glove", "at": "Piano"},
+        {"do": "confide", "player": "ada", "text": "Hush"},
+    ):
+        desk.do("undo", line=desk.referee.submit(given).line)
+    shown = words(desk, "gm", "/")
+    assert ("piano" in shown.lower(), shown.count("Zenobia")) == (False, before)

@@ -171,10 +171,10 @@ def test_the_desk_answers_a_request_in_1886_money(open_as):
     follow(bo, "Central")
     bo.get_by_label("What you want").fill("Sword stick")
     bo.get_by_label("Its price today").fill("250")
-    expect(bo.locator("#request output")).to_have_text("12.50")
+    expect(bo.locator("#request output")).to_have_text("$12.50")
     press(bo, "Ask a game master")
     expect(bo.get_by_label("What you want")).to_have_value("")
-    expect(desk.locator("#queue")).to_contain_text("12.50 in 1886")
+    expect(desk.locator("#queue")).to_contain_text("$12.50 in 1886")
     desk.get_by_text("Add a word, or fill in its card").click()
     desk.locator("#queue").get_by_label("Attack").fill("2")
     check_access(desk)
@@ -219,7 +219,7 @@ def test_the_desk_does_everything_for_a_player_with_no_phone(hub, open_as, tmp_p
     heal = desk.get_by_role("button", name="Heal all: Bo").bounding_box()
     assert heal["x"] + heal["width"] <= 380
     press(desk, "Heal all: Bo")
-    expect(desk.locator("#roster tr", has_text="Bo")).to_contain_text("8/8")
+    expect(desk.locator("#passengers tr", has_text="Bo")).to_contain_text("8/8")
 
     desk.goto("/for/cy/central")
     desk.get_by_text("Leave something in the safe").click()

@@ -79,7 +79,7 @@ def test_every_response_to_a_reader_is_the_same_whoever_wrote(game, tmp_path):
 def test_a_badges_code_shows_only_stickers_and_shown_items(desk):
     desk.do("round", moves={"cy": {"attack": "ada", "attack_dice": [2]}, "ada": {"evade_dice": [1]}})
     assert words(desk, "bo", f"/c/{code(desk, 'players/ada')}") == (
-        "You meet Ada Hurt Cavalry sabre "
+        "You meet Ada Hurt In plain sight Cavalry sabre "
         "Give something that you carry Choose an item Satchel Give Write Fight"
     )
     assert "Health 7 /10" in words(desk, "ada", f"/c/{code(desk, 'players/ada')}")
