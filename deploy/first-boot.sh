@@ -10,7 +10,9 @@ country=$(sed -n 's/.*cfg80211\.ieee80211_regdom=\([A-Z][A-Z]\).*/\1/p' "$boot/c
 
 install_node() {
     sh "$bundle/install.sh" "$@" || return
-    # The radio stays blocked until the system has been told its country.
+    # The system comes with its radio off, and raspi-config gives up if the radio's driver has not loaded yet.
+    radio=${2:-}/var/lib/NetworkManager/NetworkManager.state
+    [ ! -f "$radio" ] || sed -i 's/^WirelessEnabled=false/WirelessEnabled=true/' "$radio"
     if [ $# -eq 0 ] && [ -n "$country" ]; then
         raspi-config nonint do_wifi_country "$country" || echo "The Wi-Fi's country could not be set."
     fi

@@ -76,8 +76,8 @@ check_settings='
 import pathlib, sys, nodes.config, props.errors
 try:
     nodes.config.load(pathlib.Path(sys.argv[1]))
-except props.errors.Trouble as trouble:
-    sys.exit(str(trouble))
+except props.errors.PfahlerError as error:
+    sys.exit(str(error))
 '
 
 begin "$@"

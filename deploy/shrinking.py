@@ -6,6 +6,7 @@ definitions that are used, with fewer names. What it does is unchanged, so all n
 
 import ast
 from collections.abc import Callable, Iterator
+from functools import cache
 
 from deploy.shortening import Inliner, Renamer, constants_in
 
@@ -59,12 +60,13 @@ class Shaker:
         self._bodies: dict[str, list[ast.stmt] | None] = {}
         self._constants: dict[str, dict[str, ast.Constant]] = {}
         self._kept: dict[str, set[ast.stmt]] = {}
+        self._names_of = cache(_defined_by)
 
     def keep(self, module: str, name: str | None = None) -> None:
         """Keep one definition of a module, or all of them, with all that they use."""
         for statement in self._body(module) or ():
             kept = self._kept.setdefault(module, set())
-            wanted = name in _defined_by(statement) if name else not _is_import(statement)
+            wanted = name in self._names_of(statement) if name else not _is_import(statement)
             if wanted and statement not in kept:
                 kept.add(statement)
                 self._follow(module, statement)

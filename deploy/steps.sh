@@ -57,7 +57,7 @@ has_package() {
     [ "$(dpkg-query --admindir="$root/var/lib/dpkg" -W -f '${db:Status-Status}' "$1" 2>/dev/null)" = installed ]
 }
 
-# Asks the internet only for what is missing, so that a second run works on the night.
+# Asks the internet only for what is missing, so that a second run works at the venue.
 install_packages() {
     for package; do
         shift

@@ -32,8 +32,8 @@ class Commands(click.Group):
     def invoke(self, ctx: click.Context) -> Any:
         try:
             return super().invoke(ctx)
-        except PfahlerError as trouble:
-            click.echo(trouble, err=True)
+        except PfahlerError as error:
+            click.echo(error, err=True)
             sys.exit(UNREADABLE)
 
 

@@ -26,8 +26,8 @@ class Doctor(Checkup):
             with open_board(config.wiring) as board:
                 self._judge(True, "SPI is on, and the pins are free.")
                 self.check_board(board, config.wiring)
-        except PfahlerError as trouble:
-            self._judge(False, fault=str(trouble))
+        except PfahlerError as error:
+            self._judge(False, fault=str(error))
         self.check_vitals(pi.vitals())
         self.check_link(config.route)
         self._say(f"{self.faults} to mend." if self.faults else "All is well.")

@@ -134,8 +134,8 @@ class Link:
     def _dial(self) -> None:
         try:
             self._dialled.put(self._connect())
-        except PfahlerError as trouble:
-            self._dialled.put(str(trouble))
+        except PfahlerError as error:
+            self._dialled.put(str(error))
         except Exception as error:
             # Such as zeroconf giving up on a busy Pi. With no outcome, the node would never dial again.
             self._dialled.put(f"The broker could not be dialled ({error!r}).")

@@ -14,8 +14,8 @@ from typing import Any
 from deploy.micro_image import board_files, micro_program, stand_in_files
 from firmware.board import DOOR_SETTLES_S
 from firmware.micro.outbox import MOST_WAITING
+from firmware.micro.standin.frames import BUSY, IDLE, RESET_STATUS, STOP
 from firmware.model.bench import Bench
-from firmware.model.frames import BUSY, IDLE, RESET_STATUS, STOP
 from firmware.model.tag import Tag
 from firmware.reader import GONE_AFTER_S
 from firmware.senses import NEAR, Contact, Holding, Press, Sensed, Tap
@@ -128,7 +128,7 @@ class MicroNode:
                     process.kill()
             if ended and process.returncode not in (0, RESET_STATUS):
                 raise PfahlerError(
-                    f"MicroPython ended with status {process.returncode}. It must be 1.27 or later."
+                    f"MicroPython ended with status {process.returncode}. It must be 1.28 or later."
                 )
 
 
@@ -136,7 +136,7 @@ def find_interpreter() -> str:
     if found := shutil.which("micropython"):
         return found
     raise PfahlerError(
-        "--micro needs `micropython` on the PATH: its Unix port, 1.27 or later. "
+        "--micro needs `micropython` on the PATH: its Unix port, 1.28 or later. "
         "conda-forge and Homebrew have it under that name."
     )
 

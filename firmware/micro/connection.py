@@ -44,6 +44,10 @@ class ConnectionRefusedByBrokerError(ConnectionLostError):
     """The broker does not want this node, so there is no hurry to ask again."""
 
 
+class BrokerSilentError(ConnectionLostError):
+    """The broker did not answer in time. A new connection may well work at once."""
+
+
 class Decoder(PacketDecoder):  # type: ignore[misc]
     """The library's decoder, made to keep the retain flag and to serve one connection after another."""
 
@@ -121,7 +125,7 @@ class Connection:
             raise ConnectionLostError(f"The connection broke ({error!r}).") from None
         if self._awaited and now - min(self._awaited.values()) > self._patience.limit_s:
             self._patience.ran_out()
-            raise ConnectionLostError("The broker does not answer. The Wi-Fi may be too weak here.")
+            raise BrokerSilentError("The broker does not answer. The Wi-Fi may be too weak here.")
         if not self._awaited and now >= self._answered_at + PROBE_S:
             self._awaited[PING] = now
             self._unsent += PACKET_PINGREQ

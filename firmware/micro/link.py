@@ -6,6 +6,7 @@ from collections.abc import Callable
 from typing import Any
 
 from firmware.micro.connection import (
+    BrokerSilentError,
     Connection,
     ConnectionLostError,
     ConnectionRefusedByBrokerError,
@@ -119,6 +120,8 @@ class Link:
         if problem != self._problem:
             log.warning("%s: %s Taps are saved, and it keeps trying.", self._id, problem)
         pause_s = REDIAL_REFUSED_S if isinstance(error, ConnectionRefusedByBrokerError) else REDIAL_S
+        if isinstance(error, BrokerSilentError):
+            pause_s = 0
         self._problem, self._due = problem, self._clock() + pause_s
         self._failures += 1
 

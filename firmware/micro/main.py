@@ -18,6 +18,10 @@ LAST_ERROR = "error.txt"
 
 
 def start(feed: Any) -> None:
+    if sys.platform == "esp32":
+        # Its heap grows into the memory that the radio needs, so the radio takes its share first.
+        network: Any = __import__("network")
+        network.WLAN(network.STA_IF).active(True)
     version = choose(FOLDER)
     # The files share one namespace. Compiling one takes several times its size, so they go one at a time.
     scope: dict[str, Any] = {}

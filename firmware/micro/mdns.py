@@ -57,7 +57,8 @@ def broker_in(answer: bytes, prefix: str, own_address: str) -> tuple[str, int] |
             port = data[4] << 8 | data[5]
         elif kind == TXT:
             wanted = b"prefix=" + prefix.encode()
-            is_ours = bytes([len(wanted)]) + wanted in data
+            # A board cannot use a broker that wants TLS.
+            is_ours = bytes([len(wanted)]) + wanted in data and b"tls=" not in data
     if not (is_ours and port and hosts):
         return None
     # A hub with a cable and Wi-Fi has two addresses. Take the one that is most like ours.

@@ -5,7 +5,8 @@ from typing import Any
 
 log = logging.getLogger(__name__)
 
-# A join gets the longer time while the radio is still at it, and the shorter once it has given up.
+# A join gets the shorter time once the radio has given up. But an ESP32 goes on naming its last failure
+# while it tries anew, so every other join gets the longer time whatever the radio says.
 JOIN_S = 15
 REJOIN_S = 2
 
@@ -31,7 +32,8 @@ class Wifi:
         if self._radio.isconnected():
             self._asked_at, self._tries = -JOIN_S, 0
             return True
-        if now - self._asked_at >= (REJOIN_S if self._radio.status() in self._given_up else JOIN_S):
+        has_given_up = self._tries % 2 and self._radio.status() in self._given_up
+        if now - self._asked_at >= (REJOIN_S if has_given_up else JOIN_S):
             self._asked_at = now
             self._tries += 1
             if self._tries == 2:

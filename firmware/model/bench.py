@@ -6,7 +6,7 @@ import time
 from collections.abc import Callable
 
 from firmware.micro.plans import PINS
-from firmware.model import frames
+from firmware.micro.standin import frames
 from firmware.model.chip import ChipModel
 from firmware.model.clock import ModelClock
 from firmware.senses import SIDES

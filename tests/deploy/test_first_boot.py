@@ -13,6 +13,7 @@ from tests.nodes.played_hub import PlayedHub
 from tests.parts import until
 
 SYSTEM = ("python3-gpiozero", "python3-lgpio", "python3-spidev")
+RADIO = "var/lib/NetworkManager/NetworkManager.state"
 IMAGERS_OWN = (
     " cfg80211.ieee80211_regdom=DE systemd.run=/boot/firstrun.sh systemd.run_success_action=reboot"
     " systemd.unit=kernel-command-line.target"
@@ -35,6 +36,7 @@ def test_the_first_boot_makes_a_node_that_runs_and_leaves_no_password_on_the_boo
     pi = Pi(tmp_path)
     pi.has_packages(*SYSTEM)
     card = imaged_card(pi.root / "boot/firmware")
+    pi.write(RADIO, "[main]\nWirelessEnabled=false\n")
     before = (card / "cmdline.txt").read_text()
     for node in "wand", "door-101":
         result = flash(organiser, node, "--card", card, "--wifi", "night", "--country", "us", "--door-switch")
@@ -45,6 +47,7 @@ def test_the_first_boot_makes_a_node_that_runs_and_leaves_no_password_on_the_boo
     assert (card / "cmdline.txt").read_text() == f"cfg80211.ieee80211_regdom=US {before}"
     assert {path.name for path in card.iterdir()} == {"cmdline.txt", "config.txt", "pfahler-first-boot.txt"}
     assert "dtparam=spi=on" in pi.read("boot/firmware/config.txt")
+    assert pi.read(RADIO) == "[main]\nWirelessEnabled=true\n"
     assert "psk=it's" in pi.read("etc/NetworkManager/system-connections/pfahler.nmconnection")
     assert pi.verifies("pfahler-node.service") == (0, [])
     settings = config.load(pi.root / "etc/pfahler/node.toml")

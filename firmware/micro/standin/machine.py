@@ -5,7 +5,7 @@ import struct
 import sys
 from typing import Any
 
-from firmware.model.frames import (
+from firmware.micro.standin.frames import (
     ANALOGUE,
     BUSY,
     DUTY,
