@@ -13,6 +13,8 @@ from flask import Flask
 from hub.app import tuning
 from hub.app.copying import COPY_TURN_S, Copying
 from hub.app.maintenance import TURN_S, Maintenance
+from hub.app.provision import pages as node_pages
+from hub.app.provision.updates import Updates
 from hub.app.tls import serving_tls, tls_context
 from hub.app.whole_hub import Hub
 from hub.cues import stage as cues
@@ -78,13 +80,14 @@ def running_hub(
         if settings.home_assistant:
             gateway.link.add(Bridge(referee, gateway))
         gateway.link.add(IndicatorPublisher(referee, gateway.link, settings.topics, settings.home_assistant))
+        gateway.link.add(hub.parts.add(Updates(referee, gateway.link, settings.topics, secret_store)))
         shortfall, serves = (
             broker.shortfall if broker else None,
             settings.host != LOOPBACK or settings.behind_proxy,
         )
         machine = hub.parts.add(MachineWatch(referee, notices, lambda: hub.url, shortfall, serves))
         streams = Streams(Views(referee, notices, gateway))
-        app = create_app(hub.parts, streams, plugins)
+        app = create_app(hub.parts, streams, [node_pages.PLUGIN, *plugins])
         copying = Copying(referee, copy) if copy else None
         maintenance = Maintenance(referee, rounds, secret_store, notices, gateway, broker, copying)
         stack.callback(maintenance.back_up)

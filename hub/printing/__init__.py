@@ -46,8 +46,7 @@ def print_game(
     if paper not in PAPERS:
         raise InvalidInputError(f"There is no paper {quoted(paper)}. {suggestion(paper, PAPERS)}")
     links = Links(pages_url(url), wifi=game.wifi)
-    deck = spec_of(game.rules).part("cards") or plain_cards
-    cards = _chosen([*posters(game, links), *deck(game, links)], only, game)
+    cards = _chosen([*posters(game, links), *_deck(game, links)], only, game)
     links.codes = secrets("codes", [f"{card.section}/{card.id}" for card in cards if card.kind != "poster"])
     links.tokens = secrets("players", [card.id for card in cards if card.is_private])
     pages = lay_out(cards)
@@ -66,6 +65,16 @@ def print_game(
         if pen.warnings:
             look_again()
     return Printout(pdf.getvalue(), len(pages), links.url, [*_cautions(game, links.url), *pen.warnings])
+
+
+def coded_things(game: GameFile) -> list[str]:
+    """The `section/id` of every card that can be printed with a code, also those not in the game file."""
+    return [f"{card.section}/{card.id}" for card in _deck(game, Links(""))]
+
+
+def _deck(game: GameFile, links: Links) -> Iterable[Card]:
+    cards: Iterable[Card] = (spec_of(game.rules).part("cards") or plain_cards)(game, links)
+    return cards
 
 
 def _advice(pages: list[list[Row]], game: GameFile) -> Iterator[str]:

@@ -33,7 +33,9 @@ def _choice(name: str) -> click.Choice[str]:
 @click.argument("node", required=False)
 @data_option
 @click.option(
-    "--wifi", metavar="NAME", help="The game's Wi-Fi. Its password is asked for, or PFAHLER_WIFI_PASSWORD."
+    "--wifi",
+    metavar="NAME",
+    help="The game's Wi-Fi. Its password is asked for, or PFAHLER_WIFI_PASSWORD.  [default: the game file's]",
 )
 @click.option("--country", metavar="XX", help="Where the Wi-Fi is, such as US. A Pi must know it.")
 @click.option("--port", metavar="PORT", help="The board's serial port.  [default: the only one]")
@@ -95,14 +97,15 @@ def command(
         raise InvalidInputError(f"{game} has no node {quoted(node)}. {suggestion(node, known)}")
     fitted["gain_db"] = fitted["gain_db"] and int(fitted["gain_db"])
     hardware = replace(needed_by(file, node), **{key: it for key, it in fitted.items() if it is not None})
-    wifi = wifi or _asked("--wifi", "The name of the game's Wi-Fi")
+    password = None if wifi else file.wifi.password
+    wifi = wifi or file.wifi.name or _asked("--wifi", "The name of the game's Wi-Fi")
     site = Site(
         Topics(prefix),
         broker_port=broker_port,
         hub_address=hub_address,
         outside_broker=BrokerAddress.parse(broker) if broker else None,
         authority=read_authority(ca_file) if ca_file else None,
-        wifi=Wifi(wifi, wifi_password(wifi), country or ""),
+        wifi=Wifi(wifi, password or wifi_password(wifi), country or ""),
     )
     if card:
         set_up_card(card, node, site, hardware, secret_store)

@@ -9,10 +9,10 @@ from typing import Any
 
 from deploy.micro_image import board_files, micro_program
 from hub.app.provision import images, usb
-from hub.app.provision.bundles import update_key
 from hub.app.provision.devices import Devices
 from hub.app.provision.hardware import Hardware
 from hub.app.provision.site import Site
+from hub.app.provision.updates import update_key
 from hub.storage.secret_store import SecretStore
 from props.errors import InvalidInputError, quoted
 

@@ -1,6 +1,5 @@
 """What goes into the bundle of a node, of the hub, and for an outside broker."""
 
-import hmac
 import json
 import re
 import uuid
@@ -17,8 +16,10 @@ from hub.app.provision import wheel
 from hub.app.provision.carry import CARRIED, GAME_FILE, SECRETS_FILE
 from hub.app.provision.hardware import Hardware
 from hub.app.provision.site import Site, Wifi
+from hub.app.provision.updates import update_key
 from hub.cues.sound_files import LIMITS_MB, sound_files
 from hub.mqtt.broker import rights
+from hub.printing import coded_things
 from hub.storage.secret_store import SecretStore
 from hub.web.editor.files import named_files
 from props.errors import InvalidInputError
@@ -80,13 +81,6 @@ def outside_broker_files(secret_store: SecretStore, site: Site) -> Files:
         "rights": rights.acl_file(site.topics, logins, hub=hub).encode(),
         "rabbitmq.json": rights.rabbitmq_definitions(site.topics, with_the_hub, hub).encode(),
     }
-
-
-def update_key(secret_store: SecretStore, node_id: str) -> str:
-    """What a node's updates are signed with. Unlike its password, it never crosses the network."""
-    return hmac.new(
-        rights.hub_password(secret_store).encode(), f"update {node_id}".encode(), "sha256"
-    ).hexdigest()
 
 
 def wiring_for(hardware: Hardware) -> str:
@@ -174,7 +168,7 @@ def _every_secret(source: Source, secret_store: SecretStore) -> bytes:
     rights.hub_password(secret_store)
     secret_store.secrets("players", source.game.players)
     codes = [f"{section}/{thing}" for section in PRINTED_WITH_A_CODE for thing in document.get(section, ())]
-    secret_store.secrets("codes", codes)
+    secret_store.secrets("codes", [*codes, *coded_things(source.game)])
     return json.dumps(
         {"format": 1, **{kind: secret_store.known(kind) for kind in CARRIED}}, indent=1
     ).encode()

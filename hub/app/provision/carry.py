@@ -44,8 +44,8 @@ def main() -> None:
     try:
         carry_game(bundle / GAME_FILE, data, "fresh" if sys.argv[3] == "fresh" else "apply")
         differing = carry_secrets(SecretStore(bundle), SecretStore(data))
-    except PfahlerError as trouble:
-        sys.exit(str(trouble))
+    except PfahlerError as error:
+        sys.exit(str(error))
     if differing:
         print(
             f"This hub keeps codes of its own for {len(differing)} things ({', '.join(differing[:5])}). "

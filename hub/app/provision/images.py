@@ -18,6 +18,7 @@ UF2_START, ESP32_START = b"UF2\n", b"\xe9"
 ESP32_OFFSET = "0x1000"
 ESPTOOL_S = 300
 COMES_BACK_S = 30
+SETTLES_S = 1
 
 
 def install(image: Path, port: str | None, devices: Devices, say: Callable[[str], None]) -> str:
@@ -64,6 +65,8 @@ def _onto_pico(content: bytes, devices: Devices) -> str:
                 "and a Pico 2 W takes RPI_PICO2_W."
             )
         time.sleep(0.2)
+    # Linux lists a port a moment before it lets users open it.
+    time.sleep(SETTLES_S)
     return min(new)
 
 

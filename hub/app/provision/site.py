@@ -1,4 +1,4 @@
-"""The network that the Pis will meet on the night."""
+"""The network that the nodes will meet at the venue."""
 
 import re
 import ssl

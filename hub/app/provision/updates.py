@@ -1,5 +1,6 @@
 """Sends nodes the program that belongs to this hub, a piece for each status in which they ask for more."""
 
+import hmac
 import secrets
 import threading
 from base64 import b64encode
@@ -8,7 +9,7 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
-from hub.app.provision.bundles import update_key
+from hub.mqtt.broker import rights
 from hub.mqtt.link import Link
 from hub.referee.live import Referee
 from hub.storage.secret_store import SecretStore
@@ -27,7 +28,15 @@ PROBLEMS = {
 }
 
 
+def update_key(secret_store: SecretStore, node_id: str) -> str:
+    """What a node's updates are signed with. Unlike its password, it never crosses the network."""
+    return hmac.new(
+        rights.hub_password(secret_store).encode(), f"update {node_id}".encode(), "sha256"
+    ).hexdigest()
+
+
 def program_for(board: str) -> NodeProgram:
+    """This hub's program for a node that calls its board so."""
     from deploy.micro_image import micro_program
 
     return linux_program() if board == LINUX else micro_program()

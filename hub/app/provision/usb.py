@@ -7,7 +7,7 @@ from typing import Any
 
 from props.errors import PfahlerError
 
-OLDEST = (1, 24)
+OLDEST = (1, 28)
 PATIENCE_S = 10
 # The wiring check waits 15 s for a tag or a switch.
 CHECK_PATIENCE_S = 40

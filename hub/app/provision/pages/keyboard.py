@@ -11,8 +11,9 @@ from props.uid import KEYBOARD_FORMATS, from_keyboard
 @blueprint.get("/nodes/keyboard")
 def keyboard() -> str:
     """The page that takes what a keyboard-style reader types."""
-    the_page("gm")
-    return render("setting_up/keyboard.html", formats=KEYBOARD_FORMATS)
+    nodes = the_page("gm").view["nodes"]
+    stations_first = sorted(nodes, key=lambda node: nodes[node].get("role") != "station")
+    return render("setting_up/keyboard.html", formats=KEYBOARD_FORMATS, nodes=stations_first)
 
 
 @blueprint.post("/nodes/keyboard")

@@ -11,6 +11,7 @@ from hub.app.provision.pages.blueprint import blueprint
 from hub.app.provision.pages.job import SetUpJob
 from hub.app.provision.site import Site, Wifi, read_authority
 from hub.app.provision.updates import Updates
+from hub.mqtt.gateway import Gateway
 from hub.rules.verdict import Input, accept, refuse
 from hub.settings import LOOPBACK, Settings
 from hub.storage.secret_store import SecretStore
@@ -18,6 +19,9 @@ from hub.web.acting import body
 from hub.web.context import own_part, part
 from hub.web.page import Page, render, the_page
 from props.errors import InvalidInputError, quoted
+
+# What is plugged in, and how far a set-up has got, are no part of the game's state, so the page asks.
+POLL_S = 1
 
 
 class Target(NamedTuple):
@@ -46,6 +50,8 @@ def setup() -> str:
     settings = part(Settings)
     return render(
         "setting_up/setup.html",
+        poll=POLL_S,
+        wifi=page.game.setup.wifi,
         targets=_targets(devices),
         images=[image.name for image in devices.images()],
         job=own_part(SetUpJob, SetUpJob),
@@ -120,7 +126,7 @@ def _site(given: Input) -> Site:
     return Site(
         settings.topics,
         http_port=settings.port,
-        broker_port=settings.broker_port,
+        broker_port=part(Gateway).link.address.port,
         hub_address=address,
         outside_broker=settings.broker,
         authority=_authority(settings),
@@ -140,6 +146,11 @@ def _hardware(given: Input, needed: Hardware) -> Hardware:
 
 def _image(given: Input, target: Target, devices: Devices) -> Path | None:
     image = next((path for path in devices.images() if path.name == given.get("image")), None)
+    if target.kind == "port" and image and image.suffix == ".uf2":
+        raise InvalidInputError(
+            "A Pico takes an image only as a drive. Plug it in while you hold its BOOTSEL button. "
+            "If it has MicroPython already, choose no image."
+        )
     if target.kind == "pico" and not (image and image.suffix == ".uf2"):
         raise InvalidInputError(
             "This Pico needs MicroPython. Download its image, and choose that in the list."

@@ -14,7 +14,7 @@ from hub.app.provision import images
 from hub.mqtt.broker import own_broker
 from props.errors import PfahlerError
 from props.protocol import Topics
-from tests.hub.app.provision.plugged import TAG, Desk, Plugged
+from tests.hub.app.provision.plugged import TAG, Desk, Plugged, imaged_card
 from tests.nodes.played_hub import PlayedHub
 from tests.parts import free_port, need, until
 
@@ -80,6 +80,15 @@ def test_a_wiring_fault_names_the_boards_own_pins(organiser, tmp_path):
         bare = ("--led", "none", "--buzzer", "none", "--no-button")
         result = flash(organiser, "--country", "US", "--port", board.port, *bare, typed="wand\nnight\n")
     assert (result.exit_code, "SDA to GPIO 21, RST to GPIO 22" in result.output) == (1, True), result.output
+
+
+def test_the_wifi_is_the_game_files_unless_another_is_named(organiser, tmp_path):
+    with organiser.game.open("a") as game:
+        game.write('\n[wifi]\nname = "Club"\npassword = "from-the-file"\n')
+    card = imaged_card(tmp_path / "bootfs")
+    for options, password in ([], "from-the-file"), (["--wifi", "Other"], "it's"):
+        assert flash(organiser, "wand", "--card", card, "--country", "US", *options).exit_code == 0
+        assert f"psk={password}" in (card / "pfahler/pfahler.nmconnection").read_text()
 
 
 def test_a_board_with_no_radio_is_left_alone(organiser, tmp_path):

@@ -24,8 +24,12 @@ function take() {
 }
 
 function listen(typed) {
+  // The badge is always there: a warning that came and went would move the button that is being pressed.
   const warn = () => {
-    document.getElementById("not-listening").hidden = document.hasFocus() && document.activeElement === typed;
+    const badge = document.getElementById("listening");
+    const isHeard = document.hasFocus() && document.activeElement === typed;
+    badge.className = `badge ${isHeard ? "good" : "bad"}`;
+    badge.textContent = isHeard ? "Listening" : "Not listening: click in the field";
   };
   typed.addEventListener("keydown", (event) => {
     // A reader presses the keys of a US keyboard. On a French one, those of the digits type other signs.
@@ -42,6 +46,18 @@ function listen(typed) {
   form.addEventListener("change", () => typed.focus());
   document.addEventListener("pfahler:answer", () => typed.focus());
   for (const name of ["focus", "blur"]) typed.addEventListener(name, warn);
+  warn();
 }
 
-if (form) listen(form.elements.typed);
+// After a reload, taps must not count at another node or in another format.
+function remember(select) {
+  const key = `keyboard-${select.name}`;
+  const kept = localStorage.getItem(key);
+  if ([...select.options].some((option) => option.value === kept)) select.value = kept;
+  select.addEventListener("change", () => localStorage.setItem(key, select.value));
+}
+
+if (form) {
+  for (const select of form.querySelectorAll("select")) remember(select);
+  listen(form.elements.typed);
+}
