@@ -1,5 +1,6 @@
 """Our reader beside the stock library, on the chip model and by its clock."""
 
+from bisect import bisect_left
 from random import Random
 
 from firmware.model.chip import ChipModel
@@ -26,6 +27,19 @@ def _ours(moments):
     return polls, caught
 
 
+def _swept(moments, touch_s):
+    """The share of touches of that length that a wand catches."""
+    with Rig() as rig:
+        rig.run(0.1)
+        caught = 0
+        for moment in moments:
+            rig.field.bring(UID, seconds=touch_s, after=moment)
+            caught += rig.taps(moment + touch_s + 0.01, is_swept=True) == [UID]
+            rig.clock.sleep(GAP_S)
+            rig.run(0.01)
+    return caught / len(moments)
+
+
 def _stock(moments):
     clock = ModelClock()
     chip = ChipModel(clock)
@@ -50,3 +64,7 @@ def reader(_broker, _folder, scale):
     yield Figure("SPI transfers in an empty poll", result, "at most 30", max(polls) <= 30)
     result = f"{ours / len(moments):.1%} (stock library: {stock / len(moments):.1%}, and cut off)"
     yield Figure("A 7-byte tag in the field for 30 ms is caught", result, "99 %", ours >= 0.99 * len(moments))
+    moments = [dice.uniform(0, 0.02) for _ in moments]
+    shortest_ms = bisect_left(range(32), True, key=lambda ms: _swept(moments, ms / 1000) >= 0.99)
+    measure = "The shortest touch of a wand that is caught 99 times in 100"
+    yield Figure(measure, f"{shortest_ms} ms", "15 ms", shortest_ms <= 15)

@@ -53,13 +53,13 @@ class Rig:
         """The levels on the red, green and blue pins."""
         return tuple(self.pin(leg).state for leg in LED_LEGS)
 
-    def run(self, seconds):
+    def run(self, seconds, is_swept=False):
         """Poll for that long on the model's clock, and return what was sensed, but for `held`."""
         sensed, end = [], self.clock.monotonic() + seconds
         while self.clock.monotonic() < end:
-            sensed += self.board.poll()
+            sensed += self.board.poll(is_swept)
         self.held += [list(each.uids) for each in sensed if isinstance(each, Holding)]
         return [each for each in sensed if not isinstance(each, Holding)]
 
-    def taps(self, seconds):
-        return [each.uid for each in self.run(seconds) if isinstance(each, Tap)]
+    def taps(self, seconds, is_swept=False):
+        return [each.uid for each in self.run(seconds, is_swept) if isinstance(each, Tap)]

@@ -4,9 +4,10 @@ import json
 import threading
 
 from props.broker import new_client
-from props.protocol import Topics, encode
+from props.protocol import NODE_WRITES, Topics, encode
 
 TOPICS = Topics()
+HEARD = [(TOPICS.node("door-101", leaf), 0) for leaf in NODE_WRITES]
 
 
 class PlayedHub:
@@ -15,7 +16,7 @@ class PlayedHub:
         self._light, self._more = light, {}
         self._subscribed = threading.Event()
         self._client = new_client(address, "played-hub")
-        self._client.on_connect = lambda client, *_: client.subscribe(TOPICS.node("door-101", "+"), 1)
+        self._client.on_connect = lambda client, *_: client.subscribe(HEARD)
         self._client.on_subscribe = lambda *_: self._subscribed.set()
         self._client.on_message = self._hear
         self._client.reconnect_delay_set(0.1, 0.1)

@@ -7,6 +7,7 @@ from pathlib import Path
 
 import pytest
 
+from tests.firmware.micro.interpreter import need_micropython
 from tests.nodes.process import PFAHLER_NODE, VirtualNode
 from tests.parts import ROOT, free_port, until
 
@@ -41,6 +42,24 @@ def test_a_virtual_node_takes_lines_and_prints_signals(broker, played_hub, tmp_p
     assert node.lines[:3] == ["light no-hub", "light locked", "flash read"]
     assert 'line 3: "banana" is not a UID' in node.log
     assert "Traceback" not in node.log
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("flags", [[], ["--micro"]], ids=("pi", "board"))
+def test_a_virtual_node_holds_tags_and_prints_its_relay(broker, played_hub, tmp_path, flags):
+    def held():
+        return list({each["seq"]: each["uids"] for each in played_hub.reports if "uids" in each}.values())
+
+    need_micropython()
+    played_hub.tell("ready", holding=True, relay=True)
+    with VirtualNode(tmp_path, "--id", "door-101", "--broker", broker.url, *flags) as node:
+        until(lambda: held() == [[]], "the empty reader", 120)
+        node.type("put A0000001\nput A0000001\nPUT a0:00:00:02\ntake A0000001")
+        until(lambda: held() == [[], ["A0000001"], ["A0000001", "A0000002"], ["A0000002"]])
+        node.prints("relay on")
+        played_hub.tell("help", relay=True)
+        node.prints("relay off")
+    assert {each["uid"] for each in played_hub.reports if "uid" in each} == {"A0000001", "A0000002"}
 
 
 def test_a_killed_node_leaves_its_will_and_its_taps(broker, played_hub, tmp_path):

@@ -90,7 +90,7 @@ def test_all_faults_come_at_once_with_their_places(read):
         "password: this must be text in quotes.",
         "readers: there is no such key here. Move it under [hardware].",
         'hardware.gain_db: "40" is not possible. Use one of: 18, 23, 33, 38, 43, 48.',
-        'hardware.readers: "true" is not possible. Use one of: 1, 2.',
+        'hardware.readers: "true" is not possible. Use one of: 0, 1, 2.',
         "hardware.button: this must be true or false.",
         "pins.red: GPIO 14 is taken by the serial port (UART). GPIO 4 (header pin 7) is free.",
         'id: "door/101" is no node id. Use up to 64 letters, digits and hyphens.',

@@ -21,7 +21,7 @@ class Builder:
 
     def __init__(self, rig, loose=(), led=lambda levels: levels):
         self.rig, self.loose, self.led = rig, loose, led
-        self.lines = []
+        self.lines, self.relay_on_at = [], 1
         self.doctor = Doctor(self.hear, self.answer)
 
     def hear(self, line):
@@ -41,6 +41,9 @@ class Builder:
     def answer(self, question):
         if "buzzer" in question:
             return "buzzer" not in self.loose and self.rig.pin("buzzer").state > 0
+        if "relay" in question:
+            is_on = "relay" not in self.loose and self.rig.pin("relay").state == self.relay_on_at
+            return is_on == ("clicked on" in question)
         return self.led(self.rig.led) == SEEN[question.rstrip("?").split()[-1]]
 
     @property
@@ -111,6 +114,22 @@ def test_a_loose_part_is_named(rig, loose, words):
     faults = Builder(rig, loose=[loose]).check()
     assert faults
     assert all(words in fault for fault in faults)
+
+
+@pytest.mark.parametrize(
+    ("loose", "on_at", "words"),
+    [
+        ([], 1, "ok    The relay switches."),
+        (["relay"], 1, "FAULT Check the relay's IN to GPIO 23 (header pin 16)"),
+        ([], 0, 'FAULT The relay is on when it should be off. Set hardware.relay = "active-low"'),
+    ],
+)
+def test_a_relay_is_tried_and_left_off(loose, on_at, words):
+    with Rig(relay="active-high") as rig:
+        builder = Builder(rig, loose)
+        builder.relay_on_at = on_at
+        builder.check()
+        assert (builder.lines[-1].startswith(words), rig.pin("relay").state) == (True, 0), builder.lines
 
 
 @pytest.mark.parametrize(

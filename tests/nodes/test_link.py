@@ -9,11 +9,14 @@ import pytest
 from zeroconf import EventLoopBlocked
 
 from nodes.display import Display
+from nodes.patience import PROBE_S, Patience
 from nodes.program import Program
 from nodes.route import Route
 from nodes.simulated import SimulatedNode
 from props.broker import BrokerAddress
 from props.protocol import Topics
+from tests.bench.links import KINDS, over_a_slow_link
+from tests.firmware.micro.interpreter import need_micropython
 from tests.mosquitto import Mosquitto
 from tests.nodes.played_hub import PlayedHub
 from tests.nodes.wifi import Wifi
@@ -37,6 +40,20 @@ def test_a_link_that_dies_in_silence_is_made_again(broker, played_hub, tmp_path,
         wifi.in_range = True
         until(lambda: node.light == "unlocked" and not node.waiting)
     assert {(report["seq"], report["shown"]) for report in played_hub.reports} == {(1, "saved")}
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("flags", KINDS.values(), ids=("pi", "board"))
+def test_every_tap_arrives_once_over_a_round_trip_of_2_8_s(broker, tmp_path, flags):
+    need_micropython()
+    tapped, stored = over_a_slow_link(broker, tmp_path / "slow", flags, 2)
+    assert stored == tapped
+
+
+def test_a_quick_link_is_given_up_in_time_for_a_new_one_to_mend_the_light_within_2_s():
+    patience = Patience()
+    patience.answered(0.05)
+    assert PROBE_S + patience.limit_s <= 1.5
 
 
 def test_with_no_address_the_hub_is_looked_for_and_followed(broker, played_hub, tmp_path, monkeypatch):

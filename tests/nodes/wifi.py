@@ -30,6 +30,10 @@ class Wifi:
         for end in (self._listener, *self._peers):
             end.close()
 
+    def lose_connections(self):
+        """Those that are open go dead, with no word to either end. New ones work."""
+        self._dead.update(list(self._peers))
+
     def _relay(self):
         with selectors.DefaultSelector() as selector:
             selector.register(self._listener, selectors.EVENT_READ)

@@ -12,7 +12,7 @@ from props.protocol import encode
 from props.signals import light_show
 from tests.drills.proxy import Proxy
 from tests.firmware.micro.board import RunningBoard
-from tests.firmware.micro.soak import soak
+from tests.firmware.micro.soak import on_chip_model, soak
 from tests.mosquitto import Mosquitto
 from tests.nodes.played_hub import PlayedHub
 from tests.parts import free_port, until
@@ -141,6 +141,12 @@ def test_the_watchdog_restarts_a_program_that_hangs(tmp_path, broker, hub):
 
 
 @pytest.mark.slow
-def test_the_heap_does_not_grow(tmp_path):
-    before, _ = soak(tmp_path, 500)
+@pytest.mark.timeout(1200)
+def test_the_heap_does_not_grow_over_100000_taps(tmp_path):
+    soak(tmp_path, 100_000)
+
+
+@pytest.mark.slow
+def test_the_heap_does_not_grow_with_the_whole_chip_model(tmp_path):
+    before, _ = soak(tmp_path, 200, on_chip_model)
     assert before < 112 * 1024, "too little is left for the messages that come in"
