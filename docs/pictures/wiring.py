@@ -4,17 +4,20 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
-from firmware.wiring import HEADER, LED_LEGS, SELECT_PINS, SPI_PINS, Wiring
+from firmware.beacon import LED_LEGS
+from firmware.wiring import HEADER, SELECT_PINS, SPI_PINS, Wiring
 
 KINDS = {
     "wand": ("Wand, glove or station", Wiring()),
     "door": ("Door", Wiring(door_switch=True)),
     "two-sided-door": ("Door with a reader on each side", Wiring(readers=2, door_switch=True)),
+    "relay": ("Station with a relay", Wiring(relay="active-high")),
 }
-SUPPLY = 17
+SUPPLY, FIVE_VOLTS = 17, 2
 INKS = {
-    "3.3V": "#d62728", "GND": "#222222", "SDA": "#b8860b", "SCK": "#7b3fb5", "MOSI": "#0a8f9c",
-    "MISO": "#e07000", "RST": "#8c564b", "red": "#d62728", "green": "#1a8f2a", "blue": "#1f5fd6",
+    "3.3V": "#d62728", "VCC": "#d62728", "GND": "#222222", "SDA": "#b8860b", "SCK": "#7b3fb5",
+    "MOSI": "#0a8f9c", "MISO": "#e07000", "RST": "#8c564b",
+    "red": "#d62728", "green": "#1a8f2a", "blue": "#1f5fd6",
 }  # fmt: skip
 OTHER_INK = "#c2378e"
 WIDTH, HEIGHT, TOP, PITCH, ROW, BOX = 960, 760, 100, 32, 24, 200
@@ -48,10 +51,14 @@ def parts(wiring: Wiring) -> Iterator[Part]:
     yield Part("Button", True, 450, [Leg("one leg", 25), Leg("other leg", pin["button"])])
     if wiring.door_switch:
         yield Part("Door switch", True, 580, [Leg("one leg", pin["door_switch"]), Leg("other leg", 39)])
+    if wiring.relay != "none":
+        yield Part("Relay module", False, 8, [Leg("VCC", FIVE_VOLTS), Leg("GND", 6), Leg("IN", pin["relay"])])
 
 
 def purpose(pin: int) -> str:
-    return f"GPIO {HEADER.index(pin)}" if pin in HEADER else "3.3V" if pin == SUPPLY else "GND"
+    return (
+        f"GPIO {HEADER.index(pin)}" if pin in HEADER else {SUPPLY: "3.3V", FIVE_VOLTS: "5V"}.get(pin, "GND")
+    )
 
 
 def place(pin: int) -> tuple[int, int]:
