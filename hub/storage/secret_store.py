@@ -10,6 +10,7 @@ import logging
 import secrets
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
+from hashlib import sha256
 from pathlib import Path
 from typing import Literal
 
@@ -56,6 +57,7 @@ class SecretStore:
         self._path, self._copy = data / SECRETS, data / BACKUPS / SECRETS
         self._read_at: tuple[int, int] | None = None
         self._ring: Ring = {}
+        self._names_by_digest: dict[Kind, tuple[dict[str, str], dict[bytes, str]]] = {}
 
     def secret(self, kind: Kind, name: str) -> str:
         return self.secrets(kind, [name])[name]
@@ -78,12 +80,13 @@ class SecretStore:
         return self._current().get(kind, {})
 
     def owner(self, kind: Kind, secret: str) -> str | None:
-        """The name that has this secret, if any."""
-        given = secret.encode(errors="replace")
-        names = [
-            name for name, kept in self.known(kind).items() if secrets.compare_digest(kept.encode(), given)
-        ]
-        return names[0] if names else None
+        """The name that has this secret, if any. It is found by its digest, so timing gives no hint."""
+        known = self.known(kind)
+        indexed, names = self._names_by_digest.get(kind, (None, {}))
+        if indexed is not known:
+            names = {_digest(kept): name for name, kept in reversed(known.items())}
+            self._names_by_digest[kind] = known, names
+        return names.get(_digest(secret))
 
     def put(self, kind: Kind, given: Mapping[str, str]) -> None:
         """Keep secrets that were made elsewhere, in place of any under the same names."""
@@ -156,6 +159,10 @@ class SecretStore:
             _write(self._copy, ring)
             _write(self._path, ring)
             self._ring, self._read_at = ring, None
+
+
+def _digest(secret: str) -> bytes:
+    return sha256(secret.encode(errors="replace")).digest()
 
 
 def _read(path: Path) -> Ring | None:

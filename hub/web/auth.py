@@ -121,11 +121,16 @@ class Auth:
         return f"{account}.{hmac.digest(self._signing_key, _bytes(f'{account}/{token}'), 'sha256').hex()}"
 
     def _owner(self, token: str) -> Account | None:
-        player = Account(Viewer("player", self._secret_store.owner("players", token)))
-        for account in (*map(Account, STAFF.values()), *self.members(), player):
-            if (kept := self.token_of(account)) is not None and _same(kept, token):
-                return account
-        return None
+        if (chosen := self._addresses.settings.token) and _same(chosen, token):
+            return Account(GAME_MASTER)
+        if player := self._secret_store.owner("players", token):
+            account = Account(Viewer("player", player))
+        elif name := self._secret_store.owner("staff", token):
+            account = Account.named(name)
+        else:
+            return None
+        # The store also has the hub's own keys, and the tokens of those who have left the game.
+        return account if (kept := self.token_of(account)) is not None and _same(kept, token) else None
 
 
 def _bytes(text: str) -> bytes:

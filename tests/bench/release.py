@@ -6,6 +6,7 @@ from contextlib import ExitStack
 from statistics import median
 
 import psutil
+import tomlkit
 
 from tests.bench import rivals
 from tests.bench.crowd import PHONES, RATE, players_tokens, watchers
@@ -27,6 +28,9 @@ def _program(checkout):
 
 def release(broker, folder, scale, checkout):
     game = write_venue(path := folder / "large.toml", wings=10, victims=PHONES)
+    for prop in game["props"].values():
+        prop.pop("leads_to", None)  # The first release does not know it.
+    path.write_text(tomlkit.dumps(game))
     with ExitStack() as stack:
         hubs = {
             "hub-here": stack.enter_context(rivals.hub(broker, "hub-here", folder, path)),
