@@ -15,6 +15,7 @@ from tests.bench.puzzles import puzzles
 from tests.bench.reader import reader
 from tests.bench.rehearsal import rehearsal
 from tests.bench.release import release
+from tests.bench.rivals import compile_as_installed
 from tests.bench.ship import ship
 from tests.bench.slow_disk import slow_disk
 from tests.bench.soak import soak
@@ -56,6 +57,8 @@ def main(names, share, against):
     print(f"{os.cpu_count()} cores, {platform.machine()}, load {os.getloadavg()[0]:.1f}; ", end="")
     print(f"Python {platform.python_version()}, SQLite {sqlite3.sqlite_version}, {broker_version}\n")
     print("| Measure | Result | Target | |\n|---|---|---|---|")
+    for checkout in filter(None, (ROOT, against)):
+        compile_as_installed(checkout)
     measures = [MEASURES[name] for name in names or (() if against else MEASURES)]
     for measure in measures + ([partial(release, checkout=against)] if against else []):
         # Not under /tmp, which may be memory: a sync has to reach a disk.

@@ -1,5 +1,6 @@
 """What answers reports in a benchmark: the hub, bare paho responders, and Node-RED."""
 
+import compileall
 import json
 import os
 import subprocess
@@ -37,6 +38,12 @@ const ok = ["unlocked", "already_open", "passed"].includes(code);
 const verdict = {v: 1, boot: report.boot, seq: report.seq, ok, code, flash: ok ? "yes" : "no"};
 return [[{topic: msg.topic.replace(/report$/, "verdict"), payload: verdict}, ...(state ? [state] : [])]];
 """
+
+
+def compile_as_installed(checkout):
+    """Where Python may not save its bytecode, compiling would be counted in each start and in the memory."""
+    for package in ("hub", "props", "nodes", "firmware"):
+        compileall.compile_dir(checkout / package, quiet=1)
 
 
 @contextmanager
