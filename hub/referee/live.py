@@ -93,14 +93,15 @@ class Referee:
         with self._reader_lock:
             return read(self.journal.reader)
 
-    def transact(self, work: Callable[[Transaction], Result]) -> Result:
+    def transact(self, work: Callable[[Transaction], Result], *, patient: bool = False) -> Result:
         """Run `work` with no other input in between, store what it did, and return its result.
 
         It may run on another thread, with the caller's context variables. It must take no lock that a
         caller of the referee may hold. If it raises, so does this, and what it had submitted by then stays.
         Raises StorageError if the disk refuses; nothing is kept then.
+        `patient` is for a press that may wait a moment for others, and gives way to taps and calls for help.
         """
-        self._queue.put(job := _Job(work))
+        self._queue.put(job := _Job(work), patient)
         if job.error:
             raise job.error
         return job.result

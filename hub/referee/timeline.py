@@ -3,6 +3,7 @@
 from bisect import bisect_left
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from itertools import chain
 from math import inf
 from operator import attrgetter
 from random import Random
@@ -55,7 +56,7 @@ class Revision:
 
     @property
     def changes(self) -> list[Change]:
-        entries = [*self.new, *(entry for pair in self.revised for entry in pair)]
+        entries = chain(self.new, *self.revised)
         return [change for entry in entries for change in entry.changes]
 
 

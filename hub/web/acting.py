@@ -110,7 +110,7 @@ def _submit(viewer: Viewer, given: Input) -> tuple[Entry, bool]:
             check_rows(transaction.game)
         return transaction.submit(_permitted(transaction, viewer, given, scanned), sender, key, t), False
 
-    return referee.transact(work)
+    return referee.transact(work, patient=not is_call)
 
 
 def _permitted(transaction: Transaction, viewer: Viewer, given: Input, scanned: frozenset[str]) -> Input:
