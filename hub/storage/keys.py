@@ -8,7 +8,7 @@ import sqlite3
 from collections.abc import Iterable
 
 UNINDEXED = 1000
-SLOTS = 2**20
+SLOTS = 2**18
 
 
 class Keys:

@@ -5,7 +5,6 @@ import re
 from functools import lru_cache
 from typing import Any
 
-import segno
 from flask import Flask
 from markupsafe import Markup
 
@@ -45,6 +44,8 @@ def icon(name: str) -> Markup:
 
 
 def qr(text: str, label: str) -> Markup:
+    import segno  # Few pages have a QR code, so the hub starts without it.
+
     picture = segno.make(text, error="m").png_data_uri(scale=6)
     return Markup('<img class="qr" src="{}" alt="{}">').format(picture, label)
 

@@ -23,8 +23,11 @@ def players_tokens(hub):
 
 
 def _get(port, path, token, sock=None):
+    headers = f"Host: 127.0.0.1\r\nAuthorization: Bearer {token}\r\n" + "Pfahler-Refetch: 1\r\n" * (
+        path == "/"
+    )
     sock = sock or socket.create_connection(("127.0.0.1", port))
-    sock.sendall(f"GET {path} HTTP/1.1\r\nHost: 127.0.0.1\r\nAuthorization: Bearer {token}\r\n\r\n".encode())
+    sock.sendall(f"GET {path} HTTP/1.1\r\n{headers}\r\n".encode())
     return sock
 
 
