@@ -3,6 +3,8 @@
 import shutil
 import threading
 from collections.abc import Mapping
+from contextlib import suppress
+from functools import cached_property
 from pathlib import Path
 from tempfile import mkdtemp
 
@@ -34,6 +36,16 @@ class Library:
         self._games, self._archive = root / "games", root / "archive"
         self._folders: dict[Path, GameFolder] = {}
         self._lock = threading.RLock()
+
+    @cached_property
+    def sample_titles(self) -> dict[str, str]:
+        """The title of each kind's sample. One that cannot be read is left out, and says why when copied."""
+        titles = {}
+        for rules, spec in self.specs.items():
+            with suppress(PfahlerError, OSError):
+                if sample := spec.read_sample():
+                    titles[rules] = sample.game.title
+        return titles
 
     def games(self, *, archived: bool = False) -> list[GameFolder]:
         """The most recently changed first."""

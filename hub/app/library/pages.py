@@ -107,7 +107,7 @@ def games() -> str:
             continue
         paths[game.id] = path_of(draft, () if draft.problems else site().steps.of(draft))
     return render_template(
-        "library/games.html", **listing(), paths=paths, root=site().library.root, phases=PHASES
+        "library/games.html", **listing(), paths=paths, library=site().library, phases=PHASES
     )
 
 

@@ -10,6 +10,7 @@ from hub.app.library.games import Library
 from hub.app.library.hosting import IN_PLAY, Hosted, Hosting
 from hub.app.provision.site import Site, Wifi
 from hub.app.provision.writing import provision
+from hub.last_print import last_print
 from hub.rules.enrolment import untagged
 from hub.rules.viewer import GAME_MASTER
 from hub.storage.rounds import Rounds
@@ -31,9 +32,14 @@ class Steps:
         self._library, self._hosting = library, hosting
         self._views = [
             print_step(lambda: hosting.network.phones_url or hosting.network.own_url),
-            View("provision", "Provision", "library/provision.html", _provisioning, status=_provisioned),
-            View("enrol", "Enrol", "library/enrol.html", self._playing, status=_enrolled),
-            View("play", "Play", "library/play.html", self._playing, status=self._played),
+            *(
+                View(name, name.capitalize(), f"library/{name}.html", context, status=status, about=about)
+                for name, context, status, about in (
+                    ("provision", _provisioning, _provisioned, "Each node gets its software and your Wi-Fi."),
+                    ("enrol", self._playing, _enrolled, "Tap each card, so that the hub knows its tag."),
+                    ("play", self._playing, self._played, "Let the phones in, and open the dashboard."),
+                )
+            ),
         ]
         self.actions: Mapping[str, Action] = {
             "provision": _provision,
@@ -70,6 +76,7 @@ class Steps:
             "hosted": own,
             "displaced": hosted.game.read().title if hosted and not own and hosted.phase in IN_PLAY else None,
             "has_rounds": bool(Rounds(draft.folder / DATA).current()),
+            "printed": last_print(draft.folder / DATA),
             "untagged": untagged(draft.laid_out) if draft.laid_out else [],
         }
 

@@ -108,6 +108,8 @@ class Draft:
 
     def help_of(self, keys: Keys) -> str:
         name, field = self.key_name(keys), field_at(self.spec.model, self.document, keys)
+        if name in self.editor.help:
+            return self.editor.help[name]
         described = field.description if field else None
         return described or HELP.get(name) or (HELP["tags"] if name.endswith(".tags") else "")
 

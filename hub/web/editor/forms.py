@@ -86,7 +86,9 @@ def summary(draft: Draft, section: str, thing_id: str) -> str:
     shape = next(each.shape.item for each in fields_of(draft.shape, None) if each.key == section)
     thing = table(value_at(draft.document, (section, thing_id)))
     words = [
-        draft.name_of(each.shape.section, str(value).lower()) if each.shape.section else str(value)
+        draft.name_of(each.shape.section, str(value).lower())
+        if each.shape.section
+        else draft.editor.labels.get(f"{section}.{each.key}.{value}", str(value))
         for each in (fields_of(shape, thing) if shape else ())
         if each.shape.kind in ("choice", "text") and each.key != "name" and (value := thing.get(each.key))
     ]
@@ -104,7 +106,7 @@ def _control(draft: Draft, keys: Keys, of: Field, label: str | None = None) -> C
     elif shape.item:
         _fill_collection(draft, made, shape, shape.item, value)
     elif shape.kind == "choice":
-        made.options = _options(draft, shape, value if value is not None else of.default)
+        made.options = _options(draft, keys, shape, value if value is not None else of.default)
     elif shape.kind == "switch":
         made.value = (of.default if value is None else value) is True
     else:
@@ -124,10 +126,11 @@ def _fill_collection(draft: Draft, made: Control, shape: Shape, item: Shape, val
             _control(draft, (*made.keys, key), entry, draft.name_of(section, key) if section else key)
             for key in table(value)
         ]
-        made.options = [each for each in _options(draft, shape.key, None) if each.value not in table(value)]
+        offered = _options(draft, made.keys, shape.key, None)
+        made.options = [each for each in offered if each.value not in table(value)]
         made.value = shape.key.kind
     elif item.kind == "choice":
-        made.kind, made.options = "ticks", _options(draft, item, value)
+        made.kind, made.options = "ticks", _options(draft, made.keys, item, value)
     elif item.kind in ("integer", "number"):
         made.kind, made.value = "text", ", ".join(_typed(item, each) for each in listed(value))
     elif item.kind in ("text", "paragraph") and not any("\n" in str(each) for each in listed(value)):
@@ -146,12 +149,13 @@ def _with_choices(draft: Draft, keys: Keys, shape: Shape) -> Shape:
     return replace(shape, item=choice) if shape.item else choice
 
 
-def _options(draft: Draft, shape: Shape, value: object) -> list[Option]:
+def _options(draft: Draft, keys: Keys, shape: Shape, value: object) -> list[Option]:
     """What can be chosen, and also what the file has, so that a form never hides a wrong value."""
     if section := shape.section:
         labels = {thing_id: draft.name_of(section, thing_id) for thing_id in draft.things(section)}
     else:
-        labels = {choice: choice.replace("_", " ") for choice in shape.choices}
+        name, given = draft.key_name(keys), draft.editor.labels
+        labels = {each: given.get(f"{name}.{each}", each.replace("_", " ")) for each in shape.choices}
     chosen = [each.lower() if each.lower() in labels else each for each in map(str, listed(value))]
     labels |= {each: each for each in chosen if each not in labels}
     return [Option(each, label[:1].upper() + label[1:], each in chosen) for each, label in labels.items()]

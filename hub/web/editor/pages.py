@@ -31,7 +31,10 @@ def path_of(draft: Draft, last_steps: Sequence[View]) -> list[Page]:
         return []
     covered = {section for view in draft.editor.views for section in view.covers}
     views = [*draft.editor.views, *(_section_view(draft, s) for s in draft.sections if s not in covered)]
-    views.append(View(SETTINGS, "Settings", "editor/settings.html", _settings, status=_settings_status))
+    about = "The title, the safety lines, and the rules that you can change."
+    views.append(
+        View(SETTINGS, "Settings", "editor/settings.html", _settings, status=_settings_status, about=about)
+    )
     steps = [*draft.editor.steps, *last_steps]
     homes = [(home_of([*views, *steps], finding.about), finding) for finding in draft.findings]
     pages = []
@@ -42,6 +45,14 @@ def path_of(draft: Draft, last_steps: Sequence[View]) -> list[Page]:
             status = Status("problem", f"{errors} to mend")
         pages.append(Page(view, "describe" if view in views else "prepare", status, found))
     return pages
+
+
+def next_after(path: Sequence[Page], view: View) -> Page | None:
+    """Return the first later page that needs work, or else the last page. None for that page itself."""
+    names = [page.view.name for page in path]
+    later = path[names.index(view.name) + 1 :] if view.name in names else []
+    needed = (page for page in later if page.status.state in ("todo", "problem"))
+    return next(needed, later[-1] if later else None)
 
 
 def home_of(views: Sequence[View], about: Keys) -> View | None:
@@ -60,7 +71,8 @@ def chosen_thing(draft: Draft, sections: Sequence[str]) -> tuple[str, str] | Non
 
 def _section_view(draft: Draft, section: str) -> View:
     context, status = partial(_section, section), partial(_section_status, section)
-    return View(section, draft.label_of((section,)), "editor/section.html", context, (), (section,), status)
+    label, about = draft.label_of((section,)), draft.help_of((section,))
+    return View(section, label, "editor/section.html", context, (), (section,), status, about)
 
 
 def _section(section: str, draft: Draft) -> dict[str, Any]:

@@ -88,6 +88,8 @@ class View:
     covers: Collection[str] = ()
     """The sections whose things it edits. They then get no page of their own."""
     status: Callable[["Draft"], Status] = lambda _: Status("optional")
+    about: str = ""
+    """One line on what is done here, for the overview."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -109,6 +111,9 @@ class Editor:
     report: str | None = None
     """A template that shows a rehearsal's `report`, in place of its lines of text."""
     labels: Mapping[str, str] = field(default_factory=dict)
+    """Labels that replace the model's, for a key or for one of its choices, as in "props.kind.key"."""
+    help: Mapping[str, str] = field(default_factory=dict)
+    """Help that replaces the model's description of a key, where that speaks of the file."""
     hidden: Collection[str] = ()
     """Keys that get no form, and that neither a rehearsal nor a card depends on."""
     pictures: Collection[str] = ()

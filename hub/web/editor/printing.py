@@ -7,6 +7,7 @@ from hub.last_print import last_print, remember_print
 from hub.storage.secret_store import SecretStore
 from hub.web.editor.draft import DATA, Draft
 from hub.web.editor.parts import Change, Given, Status, View
+from hub.web.markup import counted
 from props.address import pages_url
 
 
@@ -20,7 +21,8 @@ def print_step(address: Callable[[], str]) -> View:
             "address": address(),
         }
 
-    return View("print", "Print", "editor/print.html", context, status=_status)
+    about = "One PDF with every card, label and badge."
+    return View("print", "Print", "editor/print.html", context, status=_status, about=about)
 
 
 def make_pdf(draft: Draft, given: Given) -> Change:
@@ -51,4 +53,4 @@ def _status(draft: Draft) -> Status:
         return Status("todo", "Not printed yet")
     if printed["digest"] != _digest(draft):
         return Status("todo", "Changed since it was printed")
-    return Status("done", f"{printed.get('pages')} pages")
+    return Status("done", counted(printed.get("pages", 0), "page"))

@@ -20,7 +20,7 @@ def rehearse(draft: Draft, given: Given) -> Change:
         raise InvalidInputError(f"games: give one of {', '.join(map(str, SIZES))}.")
     if not draft.is_playable or not draft.spec.rehearsal:
         raise InvalidInputError("The game cannot be rehearsed yet. Mend what the overview lists.")
-    return Change({}, f"Playing {games} games", work=_play(draft, int(games)))
+    return Change({}, f"Playing {games} rounds", work=_play(draft, int(games)))
 
 
 def _play(draft: Draft, games: int) -> Work:
@@ -52,10 +52,17 @@ def _status(draft: Draft) -> Status:
     if last.get("digest") != _digest(draft):
         return Status("todo", "Changed since")
     return (
-        Status("done", f"{last.get('games')} played")
+        Status("done", f"{last.get('games')} rounds played")
         if last.get("passed")
         else Status("problem", "It failed")
     )
 
 
-STEP = View("rehearse", "Rehearse", "editor/rehearse.html", _context, status=_status)
+STEP = View(
+    "rehearse",
+    "Rehearse",
+    "editor/rehearse.html",
+    _context,
+    status=_status,
+    about="Simulated players try your game, with no hardware.",
+)

@@ -86,6 +86,7 @@ def page(game: str, name: str) -> ResponseReturnValue:
         draft=draft,
         path=path,
         view=view,
+        next_page=pages.next_after(path, view),
         history=folder.history(),
         job=job,
         job_is_running=job_is_running,

@@ -18,6 +18,7 @@ EDITOR = Editor(
             assets=["building.css", "building.js"],
             covers=("places", "doors", "floors"),
             status=view.status,
+            about="The halls, rooms, stairs and exits, drawn by pointing.",
         )
     ],
     steps=[
@@ -28,12 +29,19 @@ EDITOR = Editor(
             planning.context,
             ["building.css"],
             status=planning.status,
+            about="Pfahler adds the keys, locks and weapons, and hides them.",
         )
     ],
     actions={**building.ACTIONS, **floors.ACTIONS, **planning.ACTIONS},
     advise=advice.advise,
     blank=things.blank,
     report="psychostalker_editor/report.html",
+    labels={"props.kind.artifact": "wand", "props.kind.sign": "exit sign"},
+    help={
+        "props": "The keys, locks, weapons and clues. Plan adds what is missing, so you can skip this.",
+        "props.kind": "",
+        "places.floor": "For a room with doors on two floors, both: 1, 2.",
+    },
     hidden=("floors", "places.box", "doors.point"),
     unprinted=("props.at", "props.on", "scores"),
     applies=things.applies,

@@ -68,11 +68,12 @@ def plan(draft: Draft, given: Given) -> Change:
         )
     planned = {"notes": notes, "depth": int(asked), "parts": _parts(stocked)}
     patch = diff(setup.document(), merge(stocked.document(), made.patch))
-    return Change(patch, "Hid everything afresh", notes={"plan": planned})
+    said = "Hid everything afresh" if draft.notes.get("plan") else "Hid everything"
+    return Change(patch, said, notes={"plan": planned})
 
 
 def find_fair(draft: Draft, _given: Given) -> Change:
-    """Search for the hiding places, stalkers and head start with which each side wins half the games."""
+    """Search for the hiding places, stalkers and head start with which each side wins half the rounds."""
     return Change({}, "Trying set-ups with simulated players", work=_search(_plannable(draft)))
 
 
@@ -88,7 +89,7 @@ def _as_change(setup: Chase, found: fair.Fair) -> Change:
     outcome = (
         f"With {counted(choice.stalkers, 'stalker')}, {counted(choice.depth, 'key')} in a row and a head "
         f"start of {choice.head_start_s} seconds, simulated victims won "
-        f"{report['wins']['victims']['share']:.0%} of {report['games']} games."
+        f"{report['wins']['victims']['share']:.0%} of {report['games']} rounds."
     )
     notes = [outcome if found.is_near else f"{outcome} No set-up came nearer to half.", *found.plan.notes]
     planned = {"notes": notes, "depth": choice.depth, "parts": _parts(found.setup)}

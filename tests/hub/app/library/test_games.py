@@ -5,6 +5,7 @@ import pytest
 
 from hub.app.library import transfer
 from hub.games import installed
+from hub.last_print import remember_print
 from tests.hub.app.library.libraries import Editing
 from tests.hubs import SMALL, TOKEN
 
@@ -144,6 +145,21 @@ def test_the_switch_says_where_to_go_and_whether_a_phone_got_through(organiser):
     network.note_request("192.0.2.44")
     assert "A phone has got through: 192.0.2.44" in organiser.get("/games").text
     assert "This phone can reach the hub" in organiser.client.get("/library/hello").text
+
+
+def test_play_warns_while_phones_are_shut_out_or_the_cards_lead_elsewhere(organiser):
+    game, network = organiser.bring(SMALL), organiser.site.hosting.network
+    assert "No phone or node can connect yet" in game.page("play")
+    network.host = network.wanted = "0.0.0.0"
+    game.folder.data.mkdir(exist_ok=True)
+    remember_print(game.folder.data, "http://192.0.2.7:8080", "a4")
+    assert "banner warn" not in game.page("play")
+    remember_print(game.folder.data, "http://192.0.2.9:8080", "a4")
+    assert "The printed QR codes lead to http://192.0.2.9:8080" in game.page("play")
+
+
+def test_the_first_page_names_the_samples(organiser):
+    assert "The S.S. Halcyon" in organiser.get("/games").text
 
 
 def test_a_game_whose_own_check_breaks_does_not_take_the_list_down(organiser, monkeypatch):

@@ -10,8 +10,10 @@ from hub.web.editor import forms
 from hub.web.editor.pages import path_of
 from hub.web.editor.schema import field_at
 from props.gamefile.fields import Id, NodeId, Table, Text
+from tests.hub.app.library.libraries import desk_library
 from tests.hubs import SHIP, SMALL
 from tests.parts import until
+from tests.plugins import EXAMPLE, on_the_path, register
 
 WITH_SAMPLES = [rules for rules, spec in installed().items() if spec.sample]
 
@@ -87,6 +89,34 @@ def test_a_strangers_model_gets_forms():
     assert at("steps", 0, "kind").shape.choices == ("tap", "wait")
     assert at("steps", 0, "at").shape.section == "nodes"
     assert (at("steps", 1, "seconds").shape.high, at("steps", 1, "at")) == (9, None)
+
+
+def test_a_plug_in_is_made_filled_in_and_printed_with_no_editor_of_its_own(tmp_path):
+    register(tmp_path / "site", beacons="pfahler_beacons:SPEC")
+    with on_the_path(EXAMPLE, tmp_path / "site"), desk_library(tmp_path / "library") as organiser:
+        assert "the first player to tap every station" in organiser.get("/games").text
+        game = organiser.new("beacons")
+        for section, name in (("nodes", "Tower"), ("players", "Dee"), ("cues", "Fanfare")):
+            thing = game.do("add", keys=[section], name=name)["show"].rpartition("/games/lights-out/")[2]
+            assert f'id="at-{section}-{name.lower()}-name"' in game.page(thing)
+        game.set("cues.fanfare.verdict", ["won"])
+        for page in path_of(game.draft, organiser.site.steps.of(game.draft)):
+            game.page(page.view.name)
+        assert game.draft.is_playable
+        assert organiser.get(game.do("print", url="hub.local", paper="a4")["download"]).data[:4] == b"%PDF"
+
+
+def test_next_leads_past_what_is_done_or_optional(organiser):
+    game = organiser.new()
+    for name in ("Sam", "Ana"):
+        game.do("add", keys=["players"], name=name)
+    assert "Next: Settings" in game.page("players")
+    assert "Next: Play" in game.page("print")
+    assert "Next:" not in game.page("play")
+
+
+def test_the_wand_is_called_the_wand(organiser):
+    assert re.search(r'value="artifact" *>Wand<', organiser.sample().page("props?thing=props/key-gold"))
 
 
 def test_hours_times_numbers_and_entries_are_typed_as_people_type_them(organiser):
@@ -213,11 +243,11 @@ def test_printing_stays_done_until_a_card_would_change(organiser):
 def test_a_rehearsal_shows_its_progress_can_be_stopped_and_goes_out_of_date(organiser):
     game = organiser.bring(SMALL)
     game.do("rehearse", games=300)
-    assert "Playing 300 games" in game.page("rehearse")
+    assert "Playing 300 rounds" in game.page("rehearse")
     game.do("stop-work")
     assert game.status("rehearse").text == "Not rehearsed yet"
     game.do("rehearse", games=20)
     until(lambda: game.status("rehearse").state == "done", "the rehearsal to end", 120)
-    assert "Who won 20 games" in game.page("rehearse")
+    assert "Who won 20 rounds" in game.page("rehearse")
     game.set("house.head_start_s", "30")
     assert game.status("rehearse").text == "Changed since"

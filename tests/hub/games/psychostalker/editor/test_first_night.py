@@ -130,7 +130,7 @@ def test_from_an_empty_directory_to_a_started_game_in_an_irregular_building(tmp_
 
         desk.step("rehearse")
         page.get_by_role("button", name="Rehearse").click()
-        expect(page.get_by_text("Who won 20 games")).to_be_visible(timeout=120_000)
+        expect(page.get_by_text("Who won 20 rounds")).to_be_visible(timeout=120_000)
 
         desk.step("print")
         with page.expect_download() as download:
