@@ -7,6 +7,7 @@ from collections.abc import Callable, Collection, Iterator, Sequence
 from contextlib import AbstractContextManager, ExitStack, contextmanager
 from dataclasses import replace
 from functools import partial
+from pathlib import Path
 
 from flask import Flask
 
@@ -15,7 +16,6 @@ from hub.app.copying import COPY_TURN_S, Copying
 from hub.app.maintenance import TURN_S, Maintenance
 from hub.app.provision import pages as node_pages
 from hub.app.provision.updates import Updates
-from hub.app.tls import serving_tls, tls_context
 from hub.app.whole_hub import Hub
 from hub.cues import stage as cues
 from hub.machine.watch import MachineWatch, watching
@@ -35,7 +35,7 @@ from hub.storage.secret_store import SecretStore
 from hub.web.app import create_app
 from hub.web.plugins import Plugin
 from hub.web.server import listen, serving
-from hub.web.streams import REFRESH_S, Streams
+from hub.web.streams import LEAST_GAP_S, Streams
 from hub.web.views import Views
 from props.broker import BrokerAddress
 from props.discovery import announce
@@ -55,7 +55,7 @@ def running_hub(
     With `serve`, the hub opens no port of its own, and its app is handed to that. `plugins` add pages.
     """
     source = read_game(settings.game)
-    tls = tls_context(settings.cert, settings.key) if settings.cert else None
+    tls = _serving_tls(settings.cert, settings.key) if settings.cert else None
     rounds, secret_store = Rounds(settings.data), SecretStore(settings.data)
     copy = RunningCopy(rounds, settings.game, settings.copy_to) if settings.copy_to else None
     with ExitStack() as stack:
@@ -66,7 +66,7 @@ def running_hub(
             settings = replace(settings, port=listener.getsockname()[1])
             serve = partial(serving, listener=listener, behind_proxy=settings.behind_proxy)
             if tls:
-                serve = partial(serving_tls, listener=listener, context=tls)
+                serve = partial(tls, listener=listener)
         secret_store.secrets("staff", [viewer.role for viewer in (GAME_MASTER, HOST, SCREEN)])
         broker, address = _start_broker(stack, settings, secret_store, source.game.nodes)
         referee = open_round(rounds, source, settings.on_change)
@@ -101,9 +101,16 @@ def running_hub(
         stack.enter_context(watching(machine))
         stack.enter_context(serve(app))
         stack.callback(stage.close)
-        stack.enter_context(repeating("streams", streams.refresh, REFRESH_S))
+        stack.enter_context(repeating("streams", streams.turn, LEAST_GAP_S))
         stack.callback(streams.end_all)
         yield hub
+
+
+def _serving_tls(cert: Path, key: Path | None) -> Callable[..., AbstractContextManager[None]]:
+    # Imported here, so that a hub with no certificate does without asyncio's memory.
+    from hub.app.tls import serving_tls, tls_context
+
+    return partial(serving_tls, context=tls_context(cert, key))
 
 
 def _start_broker(

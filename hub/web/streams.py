@@ -18,6 +18,8 @@ from props.protocol import HEARTBEAT_S
 MOST_STREAMS = 150
 MOST_EACH = {"player": 4, "gm": 120, "host": 8, "screen": 20}
 REFRESH_S = 0.2
+LEAST_GAP_S = 0.01
+"""Between two turns, however fast calls for help come."""
 PING_S = 3.0
 
 
