@@ -10,6 +10,7 @@ import click
 
 from tests.bench.crowd import crowd
 from tests.bench.growth import growth
+from tests.bench.links import links
 from tests.bench.plumbing import plumbing
 from tests.bench.puzzles import puzzles
 from tests.bench.reader import reader
@@ -36,6 +37,7 @@ MEASURES = {
         reader,
         rehearsal,
         plumbing,
+        links,
         soak,
     )
 }

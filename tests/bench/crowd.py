@@ -78,7 +78,7 @@ def crowd(broker, folder, scale):
         ):
             tokens = players_tokens(hub)
             with watchers(hub.port, tokens + [TOKEN] * fetch_pages, fetch_pages):
-                took = load.steady(taps, RATE, 5 + scale(55))
+                took = load.steady(taps, RATE, 2 + scale(28))
                 memory = megabytes(psutil.Process(hub.process.pid))
         p99 = percentile(took, 0.99)
         result = f"{ms(p99)} (median {ms(median(took))})"

@@ -26,10 +26,10 @@ def _hubs(stack, broker, folder, game, names):
 
 
 def _used(hub):
-    """The hub's seconds on a processor, which other work hardly bends, and its bytes written."""
+    """The time, the hub's seconds on a processor, which other work hardly bends, and its bytes written."""
     threads = Path(f"/proc/{hub.process.pid}/task").glob("*/schedstat")
     seconds = sum(int(path.read_text().split()[0]) for path in threads) / 1e9
-    return seconds, psutil.Process(hub.process.pid).io_counters().write_chars
+    return time.perf_counter(), seconds, psutil.Process(hub.process.pid).io_counters().write_chars
 
 
 def _one_by_one(load, taps):
@@ -42,7 +42,7 @@ def _in_a_burst(load, taps):
 
 
 def _costs(hubs, rounds, work):
-    """For each hub, the medians of the processor's seconds and of the bytes written."""
+    """For each hub, the medians of what `_used` grew by."""
     used = {name: [] for name in hubs}
     for _ in range(rounds + 1):
         for name, (hub, load, taps) in hubs.items():
@@ -80,15 +80,10 @@ def plumbing(broker, folder, scale):
         ("express", "mqtt/express.py", None),
         ("key_index", "storage/keys.py", "the bytes written"),
     ):
-        yield Figure(f"Without `hub/{file}`: lone taps", _against(lone, name, "the processor time", written))
-        yield Figure("… a burst", _against(burst, name, "the processor time", written))
-    pieces = {
-        "switch_interval": "the short switch interval",
-        "arenas": "the limit on heaps",
-        "frozen_modules": "`gc.freeze`",
-    }
+        for work, costs in (("lone taps", lone), ("a burst", burst)):
+            result = _against(costs, name, "the time", "the processor time", written)
+            yield Figure(f"Without `hub/{file}`: {work}", result)
     with ExitStack() as stack:
-        crowd = _in_a_crowd(dict(_hubs(stack, broker, folder, game, ["nothing", *pieces])), scale(10))
-    for name, piece in pieces.items():
-        result = _against(crowd, name, "a tap's median", "its p99", "the memory")
-        yield Figure(f"Without {piece} of `hub/app/tuning.py`, in a crowd", result)
+        crowd = _in_a_crowd(dict(_hubs(stack, broker, folder, game, ["nothing", "tuned_process"])), scale(4))
+    result = _against(crowd, "tuned_process", "a tap's median", "its p99", "the memory")
+    yield Figure("Without `hub/app/tuning.py`: in a crowd", result)

@@ -49,7 +49,7 @@ def release(broker, folder, scale, checkout):
         loads = {prefix: stack.enter_context(Load(broker.port, prefix, taps[prefix])) for prefix in hubs}
         for prefix, hub in hubs.items():
             with watchers(hub.port, players_tokens(hub), fetch_pages=False):
-                crowds[prefix] = loads[prefix].steady(taps[prefix], RATE, scale(15))
+                crowds[prefix] = loads[prefix].steady(taps[prefix], RATE, scale(10))
         memory = {prefix: [megabytes(psutil.Process(hub.process.pid))] for prefix, hub in hubs.items()}
         for _ in range(scale(10)):
             for prefix, load in loads.items():

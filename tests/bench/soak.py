@@ -1,4 +1,4 @@
-"""A node's memory over a million reports."""
+"""A node's memory over 200,000 reports."""
 
 import subprocess
 import sys
@@ -12,7 +12,7 @@ NOISE_MB = 0.5
 
 
 def soak(broker, folder, scale):
-    reports = scale(1000) * 1000
+    reports = scale(200) * 1000
     # The outbox is in memory's file system, or the syncs alone would take an hour.
     with (
         rivals.responder(broker, "bare", folder, stores=False),

@@ -3,10 +3,8 @@
 python -m tests.bench.without NAME hub ARGUMENTS
 """
 
-import gc
 import select
 import sys
-from types import SimpleNamespace
 
 from paho.mqtt.client import Client
 
@@ -62,16 +60,8 @@ def key_index():
     Journal.stage, keys.Keys.line_of, keys.Keys.committed = stage_with_keys, line_of, lambda *_, **__: None
 
 
-def switch_interval():
-    tuning.SWITCH_S = sys.getswitchinterval()
-
-
-def arenas():
-    tuning.ctypes = SimpleNamespace(CDLL=lambda _: SimpleNamespace(mallopt=lambda *_: None))
-
-
-def frozen_modules():
-    gc.freeze = lambda: None
+def tuned_process():
+    tuning.before_threads = tuning.once_started = lambda: None
 
 
 if __name__ == "__main__":
