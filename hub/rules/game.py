@@ -180,6 +180,10 @@ class Game(ABC, Generic[Setup]):
         """How much of `time_limit` is left when the play clock shows `played`, or None with no limit."""
         return None if self.time_limit is None else self.time_limit - played
 
+    def live_view(self, viewer: Viewer) -> dict[str, Any]:
+        """Return the view for streams and pages. It may be shorter than `view`, but must change with it."""
+        return self.view(viewer)
+
     def live_state(self) -> dict[str, Any]:
         """The state for pages and streams, which is made at each change: leave out what only grows."""
         return self.state()

@@ -23,13 +23,13 @@ def open_state(game: Game[Any], viewer: Viewer) -> dict[str, Any]:
     }
     if game.time_limit is not None:
         state["time_limit"] = game.time_limit
-    roll = roll_call(game)
     if viewer.role in ("gm", "host"):
-        state["roll_call"] = roll
+        state["roll_call"] = roll = roll_call(game)
         others = () if roll is None else sorted(game.setup.players.keys() - roll.keys())
         state["roll_absent"] = {player: game.absence(player) for player in others}
     if viewer.player:
-        state["safe"] = None if roll is None else roll.get(viewer.player, False)
+        began, answer = _roll_call_began(game), game.safe.get(viewer.player)
+        state["safe"] = None if began is None else answer is not None and answer.t >= began
     hints = [game.hints[key] for key in sorted(game.hints, key=int)]
     state["hints"] = [
         hint._asdict()
@@ -57,15 +57,17 @@ def roll_call(game: Game[Any]) -> dict[str, bool] | None:
 
     It lists those in play, and anyone else who has called or answered.
     """
-    if game.calls:
-        began = min(call.t for call in game.calls.values())
-    elif game.phase == "over":
-        began = game.phases[ONLY].since
-    else:
+    if (began := _roll_call_began(game)) is None:
         return None
     safe = {player for player, answer in game.safe.items() if answer.t >= began}
     heard = (safe | game.calls.keys()) & game.setup.players.keys()
     return {player: player in safe for player in sorted({*game.present(), *heard})}
+
+
+def _roll_call_began(game: Game[Any]) -> float | None:
+    if game.calls:
+        return min(call.t for call in game.calls.values())
+    return game.phases[ONLY].since if game.phase == "over" else None
 
 
 def name_of(game: Game[Any], player: str) -> str:

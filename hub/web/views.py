@@ -24,7 +24,10 @@ class Views:
 
     def of(self, game: Game[Any], viewer: Viewer, whole: bool = False) -> dict[str, Any]:
         """Return a viewer's state of a snapshot. The staff also get what only the hub knows, about nodes."""
-        view = game.view(viewer) if viewer.role != "gm" else game.state() if whole else game.live_state()
+        if viewer.role == "gm":
+            view = game.state() if whole else game.live_state()
+        else:
+            view = game.view(viewer) if whole else game.live_view(viewer)
         view["round"] = self.referee.round
         view["viewer"] = viewer._asdict()
         if viewer.role not in ("gm", "host"):

@@ -161,6 +161,11 @@ class Voyage(GameFile):
                 members.setdefault(faction, []).append(player_id)
         return members
 
+    @cached_property
+    def public_fields(self) -> dict[str, Document]:
+        """For each player, the fields of the character that everybody may read."""
+        return {key: self.visibility.readable(player, "public") for key, player in self.players.items()}
+
     def with_things(self, items: Mapping[str, Item], players: Mapping[str, Passenger]) -> "Voyage":
         """For printing: the game with its items and sheets as play has left them. Nothing is checked."""
         keys = {key: getattr(self, key) for key in Voyage.model_fields}

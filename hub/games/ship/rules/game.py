@@ -88,6 +88,9 @@ class Ship(Aboard):
     def view(self, viewer: Viewer) -> dict[str, Any]:
         return views.view(self, viewer)
 
+    def live_view(self, viewer: Viewer) -> dict[str, Any]:
+        return views.view(self, viewer, abridged=len(self.setup.players) > views.LARGE_CAST)
+
     def permit(self, viewer: Viewer, given: Input, scanned: frozenset[str]) -> Input:
         return permissions.permit(self, viewer, given, scanned)
 

@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from datetime import datetime
 from typing import NamedTuple
 
-from props.gamefile.hours import Span
+from props.gamefile.hours import DAY, Span
 
 # A span that the clocks skip in spring comes round again a week later.
 FORTNIGHT_S = 14 * 24 * 3600
@@ -31,5 +31,16 @@ class Hours(NamedTuple):
             for moment in (quarter + minute * 60 for minute in minutes):
                 if t < moment <= t + ahead and self.hold(moment) != now:
                     return moment
-            quarter += QUARTER * 60
+            quarter = self._skip_to_an_edge(quarter + QUARTER * 60)
         return None
+
+    def _skip_to_an_edge(self, quarter: float) -> float:
+        """Return the next quarter hour in which a span could begin or end, unless the clocks change first."""
+        local = self.local_time(quarter)
+        edges = (edge for span in self.spans for edge in (span.start, span.end))
+        minutes = min((edge - local.hour * 60 - local.minute) % DAY for edge in edges)
+        later = quarter + minutes // QUARTER * QUARTER * 60
+        return later if self._has_one_offset(quarter - QUARTER * 60, later) else quarter
+
+    def _has_one_offset(self, t: float, later: float) -> bool:
+        return self.local_time(t).utcoffset() == self.local_time(later).utcoffset()

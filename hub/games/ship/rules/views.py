@@ -2,16 +2,15 @@
 
 from collections import defaultdict
 from collections.abc import Iterable
-from itertools import zip_longest
-from typing import Any, NamedTuple
-from weakref import WeakKeyDictionary
+from typing import Any
 
 from hub.games.ship.character import PROSE, Audience
-from hub.games.ship.model import Voyage
-from hub.games.ship.rules import diary, mail, purses, resources, upkeep
+from hub.games.ship.rules import diary, mail, resources
 from hub.games.ship.rules.aboard import Aboard
+from hub.games.ship.rules.deck import deck_of, outside, shown_items
+from hub.games.ship.rules.fight_views import open_fight, own_combat
 from hub.games.ship.rules.ids import number
-from hub.games.ship.rules.rows import Deposit, Item, Mailbox, Request, Roll, Round
+from hub.games.ship.rules.rows import Deposit, Item, Mailbox, Request
 from hub.rules import shared
 from hub.rules.game import ONLY
 from hub.rules.viewer import Viewer
@@ -83,62 +82,33 @@ def _goings_on(game: Aboard) -> Json:
     }
 
 
-def view(game: Aboard, viewer: Viewer) -> Json:
-    """What a player or the public screen may read."""
+def view(game: Aboard, viewer: Viewer, abridged: bool = False) -> Json:
+    """Return what a player or the public screen may read.
+
+    A player's `abridged` view has a digest in place of the other passengers and their shown items.
+    """
     seen = shared.open_state(game, viewer) | _calendar(game)
     me = viewer.player if viewer.player in game.setup.players else None
     if me is None and not game.phases[ONLY].confirmed:
         return seen
-    common = _common(game)
-    seen |= {"players": dict(common.players), "items": dict(common.fronts)}
+    deck = deck_of(game)
+    if me is not None and abridged:
+        seen |= {"players": {}, "items": {}, "abridged": True, "deck": deck.digest}
+    else:
+        seen |= {"players": dict(deck.players), "items": dict(deck.fronts)}
     if me is None:
         return seen
-    seen["players"][me] = sheet(game, me, common.players[me]["shows"], "own") | {
-        "confided": confidences(game)[me]
-    }
-    seen["items"] |= {item: card(game.items[item]) for item in sorted(common.owned[me])}
+    own = sheet(game, me, deck.players[me]["shows"], "own")
+    seen["players"][me] = own | {"confided": confidences(game)[me]}
+    seen["items"] |= {item: card(game.items[item]) for item in sorted(deck.owned.get(me, ()))}
     return seen | {
         "you": me,
         "letters": own_letters(game, me, LETTERS_IN_VIEW),
         "routine": resources.routine_for(game.setup, me),
-        "requests": _listed_requests(game, common.asked[me]),
+        "requests": _listed_requests(game, deck.asked.get(me, [])),
         "news": diary.news(game, me),
         **own_combat(game, me),
     }
-
-
-class _Common(NamedTuple):
-    """What the views of all players are cut from. They share its parts, so nothing may change those."""
-
-    setup: Voyage
-    tables: list[Json]
-    players: Json
-    fronts: Json
-    owned: defaultdict[str, list[str]]
-    asked: defaultdict[str, list[str]]
-
-
-_commons: WeakKeyDictionary[Aboard, _Common] = WeakKeyDictionary()
-
-
-def _common(game: Aboard) -> _Common:
-    """It is made once for each state of a game, since every open phone asks for it at each change."""
-    tables: list[Json] = [game.health, game.items, game.purses, game.requests]
-    if (known := _commons.get(game)) and known.setup is game.setup and known.tables == tables:
-        return known
-    shows, owned, asked = shown_items(game), defaultdict(list), defaultdict(list)
-    for key, item in game.items.items():
-        owned[item.owner].append(key)
-    for key, request in game.requests.items():
-        asked[request.player].append(key)
-    players = {player: outside(game, player, shows[player]) for player in game.setup.players}
-    fronts = {
-        item: {"name": game.items[item].name, "owner": player, "in": "person"}
-        for player in players
-        for item in shows[player]
-    }
-    _commons[game] = _Common(game.setup, [dict(table) for table in tables], players, fronts, owned, asked)
-    return _commons[game]
 
 
 def _calendar(game: Aboard) -> Json:
@@ -152,26 +122,8 @@ def _calendar(game: Aboard) -> Json:
     }
 
 
-def shown_items(game: Aboard) -> defaultdict[str, list[str]]:
-    shows = defaultdict(list)
-    for item_id in sorted(
-        key for key, item in game.items.items() if item.visible and item.within == "person"
-    ):
-        shows[game.items[item_id].owner].append(item_id)
-    return shows
-
-
 def belongings(game: Aboard, player: str) -> list[str]:
     return sorted(item_id for item_id, item in game.items.items() if item.owner == player)
-
-
-def outside(game: Aboard, player: str, shows: list[str], reader: Audience = "public") -> Json:
-    """What anyone sees who looks at a player, and the fields of the character that this reader may."""
-    listed, hp, visibility = game.setup.players[player], game.health[player].hp, game.setup.visibility
-    seen = {"name": listed.name, "green": hp == listed.hp, "orange": hp > 0, "shows": shows}
-    if visibility.shows("money", reader):
-        seen["money"] = purses.balance(game, player) / 100
-    return seen | visibility.readable(listed, reader)
 
 
 def confidences(game: Aboard) -> defaultdict[str, list[Json]]:
@@ -313,49 +265,3 @@ def waiting_plots(game: Aboard) -> Json:
     """The letters from staff that wait for their time, the soonest first."""
     waiting = sorted(game.plots.items(), key=lambda pair: (pair[1].t, number(pair[0])))
     return {letter: plot._asdict() | {"to": list(plot.to)} for letter, plot in waiting}
-
-
-def open_fight(game: Aboard, fight: str) -> Json:
-    """Who has declared, and never what."""
-    fighters = {player: game.fighters[player] for player in upkeep.fighters_in(game, fight)}
-    return {
-        "id": fight,
-        "round": game.fights[fight].round,
-        "fighters": {
-            player: {"declared": fighter.move is not None, "engaged": fighter.engaged}
-            for player, fighter in fighters.items()
-        },
-    }
-
-
-def own_combat(game: Aboard, me: str) -> Json:
-    fighter, last = game.fighters.get(me), game.health[me].last_round
-    move = fighter.move if fighter else None
-    return {
-        "fight": open_fight(game, fighter.fight) if fighter else None,
-        "declared": None if move is None else {"attack": move.attack, "weapon": move.weapon},
-        "challenging": game.challenges[me].to if me in game.challenges else None,
-        "challenged_by": sorted(player for player, row in game.challenges.items() if row.to == me),
-        "last_round": None if last is None else sums(game.rounds[last]),
-        "notice": game.notices[me].text if me in game.notices else None,
-    }
-
-
-def sums(fought: Round) -> Json:
-    parts = [
-        part._asdict() | {"attack": _sum(part.attack, bonus), "evade": _sum(part.evade)}
-        for part, bonus in zip_longest(fought.parts, fought.bonuses)
-    ]
-    return {"t": fought.t, "message": fought.message, "parts": parts}
-
-
-def _sum(roll: Roll | None, bonus: int | None = None) -> Json | None:
-    if roll is None:
-        return None
-    bonus = bonus or 0
-    return roll._asdict() | {
-        "kit": roll.kit - bonus,
-        "bonus": bonus,
-        "dice": list(roll.dice),
-        "total": roll.total,
-    }

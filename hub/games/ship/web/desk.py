@@ -7,7 +7,7 @@ from flask import Response, request, send_file
 from werkzeug.exceptions import NotFound
 
 from hub.addresses import Addresses
-from hub.games.ship.rules import purses, views
+from hub.games.ship.rules import fight_views, purses, views
 from hub.games.ship.rules.game import Ship
 from hub.games.ship.rules.ids import number
 from hub.games.ship.web.frame import blueprint, draw, ship_of
@@ -117,7 +117,7 @@ def combat() -> str:
         listed=listed,
         roster=_sheets(game, [*(player for player in chosen if player not in listed.rows), *listed.rows]),
         chosen={player: weapons_of(player, cards) for player in chosen},
-        rounds={key: views.sums(game.rounds[str(key)]) for key in newest},
+        rounds={key: fight_views.sums(game.rounds[str(key)]) for key in newest},
     )
 
 

@@ -1,5 +1,6 @@
 """One passenger's view, arranged for the pages. It is given nothing but that view."""
 
+from functools import cached_property
 from typing import Any, NamedTuple
 
 from hub.games.ship.model import ENVELOPE_LABELS
@@ -21,12 +22,15 @@ class Passenger:
         self.view = view
         self.id: str = view["you"]
         self.sheet: Json = view["players"][self.id]
-        self.others: Json = _by_name({key: p for key, p in view["players"].items() if key != self.id})
         self.cards: Json = _by_name(
             {k: item for k, item in view["items"].items() if item["owner"] == self.id}
         )
 
-    @property
+    @cached_property
+    def others(self) -> Json:
+        return {key: player for key, player in self.everybody.items() if key != self.id}
+
+    @cached_property
     def everybody(self) -> Json:
         return _by_name(self.view["players"])
 

@@ -33,7 +33,8 @@ def for_both(path: str) -> Callable[[Route], Route]:
 def passenger(player: str | None) -> Passenger:
     """The player who is asking or, if one is named, the one whom staff are acting for."""
     if player is None:
-        return Passenger(the_page("player").view)
+        page = the_page("player")
+        return Passenger(page.game.view(page.viewer) if page.view.get("abridged") else page.view)
     game = ship_of(the_page("gm"))
     listed(game, player)
     return Passenger(game.view(Viewer("player", player)))

@@ -36,6 +36,15 @@ def test_a_span_in_the_repeated_hour_comes_twice_and_one_in_the_skipped_hour_nev
     assert spring.next_change(0) == WEEK + HOUR + 600
 
 
+@pytest.mark.parametrize("starts", ["2027-03-13T22:00:00", "2027-11-06T22:00:00"])
+@pytest.mark.parametrize("span", ["sun 01:37-02:30", "sun 02:30-05:00", "sat 23:00-01:30", "sun 04:01-04:02"])
+def test_the_next_change_is_the_first_minute_that_differs_when_the_clocks_change(starts, span):
+    hours = Crossing(starts=starts, quiet_hours=[span]).game.quiet_hours
+    changes = [t for t in range(60, 9 * HOUR, 60) if hours.hold(t) != hours.hold(t - 60)]
+    for t in range(0, changes[-1], 7 * 60):
+        assert hours.next_change(t) == next(change for change in changes if change > t)
+
+
 def test_spans_that_meet_are_one_opening():
     hours = Crossing(central_hours=["fri 18:00-24:00", "sat 00:00-02:07"]).game.central_hours
     assert hours.next_change(12.345) == MIDNIGHT + 2 * HOUR + 420

@@ -215,9 +215,9 @@ def test_a_weekend_is_kept_once_it_is_over_and_the_timeline_has_it_all(cast):
 
 
 def test_a_cast_of_600_is_paged_and_searched_and_its_stream_is_small(desk):
-    def event_size():
-        with desk.client().get("/api/stream") as stream:
-            return len(next(stream.iter_encoded()))
+    def event(who):
+        with desk.client(who).get("/api/stream") as stream:
+            return next(stream.iter_encoded())
 
     crowd = {f"p{n}": {"name": f"Émile {n:03}", "cabin": f"C{n}", "backstory": "x" * 500} for n in range(600)}
     desk.do("edit", patch={"players": crowd, "items": {f"i{n}": {"owner": f"p{n}"} for n in range(600)}})
@@ -230,8 +230,14 @@ def test_a_cast_of_600_is_paged_and_searched_and_its_stream_is_small(desk):
     assert listed("gm", "/?find=emile+c599") == listed("bo", "/deck?find=EMILE+599") == [599]
     assert set(listed("gm", "/combat?fighter=p7&find=599")) == {7, 599}
     assert 'href="/?find=mile&amp;skip=60"' in desk.client().get("/?find=mile").text
-    assert event_size() < 600 * 50
-    assert len(desk.client().get("/api/state").json["players"]) == 603
+    assert len(event("gm")) < 600 * 50
+    assert len(first := event("bo")) < 2000
+    desk.do("credit", player="p7", amount=1)
+    assert event("bo") == first
+    desk.do("damage", player="p7", hp=1)
+    assert event("bo") != first
+    assert "Émile 007 Hurt" in words(desk, "bo", "/deck/p7")
+    assert {len(desk.client(who).get("/api/state").json["players"]) for who in ("gm", "bo")} == {603}
 
 
 def test_a_roll_call_accounts_for_whoever_is_off_line_and_says_where_each_last_tapped(desk):
