@@ -80,11 +80,11 @@ class Visibility(Table):
         return self.fields.get(heading, "staff")
 
     def shows(self, key: str, reader: Audience) -> bool:
-        """Whether this reader may see a built-in field: anyone, the sheet's own player, or staff."""
+        """Return whether this reader (anyone, the sheet's player, or staff) may see a built-in field."""
         return _covers(reader, getattr(self, key))
 
     def readable(self, passenger: Passenger, reader: Audience) -> dict[str, Any]:
-        """The filled-in text fields that this reader may see, under their keys in the game file."""
+        """Return the filled-in text fields that this reader may see, by their keys in the file."""
         seen: dict[str, Any] = {
             key: text
             for key in LABELS

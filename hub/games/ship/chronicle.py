@@ -27,7 +27,7 @@ class Happening(NamedTuple):
 
 
 def weekend(game: Aboard, player: str) -> list[Happening]:
-    """What one passenger lived through. It holds nothing that their phone could not show."""
+    """Return what happened to one passenger, in order. It has only what their phone showed."""
     told = [Happening(entry.t, "deed", entry.text) for entry in diary.entries(game, player)]
     told += [
         Happening(it["t"], "secret", "The secret:", it["text"]) for it in views.confidences(game)[player]
@@ -49,7 +49,7 @@ def weekend(game: Aboard, player: str) -> list[Happening]:
 
 
 def timeline(game: Aboard, lines: Iterable[Entry]) -> list[Happening]:
-    """Everything that counted, with the writers of anonymous letters named."""
+    """Return all that happened, in order, with the writers of anonymous letters named."""
     told = [
         _of_line(game, line)
         for line in lines
@@ -74,7 +74,7 @@ def _of_line(game: Aboard, line: Entry) -> Happening:
 
 
 def _letters(game: Aboard) -> Iterator[Happening]:
-    """The copies of one letter to several people are told once."""
+    """Yield each letter. The copies of one letter to several people count as one."""
     for _, keys in groupby(mail.in_order(game, game.letters), key=lambda key: key.split("-")[1]):
         copies = [game.letters[key] for key in keys]
         first = copies[0]

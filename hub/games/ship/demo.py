@@ -1,11 +1,9 @@
 """Ship's demo: the sample voyage, moved to today, with simulated passengers and simulated staff."""
 
-import os
 from datetime import datetime, timedelta
-from pathlib import Path
 from random import Random
 from typing import cast
-from zoneinfo import ZoneInfo, available_timezones
+from zoneinfo import ZoneInfo
 
 from hub.demo.stage import Show, Stage
 from hub.games.ship import SPEC
@@ -14,6 +12,7 @@ from hub.games.ship.rules.game import Ship
 from hub.games.ship.rules.views import requests
 from hub.games.ship.simulated.passenger import LAST_WORDS, Passenger
 from hub.games.ship.simulated.storyline import beats
+from hub.games.ship.starter import local_timezone
 from hub.rules.shared import alerts
 from hub.rules.verdict import Input
 from hub.rules.viewer import Viewer
@@ -29,14 +28,16 @@ TURNS_A_BEAT = 6
 
 
 def game_text() -> str:
-    """The sample, sailing this minute."""
+    """Return the sample game file, changed to start this minute."""
     sample = SPEC.read_sample()
     assert sample is not None
-    return rewrite(sample.text.replace("  # a Friday", ""), calendar(datetime.now(_local_zone())))
+    return rewrite(
+        sample.text.replace("  # a Friday", ""), calendar(datetime.now(ZoneInfo(local_timezone())))
+    )
 
 
 def calendar(now: datetime) -> Document:
-    """A patch by which the ship sails now, with Central open and the next panel hours away."""
+    """Return a patch by which the game starts now, with Central open and no quiet hour near."""
     opens, panel = now - timedelta(hours=2), now + timedelta(hours=4)
     return {
         "starts": now.replace(second=0, microsecond=0).isoformat(),
@@ -50,14 +51,8 @@ def _span(start: datetime, hours: int) -> str:
     return str(Span(start.weekday(), start.hour * 60, (start.hour + hours) * 60 % DAY or DAY))
 
 
-def _local_zone() -> ZoneInfo:
-    linked = str(Path("/etc/localtime").resolve()).rpartition("zoneinfo/")[2]
-    name = os.environ.get("TZ", linked)
-    return ZoneInfo(name if name in available_timezones() else "UTC")
-
-
-class Company:
-    """Everybody aboard but the visitor."""
+class SimulatedCast:
+    """Plays the staff, and every passenger but the visitor's."""
 
     def __init__(self, stage: Stage, seed: int) -> None:
         self._stage = stage
@@ -84,7 +79,7 @@ class Company:
         self._turns += 1
         if self._turns % TURNS_A_BEAT == 1 and (beat := next(self._beats, None)):
             self._stage.send(beat)
-        elif self._chance.random() < 0.2 and (chores := self._desks_chores()):
+        elif self._chance.random() < 0.2 and (chores := self._staff_inputs()):
             for chore in chores:
                 self._stage.send(chore)
         elif passengers:
@@ -92,12 +87,12 @@ class Company:
         return self._chance.uniform(1.5, 3.5)
 
     def _idle(self, passenger: Passenger) -> None:
-        if errand := self._stumble_on_something(passenger.id) or passenger.errand():
+        if errand := self._maybe_find(passenger.id) or passenger.errand():
             self._stage.send(errand, passenger.id)
         else:
             self._call_at_a_station(passenger.id)
 
-    def _stumble_on_something(self, player: str) -> Input | None:
+    def _maybe_find(self, player: str) -> Input | None:
         game = self._game
         lying = sorted(key for key, item in game.items.items() if item.at)
         if not lying or game.unfit([player]) or self._chance.random() > 0.05:
@@ -111,7 +106,7 @@ class Company:
         else:
             self._stage.send({"do": "badge", "player": player, "on": True}, player)
 
-    def _desks_chores(self) -> list[Input]:
+    def _staff_inputs(self) -> list[Input]:
         game = self._game
         for player, sheet in game.setup.players.items():
             if game.health[player].hp == 0:
@@ -133,8 +128,7 @@ class Company:
 
 SHOW = Show(
     game_text,
-    Company,
+    SimulatedCast,
     "An invented steamer with a cast of twelve, who write, bribe and fight while staff spin a plot. "
-    ""
     "Nobody plays Lady Ada Thorne: click her name to join in, or run the desk.",
 )

@@ -57,7 +57,7 @@ def is_reserved(item_id: str) -> bool:
 
 
 def read_moment(value: object) -> datetime:
-    """A date with a time, from TOML or from text. Raises ValueError for anything else."""
+    """Read a date with a time, from TOML or from text. Raises ValueError for anything else."""
     if isinstance(value, str) and ":" in value:
         with suppress(ValueError):
             value = datetime.fromisoformat(value.strip())
@@ -143,11 +143,11 @@ class Voyage(GameFile):
         return ZoneInfo(self.timezone)
 
     def local_time(self, t: float) -> datetime:
-        """What the wall clock shows `t` real seconds after the start, across any change of the clocks."""
+        """Return the wall clock's time `t` real seconds after the start, even if the clocks change."""
         return datetime.fromtimestamp(self.timestamp(self.starts) + t, self.zone)
 
     def timestamp(self, moment: datetime) -> float:
-        """Unix time. A moment with no zone of its own is read on the ship's clock."""
+        """Return the Unix time of a moment. One with no zone is read on the ship's clock."""
         return (moment if moment.tzinfo else moment.replace(tzinfo=self.zone)).timestamp()
 
     @cached_property
@@ -167,7 +167,7 @@ class Voyage(GameFile):
         return {key: self.visibility.readable(player, "public") for key, player in self.players.items()}
 
     def with_things(self, items: Mapping[str, Item], players: Mapping[str, Passenger]) -> "Voyage":
-        """For printing: the game with its items and sheets as play has left them. Nothing is checked."""
+        """Return a copy with these items and sheets, for printing. They are not checked."""
         keys = {key: getattr(self, key) for key in Voyage.model_fields}
         keys.update(items=items, players=players)
         return Voyage.model_construct(**keys)

@@ -12,7 +12,7 @@ def cents(amount: float) -> int:
 
 
 def dollars(amount: float) -> str:
-    """Such as $1,250.50."""
+    """Format an amount, such as $1,250.50."""
     return f"${amount:,.2f}"
 
 

@@ -15,7 +15,7 @@ FRIDAY = 4
 
 
 def local_timezone() -> str:
-    """This machine's time zone, where it has a name."""
+    """Return the name of this machine's time zone, or else "UTC"."""
     linked = str(Path("/etc/localtime").resolve()).partition("zoneinfo/")[2]
     names = (os.environ.get("TZ", "").lstrip(":"), linked)
     return next((name for name in names if name in available_timezones()), "UTC")

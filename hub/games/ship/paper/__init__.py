@@ -11,7 +11,7 @@ from hub.printing.sheets import Card
 
 
 def packets(game: Voyage, links: Links) -> Iterator[Card]:
-    """Every card of a voyage, in the order in which it is printed."""
+    """Yield every card of a voyage, in the order in which it is printed."""
     held: defaultdict[str | None, list[str]] = defaultdict(list)
     for item_id, item in game.items.items():
         bag = game.items.get(item.in_)

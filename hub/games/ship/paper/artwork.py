@@ -9,7 +9,7 @@ NAVY = Color(0.05, 0.12, 0.27)
 
 
 def frame(canvas: Canvas, x: float, width: float, height: float) -> None:
-    """A thick rule and a thin one, with a lozenge in each corner."""
+    """Draw a border of two rules, with a lozenge in each corner."""
     canvas.setStrokeColor(NAVY)
     for inset, weight in ((5, 1.8), (8.5, 0.5)):
         canvas.setLineWidth(weight)
@@ -25,7 +25,7 @@ def lozenge(canvas: Canvas, x: float, y: float, size: float) -> None:
 
 
 def flourish(canvas: Canvas, x: float, y: float, width: float) -> None:
-    """A swelled rule, centred on x."""
+    """Draw a rule that is thickest in the middle, centred on x."""
     with placed(canvas, x, y, 100, ink=NAVY):
         for side in (-1, 1):
             shape(canvas, (side * 5, 0), (side * 9, 0.9), (side * width / 2, 0), (side * 9, -0.9))
@@ -33,7 +33,7 @@ def flourish(canvas: Canvas, x: float, y: float, width: float) -> None:
 
 
 def steamer(canvas: Canvas, x: float, y: float, size: float) -> None:
-    """Two funnels and three masts, as liners had while they still carried sail. (x, y) is on the water."""
+    """Draw a liner with two funnels and three masts. (x, y) is on the waterline."""
     with placed(canvas, x, y, size, ink=NAVY):
         shape(canvas, (-42, 0), (-43, 3, -47, 4, -47, 9), (-20, 6.5, 20, 6.5, 46, 10), (43, 0))
         canvas.rect(-24, 7.8, 44, 3, stroke=0, fill=1)

@@ -19,7 +19,7 @@ def badge(game: Voyage, links: Links, player_id: str) -> Card:
 
 
 def items(game: Voyage, links: Links, ids: list[str]) -> Iterator[Card]:
-    """The smallest first, so that they fill their rows."""
+    """Yield these items' cards, the smallest first, so that they fill their rows."""
     for item_id in sorted(ids, key=lambda it: _size(game.items[it])):
         yield Card(
             "item", "items", item_id, *_size(game.items[item_id]), partial(_item, game, links, item_id)
@@ -57,7 +57,7 @@ def _badge(game: Voyage, links: Links, player_id: str, pen: Pen) -> None:
 
 
 def _item(game: Voyage, links: Links, item_id: str, pen: Pen) -> None:
-    """The front and the back side by side. Folding them needs no printer that can turn a page."""
+    """Draw a card's front and back side by side, to be folded, so that any printer will do."""
     item = game.items[item_id]
     width, height = _size(item)
     side, name = width / 2, heading(game.name_of(item_id, "items"))

@@ -34,7 +34,7 @@ def ticket(game: Voyage, links: Links, player_id: str) -> Card:
 
 
 def character(game: Voyage, player_id: str, items: list[str]) -> Iterator[Card]:
-    """What the player may read of the character. It begins under the ticket, and flows on to more pages."""
+    """Yield the pages of a character's sheet. The first fits under the ticket."""
     for number, blocks in enumerate(_flow(_sections(game, player_id, items))):
         height = TALL if number else TALL - TICKET
         title = game.players[player_id].name + (", continued" if number else "")
@@ -67,7 +67,7 @@ def _packing_list(game: Voyage, items: list[str]) -> str:
 
 
 def _flow(sections: Iterator[tuple[str, str]]) -> list[list[Block]]:
-    """The blocks of each page."""
+    """Break the headed texts into pages, and return the blocks of each page."""
     pages: list[list[Block]] = []
     room = 0.0
     for heading, text in sections:

@@ -21,7 +21,7 @@ ADVICE = "Small ones go on the badge's back: one a hit point."
 
 
 def stickers(player_id: str, player: Passenger) -> Card:
-    """One card with them all, as small as a label if they fit on that."""
+    """Return one card with all of a player's stickers. It is label-sized if they fit."""
     width = HALF if _height(player.hp, HALF) <= LABEL else FULL
     height = max(_height(player.hp, width), LABEL)
     return Card("sticker", "players", player_id, width, height, partial(_draw, player, width, height))

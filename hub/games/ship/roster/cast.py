@@ -84,7 +84,7 @@ def _who_reads(game: Voyage, reading: Reading, patch: Document) -> Iterator[str]
 
 
 def _without(game: Voyage, player_id: str) -> Document:
-    """The things of a made-up sample go with it. Anybody else's become lost property."""
+    """Return the patch for a removed player's items: samples go, and others become lost property."""
     items = left_behind(game, player_id)
     samples = [it for it in items if player_id.startswith("sample-") and it.startswith("sample-")]
     return {"items": items | dict.fromkeys(samples)}

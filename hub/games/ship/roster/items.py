@@ -34,7 +34,7 @@ def _uses(cell: str) -> int | None:
 
 
 def _loose(name: str) -> str:
-    """A form of a name in which "Mr. Pruitt" is "mr pruitt"."""
+    """Return a name without case or punctuation, so that "Mr. Pruitt" is "mr pruitt"."""
     return " ".join("".join(c if c.isalnum() else " " for c in same(name)).split())
 
 
@@ -49,7 +49,7 @@ class _Owners:
                 way.setdefault(_loose(name or ""), []).append(player_id)
 
     def find(self, cell: str) -> str | None:
-        """Returns None for a cell such as "GM". Raises InvalidInputError unless one player fits."""
+        """Return a player's id, or None for a cell such as "GM". Raises InvalidInputError otherwise."""
         found = next((way[_loose(cell)] for way in self._ways if _loose(cell) and _loose(cell) in way), [])
         if len(found) > 1:
             raise InvalidInputError(
@@ -113,7 +113,7 @@ def _finish(game: Voyage, reading: Reading, patch: Document) -> None:
 
 
 def _owner_of(entry: Entry, owner_so_far: str | None) -> str | None:
-    """An empty Owner cell keeps the owner, unless the row says where the item lies."""
+    """Return a row's owner. An empty cell keeps the old one, unless the row gives a hiding place."""
     owner: str | None = entry.facts.get("owner", None if _lies_at(entry) else owner_so_far)
     return owner
 

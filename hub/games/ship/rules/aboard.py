@@ -16,6 +16,8 @@ NOT_PLAYED = "staff:"
 
 
 class Aboard(Game[Voyage]):
+    """The state of a voyage, with the questions that several rules ask of it. `Ship` adds the rules."""
+
     def __init__(self, file: Voyage) -> None:
         super().__init__(file)
         self.health = self.table("health", rows.Health)
@@ -49,7 +51,7 @@ class Aboard(Game[Voyage]):
         """The letters from staff that wait for their time."""
 
     def name(self, player: str) -> str:
-        """The name of a player, of one who has left, or of a person who is not played."""
+        """Return the name of a player, of one who has left, or of a person who is not played."""
         if player.startswith(NOT_PLAYED):
             return player.removeprefix(NOT_PLAYED)
         if player in self.departures and player not in self.setup.players:
@@ -57,7 +59,7 @@ class Aboard(Game[Voyage]):
         return name_of(self, player)
 
     def time_of(self, moment: datetime) -> float:
-        """The `t` of a moment on the ship's clock."""
+        """Return the `t` of a moment on the ship's clock."""
         return self.setup.timestamp(moment) - self.file.timestamp(self.file.starts)
 
     @property
@@ -96,10 +98,11 @@ class Aboard(Game[Voyage]):
         return self.quiet_hours.hold(self.t)
 
     def cannot_act(self, player: str) -> Verdict | None:
-        """The three checks that come first for an action that names a player."""
+        """Return a refusal if the game is not running, or the player is off-line or unconscious."""
         return NOT_RUNNING if self.phase != "running" else self.unfit([player])
 
     def unfit(self, players: Iterable[str]) -> Verdict | None:
+        """Return a refusal if any of these players is off-line, or else if any is unconscious."""
         ordered = sorted(players)
         for player in ordered:
             if not self.health[player].online:
@@ -113,15 +116,15 @@ class Aboard(Game[Voyage]):
         return item in self.items and self.items[item].owner == player
 
     def wears(self, player: str, item: str) -> bool:
-        """Whether it is directly on the person."""
+        """Return whether the item is directly on the player's person."""
         return self.owns(player, item) and self.items[item].within == "person"
 
     def carries(self, player: str, item: str) -> bool:
-        """Whether it is on the person, or in a bag that is."""
+        """Return whether the item is on the player's person, or in a bag that is."""
         return self.owns(player, item) and self.whereabouts(item) == "person"
 
     def whereabouts(self, item: str) -> str:
-        """`person`, `room`, `safe`, or empty until it is found. A bag's contents are where the bag is."""
+        """Return `person`, `room`, `safe`, or "" for an unfound item. A packed one is with its bag."""
         within = self.items[item].within
         return self.items[within].within if within in self.items else within
 
@@ -129,12 +132,13 @@ class Aboard(Game[Voyage]):
         return sorted(item_id for item_id, item in self.items.items() if item.within == bag)
 
     def move(self, item: str, owner: str, within: str, receipt: str | None = None) -> None:
+        """Give an item this owner and envelope. A bag's contents change owner with it."""
         self.items.change(item, owner=owner, within=within, receipt=receipt, at=None)
         if self.items[item].bag:
             for packed in self.contents(item):
                 self.items.change(packed, owner=owner)
 
     def is_fighting(self, player: str) -> bool:
-        """Whether a fight on phones is open for them. It opens with the challenge."""
+        """Return whether the player is in a fight on phones, or in a challenge to one."""
         challenged = any(challenge.to == player for challenge in self.challenges.values())
         return challenged or player in self.challenges or player in self.fighters

@@ -7,8 +7,8 @@ from pydantic import Field
 from hub.games.ship.model import Voyage
 from hub.games.ship.rules import diary
 from hub.games.ship.rules.aboard import Aboard
-from hub.games.ship.rules.ending import NOT_YET, OVER
 from hub.games.ship.rules.ids import Note, TagId
+from hub.games.ship.rules.phase_guards import NOT_YET, OVER
 from hub.games.ship.rules.rows import Health, Mailbox, Sighting, Visit
 from hub.rules.actions import Actions, NewId, PlayerId, Uid, Word, one_of
 from hub.rules.verdict import Verdict, accept, refuse
@@ -19,7 +19,7 @@ Side = Literal["near", "far"]
 
 
 def condition(game: Aboard, player: str) -> str:
-    """What the stickers tell everyone. It is also the name of the station's flash."""
+    """Return `unhurt`, `hurt` or `unconscious`, which is also the name of a station's flash."""
     hp = game.health[player].hp
     if hp == 0:
         return "unconscious"
@@ -133,7 +133,7 @@ def join(
 
 
 def follow_players(game: Aboard, before: Voyage | None) -> None:
-    """A new full `hp` keeps a player's wounds, and neither fells nor wakes them."""
+    """Update health after an edit. A new full `hp` keeps wounds, and neither fells nor wakes."""
     for player, sheet in game.setup.players.items():
         if player not in game.health:
             game.health.put(player, Health(sheet.hp))

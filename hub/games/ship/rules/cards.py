@@ -75,7 +75,7 @@ def take_out_of_game(game: Aboard, item: str) -> None:
 
 
 def _unpack(game: Aboard, item: str) -> None:
-    """Lay it beside its bag."""
+    """Take an item out of its bag, and put it where the bag is."""
     bag = game.items[game.items[item].within]
     game.items.change(item, owner=bag.owner, within=bag.within, receipt=bag.receipt, at=bag.at)
 
@@ -100,14 +100,14 @@ def _listed(voyage: Voyage | None) -> dict[str, Item]:
 
 
 def as_listings(game: Aboard) -> dict[str, Listing]:
-    """Every item as it is now, in the file's form: first the file's, and then the rest by age."""
+    """Return every item as it is now, in the file's form: the file's own, then the rest by age."""
     made = sorted(game.items.keys() - game.setup.items.keys(), key=lambda it: (number(it), it))
     rows = {it: game.items[it] for it in [*game.setup.items, *made] if it in game.items}
     return {it: Listing.model_construct(**row._asdict(), in_=row.within) for it, row in rows.items()}
 
 
 def follow_items(game: Aboard, before: Voyage | None) -> None:
-    """An edit changes an item's card wherever play has taken it, and moves it only if it says where to."""
+    """Update the items after an edit. One is moved only if the edit changes its place."""
     old, new = _listed(before), _listed(game.setup)
     for item_id, listed in new.items():
         was, now = old.get(item_id), game.items.get(item_id)
@@ -140,7 +140,7 @@ def _is_moved(game: Aboard, was: Item, listed: Item, now: Item | None) -> bool:
 
 
 def _repack(game: Aboard) -> None:
-    """Play and an edit can each be lawful, and still leave something in a bag that may not be there."""
+    """Unpack whatever an edit has left in a bag against the rules, or in a bag that is gone."""
     for item_id in sorted(game.items):
         item = game.items[item_id]
         if item.within in CONTAINERS or item.at:

@@ -14,7 +14,7 @@ actions = Actions()
 
 @actions.add
 def remove(game: Aboard, player: PlayerId) -> Verdict:
-    """Their things go to lost property, their money to staff, and their mail stays in the mail file."""
+    """Take a player out of the game. Their things go to lost property and their money to staff."""
     name = game.name(player)
     if player in game.calls:
         return refuse("calling", f"{name} is calling for help. See to that, and give the all-clear first.")
@@ -27,7 +27,7 @@ def remove(game: Aboard, player: PlayerId) -> Verdict:
 
 
 def follow_departures(game: Aboard, before: Voyage | None) -> None:
-    """Wind up the affairs of whoever an edit has taken out, by `remove` or in any other way."""
+    """Close the purse, requests and alerts of each player whom an edit has taken out."""
     sheets = before.players if before else {}
     for player in sorted(sheets.keys() - game.setup.players.keys()):
         game.departures.put(player, Departure(sheets[player].name, game.t))
@@ -41,7 +41,7 @@ def follow_departures(game: Aboard, before: Voyage | None) -> None:
 
 
 def left_behind(voyage: Voyage, player: str) -> Document:
-    """A patch to the file's items, by which those of a player become lost property."""
+    """Return a patch to the file's items, by which those of a player become lost property."""
     return {
         item_id: {"owner": None} | ({"in": "safe"} if item.in_ in ("person", "room") else {})
         for item_id, item in voyage.items.items()
@@ -50,7 +50,7 @@ def left_behind(voyage: Voyage, player: str) -> Document:
 
 
 def _without(game: Aboard, player: str) -> Document:
-    """The patch that takes a player out of the file, and out of every item and cue that names them."""
+    """Return the patch that takes a player out of the file, and out of its items and cues."""
     items = left_behind(game.setup, player)
     # With nobody left, a cue would fire for everybody. It is kept, to be fired by hand.
     by_hand = dict.fromkeys(("player", "verdict", "node"))

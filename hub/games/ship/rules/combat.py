@@ -51,7 +51,7 @@ def round_(game: Aboard, moves: Annotated[dict[PlayerId, GivenMove], BeforeValid
 
 
 def unlawful(game: Aboard, moves: Mapping[str, Move]) -> Verdict | None:
-    """Each refusal is looked for among all fighters and targets before the next is."""
+    """Return the first refusal that applies to any fighter or target of these moves, or None."""
     if game.phase != "running":
         return NOT_RUNNING
     if game.is_quiet:
@@ -68,7 +68,7 @@ def unlawful(game: Aboard, moves: Mapping[str, Move]) -> Verdict | None:
 
 
 def settle(game: Aboard, moves: Mapping[str, Move]) -> Verdict:
-    """Every fighter and target has a move by now, with its dice."""
+    """Work out a round and apply its damage. `moves` must have all fighters, targets and dice."""
     attacks = {player: _attack_roll(game, player, move) for player, move in moves.items() if move.attack}
     parts = tuple(_part(game, player, moves, attacks) for player in sorted(moves))
     key = str(len(game.rounds))

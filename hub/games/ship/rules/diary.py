@@ -33,7 +33,7 @@ def note(game: Aboard, player: str, text: str) -> None:
 
 
 def joined(*sentences: str) -> str:
-    """The sentences that are not empty, with a full stop after any that a person left open."""
+    """Join the sentences that are not empty, adding any full stop that is missing."""
     typed = filter(None, (sentence.strip() for sentence in sentences))
     return " ".join(f"{sentence}." if sentence[-1].isalnum() else sentence for sentence in typed)
 
@@ -43,7 +43,7 @@ def entries(game: Aboard, player: str) -> list[DiaryEntry]:
 
 
 def news(game: Aboard, player: str) -> list[dict[str, Any]]:
-    """The oldest news that a player has not acknowledged."""
+    """Return the oldest news that a player has not acknowledged."""
     diary = game.diaries.get(player, Diary())
     unheard = []
     for place in range(diary.heard, diary.size):

@@ -19,7 +19,7 @@ def is_die(faces: Sequence[int]) -> bool:
 
 
 def with_dice(game: Aboard, given: Input, dice: Random) -> Input:
-    """The input with every die that it could need, also if an undo or a late input has it decided anew."""
+    """Return the input with every die that it could need, even if it is later decided again."""
     if given["do"] == "round":
         moves = {player.lower(): move for player, move in given["moves"].items()}
         targets = {move["attack"].lower() for move in moves.values() if move.get("attack")}

@@ -11,7 +11,7 @@ Json = dict[str, Any]
 
 
 def open_fight(game: Aboard, fight: str) -> Json:
-    """Who has declared, and never what."""
+    """Return a fight's round and fighters. It says who has declared, but not what."""
     fighters = {player: game.fighters[player] for player in upkeep.fighters_in(game, fight)}
     return {
         "id": fight,

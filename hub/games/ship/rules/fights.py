@@ -47,7 +47,7 @@ def _is_challenged(game: Aboard, player: str, by: str) -> bool:
 
 @actions.add
 def confirm(game: Aboard, player: PlayerId, by: PlayerId) -> Verdict:
-    """The target is there. If either of the two is fighting already, the other joins in."""
+    """Accept a challenge. If either of the two is fighting already, the other joins that fight."""
     if refusal := game.cannot_act(player):
         return refusal
     if not _is_challenged(game, player, by):

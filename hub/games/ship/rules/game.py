@@ -24,7 +24,7 @@ from hub.games.ship.rules import (
 )
 from hub.games.ship.rules.aboard import Aboard
 from hub.games.ship.rules.dice import with_dice
-from hub.games.ship.rules.ending import only_in_time
+from hub.games.ship.rules.phase_guards import guard_phases
 from hub.rules import common
 from hub.rules.game import Findings, Problem
 from hub.rules.verdict import Input
@@ -33,7 +33,9 @@ from props.gamefile.zones import doubt_about
 
 
 class Ship(Aboard):
-    actions = only_in_time(
+    """Ship's rules: its actions, views and timers."""
+
+    actions = guard_phases(
         common.actions
         | badges.actions
         | combat.actions
@@ -122,7 +124,7 @@ class Ship(Aboard):
         return f"{super().standing()} Players on-line: {online} of {len(self.setup.players)}."
 
     def on_paper(self) -> Voyage:
-        """The game as it stands, so that a packet that is printed again has today's things and secrets."""
+        """Return the game with today's items, money and secrets, for printing a packet again."""
         confided = views.confidences(self)
         sheets = {
             player: sheet.model_copy(

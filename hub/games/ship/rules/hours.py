@@ -20,7 +20,7 @@ class Hours(NamedTuple):
         return any(span.holds(local) for span in self.spans)
 
     def next_change(self, t: float, ahead: float = FORTNIGHT_S) -> float | None:
-        """When these hours next begin or end, if that is at most `ahead` seconds away."""
+        """Return the `t` at which these hours next begin or end, or None if not within `ahead`."""
         if not self.spans:
             return None
         # The clocks change on a quarter hour, so only those and the spans' own minutes need a look.

@@ -17,7 +17,7 @@ _MINTED = re.compile(r"([a-z]+)-([1-9][0-9]{0,11})")
 
 
 def number(minted: str) -> int:
-    """The 7 of `item-7`, or of `letter-7-ada`."""
+    """Return the number in an id: 7 for `item-7` or `letter-7-ada`."""
     return int(minted.split("-")[1])
 
 

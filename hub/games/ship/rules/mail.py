@@ -110,19 +110,22 @@ def _block_key(letter: Letter) -> str:
 
 
 def shows_as_blocked(game: Aboard, letter: Letter) -> bool:
-    """An anonymous thread shows only its own block: another's would tell that one person wrote both."""
+    """Return whether its reader sees a block on it. An anonymous thread shows only its own.
+
+    A block from another thread would tell the reader that one person wrote both.
+    """
     found = game.blocks.get(_block_key(letter))
     return found is not None and (not letter.anonymous or letter.thread in found.threads)
 
 
 def newest_first(game: Aboard, player: str, most: int, skip: int = 0) -> list[str]:
-    """The ids of the letters that a player wrote or got."""
+    """Return the ids of the letters that a player wrote or got, newest first."""
     top = game.mailboxes.get(player, Mailbox()).size - skip
     return [game.filed[f"{player}/{place}"].letter for place in reversed(range(max(top - most, 0), top))]
 
 
 def unread(game: Aboard, player: str, most: int) -> list[str]:
-    """The ids of a player's newest unread letters, however far back they lie."""
+    """Return the ids of a player's newest unread letters, however far back they lie."""
     box = game.mailboxes.get(player, Mailbox())
     filed = (game.filed[f"{player}/{place}"].letter for place in reversed(range(box.size)))
     sealed = (key for key in filed if is_for(game.letters[key], player) and not game.letters[key].read)
@@ -134,12 +137,12 @@ def is_for(letter: Letter, player: str) -> bool:
 
 
 def in_order(game: Aboard, letters: Iterable[str]) -> list[str]:
-    """Oldest first."""
+    """Return these letters' ids, oldest first."""
     return sorted(letters, key=lambda key: (game.letters[key].t, number(key), key))
 
 
 def _cannot_write(game: Aboard, player: str) -> Verdict | None:
-    """The usual refusals without the player's name, since the desk's feed shows them."""
+    """Return the refusal of `cannot_act`, without the name, since the desk's feed shows it."""
     refusal = game.cannot_act(player)
     if refusal is None or refusal.code not in UNFIT_TO_WRITE:
         return refusal

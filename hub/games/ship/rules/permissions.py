@@ -19,7 +19,7 @@ MOST_REASONS = 20
 
 
 def permit(game: Aboard, viewer: Viewer, given: Input, scanned: frozenset[str]) -> Input:
-    """The input, if this viewer may send it. Raises ForbiddenError if not."""
+    """Return the input, if this viewer may send it. Raises ForbiddenError if not."""
     if viewer.player is None:
         raise ForbiddenError("Only the game masters and the players act in this game.")
     if is_own_safety(viewer, given):

@@ -25,7 +25,7 @@ Amount = Annotated[Money, AfterValidator(_more_than_nothing)]
 
 
 def balance(game: Aboard, player: str) -> int:
-    """A player's money now, in cents."""
+    """Return a player's money now, in cents."""
     return cents(game.setup.players[player].money) + game.purses.get(player, Purse()).gained
 
 
@@ -62,7 +62,7 @@ def pay(game: Aboard, player: PlayerId, to: PlayerId, amount: Amount) -> Verdict
 
 @actions.add
 def credit(game: Aboard, player: PlayerId, amount: Amount, note: Note = "") -> Verdict:
-    """Staff give money. The player reads the note."""
+    """Give a player money from staff. The player reads the note."""
     transfer(game, None, player, cents(amount), note)
     _write(game, player, diary.joined(f"A game master gives you {dollars(amount)}.", note))
     return accept("credited", f"{game.name(player)} is given {dollars(amount)}.")
@@ -70,7 +70,7 @@ def credit(game: Aboard, player: PlayerId, amount: Amount, note: Note = "") -> V
 
 @actions.add
 def debit(game: Aboard, player: PlayerId, amount: Amount, note: Note = "") -> Verdict:
-    """Staff take money. The player reads the note."""
+    """Take money from a player. The player reads the note."""
     if refusal := _short_of(game, player, amount):
         return refusal
     transfer(game, player, None, cents(amount), note)
@@ -79,7 +79,7 @@ def debit(game: Aboard, player: PlayerId, amount: Amount, note: Note = "") -> Ve
 
 
 def follow_players(game: Aboard) -> None:
-    """An edit of a sheet's `money` keeps what was gained and spent since, and leaves nobody in debt."""
+    """Cancel any debt that is left by an edit which lowered a sheet's `money`."""
     for player in sorted(game.purses.keys() & game.setup.players.keys()):
         if (debt := -balance(game, player)) > 0:
             transfer(game, None, player, debt, "The sheet's money was lowered by more than was left.")

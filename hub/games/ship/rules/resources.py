@@ -31,7 +31,7 @@ def _plain(what: str) -> str:
 
 
 def routine_for(voyage: Voyage, player: str) -> list[str]:
-    """What a player can obtain without asking."""
+    """Return the things that a player can obtain without asking."""
     means = voyage.players[player].resources
     listed = [what for what, level in voyage.routine.items() if level <= means]
     return [*FOR_EVERYONE, *(what for what in listed if _plain(what) not in FOR_EVERYONE)]

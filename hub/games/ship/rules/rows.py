@@ -134,14 +134,20 @@ class Mailbox(NamedTuple):
 
 
 class Filed(NamedTuple):
+    """One place in a mailbox."""
+
     letter: str
 
 
 class Block(NamedTuple):
+    """A reader's block on one writer, with the threads from which it was made."""
+
     threads: tuple[str, ...]
 
 
 class BlockPress(NamedTuple):
+    """The last press of a thread's Block button, by which a second press is known to be stale."""
+
     on: bool
     t: float
 

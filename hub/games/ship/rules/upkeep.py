@@ -15,6 +15,7 @@ def fighters_in(game: Aboard, fight: str) -> list[str]:
 
 
 def settle_if_ready(game: Aboard, fight: str) -> Verdict | None:
+    """Settle the fight's round if every fighter has declared, and return its verdict."""
     if all(game.fighters[player].move is not None for player in fighters_in(game, fight)):
         return settle_round(game, fight)
     return None
@@ -34,6 +35,7 @@ def settle_round(game: Aboard, fight: str) -> Verdict:
 
 
 def drop_out(game: Aboard, player: str, why: str) -> None:
+    """Take a player out of their fight, and end it if only one fighter would be left."""
     fight = game.fighters[player].fight
     if len(fighters_in(game, fight)) <= 2:
         close(game, fight, f"{why} The fight is over.")
@@ -62,6 +64,7 @@ def _stop_all(game: Aboard, why: str) -> None:
 
 
 def pass_time(game: Aboard) -> None:
+    """End the challenges and fights that have waited too long, or that a quiet hour cuts short."""
     for challenger, challenge in sorted(game.challenges.items()):
         if game.elapsed(challenge.played) > CHALLENGE_S:
             _drop_challenge(game, challenger, f"{game.name(challenge.to)} did not answer the challenge.")
@@ -76,6 +79,7 @@ def pass_time(game: Aboard) -> None:
 
 
 def deadline(game: Aboard) -> float | None:
+    """Return the `t` at which `pass_time` next has a challenge or a fight to end."""
     lapses = [challenge.played + CHALLENGE_S for challenge in game.challenges.values()]
     lapses += [fight.played + ROUND_S for fight in game.fights.values()]
     if not lapses or game.phase != "running":
@@ -86,7 +90,7 @@ def deadline(game: Aboard) -> float | None:
 
 
 def conclude(game: Aboard) -> None:
-    """Any input can take a fighter, a target or a weapon away."""
+    """Update the fights after an input, which may have taken a fighter or a weapon away."""
     if not (game.fights or game.challenges):
         return
     if game.phase == "over":

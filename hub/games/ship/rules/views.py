@@ -28,12 +28,12 @@ def newest_letters(game: Aboard) -> list[str]:
 
 
 def whole_state(game: Aboard) -> Json:
-    """All that staff may read."""
+    """Return all that staff may read."""
     return _staff_state(game, game.letters, prose=True) | _holdings(game) | {"payments": payments(game)}
 
 
 def live_state(game: Aboard) -> Json:
-    """What staff are sent at each change: no long texts or old mail, and in a large game no lists."""
+    """Return the staff's stream: it has no long texts or old mail, and in a large game no lists."""
     if len(game.setup.players) > LARGE_CAST:
         names = {player: {"name": listed.name} for player, listed in game.setup.players.items()}
         state = shared.whole_state(game) | _calendar(game) | _goings_on(game)
@@ -127,7 +127,7 @@ def belongings(game: Aboard, player: str) -> list[str]:
 
 
 def confidences(game: Aboard) -> defaultdict[str, list[Json]]:
-    """The secrets that staff have handed to each player, oldest first."""
+    """Return the secrets that staff have handed to each player, oldest first."""
     handed = defaultdict(list)
     for player, text, t in (game.confidences[key] for key in sorted(game.confidences, key=int)):
         handed[player].append({"text": text, "t": t})
@@ -135,7 +135,7 @@ def confidences(game: Aboard) -> defaultdict[str, list[Json]]:
 
 
 def sheet(game: Aboard, player: str, shows: list[str], reader: Audience) -> Json:
-    """A player's own figures, for that player or for staff."""
+    """Return a player's stats and character, for that player or for staff."""
     listed, health = game.setup.players[player], game.health[player]
     return outside(game, player, shows, reader) | {
         "online": health.online,
@@ -166,7 +166,7 @@ def card(item: Item) -> Json:
 
 
 def filed_letter(game: Aboard, letter_id: str) -> Json:
-    """A letter as the game master's mail file has it."""
+    """Return a letter with its writer and reader, for the game master's mail file."""
     letter, report = game.letters[letter_id], game.reports.get(letter_id)
     return {
         "from": letter.writer,
@@ -183,7 +183,7 @@ def filed_letter(game: Aboard, letter_id: str) -> Json:
 
 
 def own_letters(game: Aboard, player: str, most: int, skip: int = 0) -> Json:
-    """A page of a player's letters, newest first. The first page also has older ones that are unread."""
+    """Return a page of a player's letters, newest first. The first also has older unread ones."""
     listed = mail.newest_first(game, player, most, skip)
     sealed = [] if skip else mail.unread(game, player, most)
     return {letter: own_letter(game, player, letter) for letter in dict.fromkeys([*listed, *sealed])}
@@ -213,7 +213,7 @@ def own_letter(game: Aboard, player: str, letter_id: str) -> Json:
 
 
 def requests(game: Aboard, player: str | None = None) -> list[Json]:
-    """Oldest first."""
+    """Return the requests of one player, or of all, oldest first."""
     return _listed_requests(game, [key for key, row in game.requests.items() if player in (None, row.player)])
 
 
@@ -229,7 +229,7 @@ def _priced(request: Request) -> Json:
 
 
 def ledger(game: Aboard) -> Json:
-    """Each deposit, with the items that its receipt gets now, or got when it was used."""
+    """Return each deposit, with the items that its receipt gets now, or got when it was used."""
     held = defaultdict(list)
     for item in game.items.values():
         if item.receipt:
@@ -256,12 +256,12 @@ def _still_there(deposit: Deposit, held: list[str]) -> list[str]:
 
 
 def payments(game: Aboard) -> list[Json]:
-    """The money ledger, oldest first."""
+    """Return the money ledger, oldest first."""
     made = (game.payments[str(place)] for place in range(len(game.payments)))
     return [{"from": p.payer, "to": p.payee, "amount": p.cents / 100, "t": p.t, "note": p.note} for p in made]
 
 
 def waiting_plots(game: Aboard) -> Json:
-    """The letters from staff that wait for their time, the soonest first."""
+    """Return the scheduled letters from staff, the soonest first."""
     waiting = sorted(game.plots.items(), key=lambda pair: (pair[1].t, number(pair[0])))
     return {letter: plot._asdict() | {"to": list(plot.to)} for letter, plot in waiting}

@@ -51,7 +51,7 @@ class Passenger:
         self._own = {key: item for key, item in view["items"].items() if item["owner"] == self.id}
 
     def duty(self) -> Input | None:
-        """What somebody else is waiting for."""
+        """Return the input that another fighter is waiting for, if there is one."""
         if challengers := self._view["challenged_by"]:
             return self._do("confirm", by=challengers[0])
         fight = self._view["fight"]
@@ -67,7 +67,7 @@ class Passenger:
         return self._do("declare", attack=target, weapon=weapon)
 
     def errand(self) -> Input | None:
-        """Something to pass the time, or None for a stroll to a station."""
+        """Return a random input that a passenger might send, or None to tap at a station."""
         if not (self._me["online"] and self._me["orange"] and self._others) or self._view["fight"]:
             return None
         pastimes: dict[Callable[[], Input | None], int] = {

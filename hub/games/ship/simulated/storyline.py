@@ -8,11 +8,12 @@ from hub.rules.verdict import Input
 
 
 def beats(game: Callable[[], Ship]) -> Iterator[Input]:
-    """The staff's inputs in turn, less any about a passenger whom the visitor has since removed."""
+    """Yield the staff's inputs in turn, but for those about passengers who have been removed."""
     for beat in _script(game):
         setup = game().setup
         named = [
             *beat.get("to", ()),
+            *beat.get("patch", {}).get("players", ()),
             *([beat["player"]] if "player" in beat and beat["do"] != "join" else ()),
         ]
         if all(player in setup.players for player in named) and beat.get("faction") in (
@@ -47,6 +48,8 @@ def _script(game: Callable[[], Ship]) -> Iterator[Input]:
         "attributes": "It smells of almonds. The label is in a beautiful hand.",
     }
     yield _letter("An informer", "Your forger handles money all day.", to=["hugo", "greta"], anonymous=True)
+    yield {"do": "edit", "patch": {"players": {"hugo": {"played_by": "The understudy"}}}}
+    yield {"do": "edit", "patch": {"routine": {"magnifying glass": 2}}}
     yield {"do": "join", "player": "tom", "name": "Tom the stowaway", "hp": 6}
     yield {"do": "grant", "player": "tom", "what": "A ship's biscuit", "uses": 1}
     yield {"do": "heal", "player": "lucius", "hp": 3}

@@ -33,7 +33,7 @@ EDITABLE = (
 
 
 def listed(game: Ship, player: str) -> Passenger:
-    """The passenger's sheet in the game file. Raises NotFound if there is none."""
+    """Return the passenger's sheet in the game file. Raises NotFound if there is none."""
     if player not in game.setup.players:
         raise NotFound(f"There is no passenger {quoted(player)}.")
     return game.setup.players[player]
@@ -41,7 +41,7 @@ def listed(game: Ship, player: str) -> Passenger:
 
 @blueprint.post("/passengers")
 def join() -> dict[str, Any]:
-    """A `join`, with an id that is made from the name."""
+    """Add a passenger, with an id that is made from the name."""
     page, sheet = the_page("gm"), body()
     game = ship_of(page)
     stem = id_from(str(sheet.get("name", ""))) or "passenger"
@@ -122,7 +122,7 @@ def _filled(value: Any) -> Any:
 
 
 def _spelling(game: Ship, heading: str) -> str:
-    """The heading as other sheets spell it, so that one setting says who reads it."""
+    """Return the heading as other sheets spell it, so that one setting says who reads it."""
     known = (it for player in game.setup.players.values() for it in player.fields)
     return next((it for it in known if it.casefold() == heading.casefold()), heading)
 

@@ -50,7 +50,7 @@ def desk(page: Page) -> str:
 
 
 def by_name(game: Ship) -> Json:
-    """Every passenger's name, in alphabetical order, for a list to choose from."""
+    """Return every passenger's name by id, in alphabetical order, for a list to choose from."""
     players = sorted(game.setup.players.items(), key=lambda pair: pair[1].name.casefold())
     return {player_id: {"name": player.name} for player_id, player in players}
 

@@ -53,13 +53,13 @@ def draw(template: str, /, **context: Any) -> str:
 
 
 def _name_of(game: Ship, thing: str, section: str | None = None) -> str:
-    """As in the game file, and also for those who have left or are not played."""
+    """Return the name of a thing or a person, also of one who has left or is not played."""
     is_person = thing in game.departures or thing.startswith(NOT_PLAYED)
     return game.name(thing) if is_person else game.setup.name_of(thing, section)
 
 
 def _begins(game: Ship) -> str | None:
-    """When play begins, in words, while it is locked."""
+    """Return when play begins, in words, or None if it is not locked."""
     if game.locked_until is None or not game.is_locked:
         return None
     moment = game.local_time(game.locked_until)

@@ -41,7 +41,7 @@ def timeline() -> Response:
 
 
 def _lines() -> Iterator[Entry]:
-    """The whole journal, read in pieces so that no tap waits for it."""
+    """Yield the whole journal, read in pieces so that no tap waits for it."""
     last = 0
 
     def next_piece(journal: Journal) -> list[Entry]:

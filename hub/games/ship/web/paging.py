@@ -22,12 +22,12 @@ class Paged(NamedTuple, Generic[Row]):
 
 
 def skipped(name: str = "skip") -> int:
-    """How many of a long list's first entries this page leaves out."""
+    """Return how many of a long list's first entries this page leaves out."""
     return min(max(request.args.get(name, 0, type=int), 0), 10**9)
 
 
 def paged(rows: Sequence[Row], name: str = "skip", size: int = ON_A_PAGE) -> Paged[Row]:
-    """The page that the request asks for. If the list has shrunk since, its last page."""
+    """Return the page that the request asks for, or the last one if the list has shrunk."""
     skip = min(skipped(name), max(len(rows) - 1, 0) // size * size)
 
     def link(to: int) -> str:

@@ -59,7 +59,7 @@ class Passenger:
         return found
 
     def places_for(self, item: str) -> list[Envelope]:
-        """Where it may be stowed."""
+        """Return the envelopes to which an item may be moved."""
         card = self.cards[item]
         fits_a_bag = not (card["bag"] or card["visible"])
         return [
@@ -92,13 +92,13 @@ def is_receipt(item: str) -> bool:
 
 
 def weapons_of(player: str, cards: Json) -> Json:
-    """The best first."""
+    """Return the cards on a player's person that add to an attack, the best first."""
     worn = [(k, c) for k, c in cards.items() if (c["owner"], c["in"]) == (player, "person") and c["attack"]]
     return dict(sorted(worn, key=lambda pair: -pair[1]["attack"]))
 
 
 def threads(letters: Json) -> list[Json]:
-    """The thread with the newest letter comes first, and each is read from its oldest."""
+    """Group letters by thread. The newest thread is first, and each begins with its oldest."""
     found: dict[str, Json] = {}
     for letter_id in sorted(letters, key=lambda key: (letters[key]["t"], number(key)), reverse=True):
         found.setdefault(letters[letter_id]["thread"], {})[letter_id] = letters[letter_id]

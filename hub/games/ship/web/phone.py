@@ -31,7 +31,7 @@ def for_both(path: str) -> Callable[[Route], Route]:
 
 
 def passenger(player: str | None) -> Passenger:
-    """The player who is asking or, if one is named, the one whom staff are acting for."""
+    """Return the player who is asking or, if one is named, the one whom staff act for."""
     if player is None:
         page = the_page("player")
         return Passenger(page.game.view(page.viewer) if page.view.get("abridged") else page.view)
@@ -112,7 +112,7 @@ def fight(player: str | None = None) -> str:
 
 
 def scanned_card(item: str, code: str) -> str:
-    """The page of the code on an item's card. Whoever holds an unfound card can read its front."""
+    """Render the page of an item card's code. Whoever holds an unfound card can read its front."""
     page = the_page("gm", "player")
     game = ship_of(page)
     card = game.items.get(item)

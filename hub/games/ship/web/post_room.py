@@ -32,13 +32,13 @@ def mail_file() -> str:
 
 
 def _parties(letter: Letter, unmasked: bool) -> list[str]:
-    """Whom a letter is from and to, as far as its reader and its writer both know that."""
+    """Return a letter's writer and reader, leaving out a hidden one unless `unmasked`."""
     sides = ((letter.writer, letter.anonymous), (letter.reader, letter.blind))
     return [party for party, is_hidden in sides if unmasked or not is_hidden]
 
 
 def unanswered(page: Page) -> int:
-    """How many letters to people who are not played are still unread."""
+    """Count the unread letters to people who are not played."""
     return sum(box.unread for who, box in ship_of(page).mailboxes.items() if who.startswith(NOT_PLAYED))
 
 
@@ -64,7 +64,7 @@ def plots() -> str:
 
 
 def _answered_threads(game: Ship) -> list[list[str]]:
-    """The threads in which a player has written to staff: the unread first, and then the newest."""
+    """Return the threads in which a player wrote to staff: the unread first, then the newest."""
     letters = game.letters
     answered = {letter.thread for letter in letters.values() if letter.reader.startswith(NOT_PLAYED)}
     threads: dict[str, list[str]] = {}

@@ -52,6 +52,10 @@ def test_the_passengers_play_all_of_the_game_and_send_only_what_a_phone_may(desk
     assert set(wanted.split()) <= codes.keys()
     assert {entry.verdict.code for entry in entries if not entry.verdict.ok} <= {"ask_gm", "offline"}
     assert "write_back" in {entry.input["do"] for entry in entries}
+    assert any(entry.input.get("kind") for entry in entries)
+    setup = desk.referee.setup
+    assert (len(setup.players), setup.players["hugo"].played_by) == (12, "The understudy")
+    assert "magnifying glass" in setup.routine
     for entry in entries:
         if player := entry.sender.partition("player:")[2]:
             sent = {field: value for field, value in entry.input.items() if field != "rolled"}

@@ -2,8 +2,8 @@ import json
 
 import pytest
 
-from hub.games.ship.rules.ending import PLAY
 from hub.games.ship.rules.permissions import OWN_ACTIONS
+from hub.games.ship.rules.phase_guards import PLAY
 from hub.rules.viewer import ForbiddenError, Viewer
 from props.errors import InvalidInputError
 from tests.hub.games.ship.rules.crossing import CAST, Crossing

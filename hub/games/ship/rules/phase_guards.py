@@ -1,4 +1,4 @@
-"""Nothing is played once the voyage is over, nor before the start of one that is locked."""
+"""Refusing actions once the voyage is over, and before the start of one that is locked."""
 
 from collections.abc import Callable, Mapping
 from functools import wraps
@@ -22,8 +22,8 @@ PLAY = frozenset(
 """What a locked voyage refuses before its start. Staff can prepare all else."""
 
 
-def only_in_time(actions: Mapping[str, Action]) -> Actions:
-    """The same actions, with the two refusals that come before any other."""
+def guard_phases(actions: Mapping[str, Action]) -> Actions:
+    """Return these actions, refused after the end and, if they are play, before a locked start."""
     spared = _CALLS_FOR_HELP | _OF_EVERY_GAME | _FROM_STATIONS
     return Actions(
         (name, action if name in spared else Action(_guarded(action.rule, name in PLAY), action.readable))
