@@ -1,11 +1,11 @@
-"""A player's senses, hands and feet: the only way between a simulated mind and the game."""
+"""A player's senses, hands and feet: the only way in which a simulated player reaches the game."""
 
-from collections import deque
-from collections.abc import Container, Iterator
+from collections.abc import Collection, Container
 from random import Random
-from typing import Any, NamedTuple, Protocol
+from typing import Any, Protocol
 
 from hub.games.psychostalker.players import habits
+from hub.games.psychostalker.players.paths import Paths
 from hub.games.psychostalker.rules.chase_round import ChaseRound
 from hub.games.psychostalker.rules.route import retreat_route
 from hub.games.psychostalker.rules.rows import Doorway, Person
@@ -20,33 +20,19 @@ class Ground(Protocol):
     def game(self) -> ChaseRound: ...
 
     def do(self, given: Input, player: str) -> None:
-        """Have an input decided. `game` then shows what came of it."""
-
-
-class Reached(NamedTuple):
-    """A place at the end of a route."""
-
-    way: Way
-    steps: int
-    before: "Reached | None"
-
-    def route(self) -> list[Way]:
-        """The ways to take, the last one first."""
-        ways, step = [], self
-        while step.before:
-            ways.append(step.way)
-            step = step.before
-        return ways
+        """Have an input decided, so that `game` shows its effect."""
 
 
 class Body:
-    """It stands where the game says, so an undo or a correction simply moves it."""
+    """What one player can see and do. Its place is read from the game, so a correction moves it."""
 
     def __init__(self, ground: Ground, player: str, dice: Random) -> None:
         self.player = player
         self.dice = dice
         self.doors: dict[str, Doorway] = {}
         """Each door with a lock, as this player last saw it."""
+        self.locked: dict[str, str] = {}
+        """Those of them that were locked, with the make of each lock."""
         self.searched: dict[str, float] = {}
         """When this player last searched each place."""
         self._ground = ground
@@ -80,6 +66,11 @@ class Body:
                 news |= self.doors.pop(way.door, None) is not None
             elif self.doors.get(way.door) != doorway:
                 self.doors[way.door], news = doorway, True
+        if news:
+            makes = game.venue.makes
+            self.locked = {
+                d: makes[it.lock] for d, it in self.doors.items() if not it.key and it.lock in makes
+            }
         return news
 
     def search(self, now: float, thoroughly: bool = False) -> list[str]:
@@ -105,27 +96,9 @@ class Body:
         """The field by which a blow names this stalker, if there are several."""
         return self._ground.game.naming(self.player)
 
-    def locked_doors(self) -> dict[str, str]:
-        """The doors that are thought to be locked, with the make of each lock."""
-        makes = self.venue.makes
-        return {
-            door: makes[seen.lock] for door, seen in self.doors.items() if not seen.key and seen.lock in makes
-        }
-
-    def reachable(self, barred: Container[str], shunned: Container[str]) -> Iterator[Reached]:
-        """This place and then each other one, the nearest first, but for these doors and these places."""
-        ways, me = self.venue.ways, self.me
-        needs_a_door = () if me.escaped else self.venue.outside
-        ahead, reached = deque([Reached(Way(me.at), 0, None)]), {me.at}
-        while ahead:
-            yield (step := ahead.popleft())
-            for way in ways[step.way.to]:
-                to, door, forward = way
-                if to in reached or to in shunned or (forward and door in barred):
-                    continue
-                if door or to not in needs_a_door:
-                    reached.add(to)
-                    ahead.append(Reached(way, step.steps + 1, step))
+    def paths(self, barred: Collection[str], shunned: Collection[str] = ()) -> Paths:
+        """The walks from here that avoid these doors and these places."""
+        return Paths(self.venue, self.me.at, self.me.escaped, barred, shunned)
 
     def can_start_on(self, route: list[Way], barred: Container[str]) -> bool:
         if not route or route[-1] not in self.venue.ways[self.me.at]:

@@ -1,4 +1,4 @@
-"""All the players of one game, taking turns on a clock of their own."""
+"""All the simulated players of one round, taking turns on a clock of their own."""
 
 from heapq import heappop, heappush
 from random import Random
@@ -14,7 +14,7 @@ STARTLE_S = 2
 
 
 class Player:
-    """One body, with a mind for each role. Which one acts is the game's to say, turn by turn."""
+    """One simulated player. Each turn is taken in the role that the game now gives them."""
 
     def __init__(self, body: Body, clues_lead_to: str | None) -> None:
         self.body = body
@@ -33,7 +33,7 @@ class Player:
 
 
 class Company:
-    """With the same game and seed they do the same, on whatever ground."""
+    """Gives the players their turns. The same game and seed give the same moves, in memory or on a hub."""
 
     def __init__(self, ground: Ground, seed: str) -> None:
         self.now = 0.0

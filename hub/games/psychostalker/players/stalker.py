@@ -1,9 +1,9 @@
 """The stalker makes his rounds, lies in wait now and then, and retreats when he is hit."""
 
-from collections.abc import Container
+from collections.abc import Collection
 
 from hub.games.psychostalker.players import habits
-from hub.games.psychostalker.players.body import Body, Reached
+from hub.games.psychostalker.players.body import Body
 from hub.games.psychostalker.rules.venue import Way
 
 
@@ -28,8 +28,8 @@ class Stalker:
             if body.dice.random() < habits.LURKS:
                 self.lurking = True
                 return body.about(habits.LURK_S)
-        if not body.can_start_on(self._route, locked := body.locked_doors()):
-            self._route = self._choose(now, locked).route()
+        if not body.can_start_on(self._route, body.locked):
+            self._route = self._choose_route(now, body.locked)
         if not self._route:
             return body.about(habits.LURK_S)
         self._has_arrived = len(self._route) == 1
@@ -45,14 +45,15 @@ class Stalker:
         self._has_waited = not self._has_waited
         return habits.LURK_S if self._has_waited else habits.HANDLE_S
 
-    def _choose(self, now: float, locked: Container[str]) -> Reached:
-        """Somewhere that he has not been for a while."""
+    def _choose_route(self, now: float, locked: Collection[str]) -> list[Way]:
+        """The route to somewhere that he has not been for a while."""
         body, places = self._body, self._body.venue.setup.places
 
-        def appeal(step: Reached) -> float:
-            if places[step.way.to].kind == "stairs":
+        def appeal(place: str) -> float:
+            if places[place].kind == "stairs":
                 return 0
-            unvisited_s = now - self._visited.get(step.way.to, -habits.STALE_S)
+            unvisited_s = now - self._visited.get(place, -habits.STALE_S)
             return min(unvisited_s, habits.STALE_S) * body.dice.random()
 
-        return max(body.reachable(locked, body.venue.outside), key=appeal)
+        paths = body.paths(locked, body.venue.outside)
+        return paths.route(max((place for ring in paths.rings() for place in sorted(ring)), key=appeal))

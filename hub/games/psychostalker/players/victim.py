@@ -1,11 +1,11 @@
 """A victim searches, unlocks what they can, gets out, and in extended play comes back with the wand."""
 
-from collections.abc import Container
-from itertools import takewhile
+from collections.abc import Collection
 
 from hub.games.psychostalker.model import Door
 from hub.games.psychostalker.players import habits
-from hub.games.psychostalker.players.body import Body, Reached
+from hub.games.psychostalker.players.body import Body
+from hub.games.psychostalker.players.paths import Paths
 from hub.games.psychostalker.rules.venue import Way
 
 # How much a place draws a victim, against 1 for one that they have not searched.
@@ -56,8 +56,7 @@ class Victim:
         if not self._fleeing:
             return None
         self._fleeing = False
-        near = takewhile(lambda step: step.steps <= 1, body.reachable(body.locked_doors(), ()))
-        ways = [step.way for step in near if step.steps]
+        ways = body.paths(body.locked).ways_from(body.me.at)
         # Out of the building if they can, and into a dead end only if they must.
         ways.sort(key=lambda w: (w.to not in venue.outside, len(venue.ways[w.to]) == 1, body.dice.random()))
         return body.walk(ways[0]) if ways else None
@@ -89,21 +88,21 @@ class Victim:
         return habits.HANDLE_S
 
     def _take_key_off_lock(self) -> float | None:
-        """That locks the door, so it is done from the side on which the key is needed."""
+        """Take a key that another door needs. That locks this door, so do it on the other door's side."""
         body = self._body
         for door, key, other in self._keys_to_move():
             way = next((way for way in body.venue.ways[body.me.at] if way.door == door), None)
             if way is None:
                 continue
-            reachable = body.reachable({door, *self._barred()}, () if way.forward else [way.to])
-            if any(step.way.to == other.from_ for step in reachable):
+            paths = body.paths({door, *self._barred()}, () if way.forward else [way.to])
+            if any(other.from_ in ring for ring in paths.rings()):
                 self._errand = other.to
                 self._keeps |= set() if way.forward else {key}
                 return self._take(key)
         return None
 
     def _take_key_along(self) -> float | None:
-        """A key that was brought in through its own door is not left on the next, to be shut in there."""
+        """Take back a key that was brought in through its own door, so that it is not shut in."""
         body = self._body
         for way in body.venue.ways[body.me.at] if self._keeps else ():
             seen = body.doors.get(way.door or "")
@@ -129,12 +128,12 @@ class Victim:
         body = self._body
         if not body.can_start_on(self._route, barred := self._barred()):
             has_arrived = body.me.at == self._goal and not self._is_hunting
-            self._route = [] if has_arrived else self._choose(barred).route()
+            self._route = [] if has_arrived else self._choose_route(barred)
             self._goal = self._route[0].to if self._route else None
         if not self._route:
             return self._search()
         way = self._route[-1]
-        if way.forward and (make := body.locked_doors().get(way.door or "")):
+        if way.forward and (make := body.locked.get(way.door or "")):
             body.act("attach", prop=self._keys()[make], door=way.door)
             return habits.HANDLE_S
         return body.walk(self._route.pop())
@@ -145,25 +144,40 @@ class Victim:
         self._hunch, self._errand = (None if place == at else place for place in (self._hunch, self._errand))
         return body.about(habits.SEARCH_S[body.here])
 
-    def _choose(self, barred: Container[str]) -> Reached:
-        body, setup, chance = self._body, self._body.venue.setup, self._body.dice.random
-        reachable = body.reachable(barred, [self._shunned] if self._now < self._shunned_until else ())
-        if self._is_hunting:
-            return max(reachable, key=lambda s: HUNT[setup.places[s.way.to].kind] * chance() * bool(s.steps))
-        urges = self._urges()
+    def _choose_route(self, barred: Collection[str]) -> list[Way]:
+        body, places, chance = self._body, self._body.venue.setup.places, self._body.dice.random
+        paths = body.paths(barred, [self._shunned] if self._now < self._shunned_until else ())
+        if not self._is_hunting:
+            return paths.route(self._most_appealing(paths))
+        others = [place for ring in paths.rings() for place in sorted(ring)][1:]
+        return paths.route(max(others, key=lambda it: HUNT[places[it].kind] * chance(), default=body.me.at))
 
-        def appeal(step: Reached) -> float:
-            draw = urges.get(step.way.to) or self._curiosity(step.way)
-            return draw * (0.5 + chance()) / (1 + step.steps)
+    def _most_appealing(self, paths: Paths) -> str:
+        """The place with the best draw for its distance, give or take half.
 
-        return max(reachable, key=appeal)
+        Places that could not win even with the best of luck are not weighed, so a large venue stays cheap.
+        """
+        urges, chance = self._urges(), self._body.dice.random
+        most_curious = max(1, SEARCHED * self._now / habits.STALE_S)
+        best, goal = -1.0, self._body.me.at
+        for distance, ring in enumerate(paths.rings(), 1):
+            needed = best * distance / 1.5
+            if needed >= max((most_curious, *urges.values())):
+                break
+            for place in sorted(ring if needed < most_curious else urges.keys() & ring):
+                appeal = (urges.pop(place, 0) or self._curiosity(place)) * (0.5 + chance()) / distance
+                if appeal > best:
+                    best, goal = appeal, place
+        return goal
 
     def _urges(self) -> dict[str, float]:
         """The places that there is a reason to go to."""
         body, venue = self._body, self._body.venue
-        urges: dict[str, float] = {}
+        doors = venue.setup.doors
+        behind_locks = {doors[door].to for door in body.doors if door in doors} - body.searched.keys()
+        urges: dict[str, float] = dict.fromkeys(behind_locks, NEW_LEAD)
         for door, _, _ in self._keys_to_move():
-            ends = venue.setup.doors[door]
+            ends = doors[door]
             urges |= {end: NEW_LEAD for end in (ends.from_, ends.to) if end != body.me.at}
         if venue.setup.extended:
             urges |= dict.fromkeys(venue.outside - body.searched.keys(), NEW_LEAD)
@@ -171,10 +185,8 @@ class Victim:
             urges |= dict.fromkeys(venue.outside, FREEDOM)
         return urges | {place: PURPOSE for place in (self._hunch, self._errand) if place}
 
-    def _curiosity(self, way: Way) -> float:
-        if way.to in self._body.searched:
-            return SEARCHED * self._staleness(way.to)
-        return NEW_LEAD if way.door in self._body.doors else 1
+    def _curiosity(self, place: str) -> float:
+        return SEARCHED * self._staleness(place) if place in self._body.searched else 1
 
     def _staleness(self, place: str) -> float:
         """From 0 when just searched, through 1 when it is worth another look."""
@@ -184,7 +196,7 @@ class Victim:
     def _barred(self) -> dict[str, str]:
         """The doors that are thought to be locked, for which this victim has no key."""
         keys = self._keys()
-        return {door: make for door, make in self._body.locked_doors().items() if make not in keys}
+        return {door: make for door, make in self._body.locked.items() if make not in keys}
 
     def _keys(self) -> dict[str, str]:
         """A key in hand for each make."""

@@ -42,7 +42,7 @@ class Zombie:
         return habits.HANDLE_S
 
     def _put_down(self, prop: str) -> float:
-        """They cannot tell what would be out of the victims' reach. The hub refuses that, and they go on."""
+        """Try to drop a prop here. If the rules refuse the place, carry it on."""
         body = self._body
         bare = [way.door for way in body.venue.ways[body.me.at] if self._has_no_lock(way)]
         if bare and body.venue.kinds[prop] == "lock":
