@@ -12,7 +12,7 @@ Hanging = Mapping[str, str]
 
 
 class Building:
-    """Places and doors come in a fixed order, never in that of a set, so that a seed means one plan."""
+    """A venue's inside places and doors. Their order is fixed, so that a seed gives one plan."""
 
     def __init__(self, venue: Venue) -> None:
         self.venue = venue
@@ -81,7 +81,7 @@ class Building:
         return list(dict.fromkeys(self._pocket(place) for place in self.inside if place not in always_open))
 
     def _pocket(self, place: str) -> frozenset[str]:
-        """A place, and all from where no lock could keep anyone out of it: the way back is always open."""
+        """A place, with every place from which it can be reached whatever is locked."""
         pocket, ahead = {place}, [place]
         while ahead:
             for to, door, forward in self.venue.ways[ahead.pop()]:

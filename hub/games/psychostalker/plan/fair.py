@@ -133,7 +133,7 @@ def _first_belief(traits: Sequence[Traits]) -> Belief:
 
 
 def _dullness(choice: Choice) -> float:
-    """Among set-ups that are equally fair, prefer some depth, all locks in use, and little waiting."""
+    """A penalty that, among equally fair set-ups, favours depth, hung locks and little waiting."""
     shallowness = max(0, USUAL_DEPTH - choice.depth)
     return 0.02 * shallowness + 0.01 * (not choice.side_locks) + abs(choice.head_start_s - 90) / 10_000
 

@@ -124,7 +124,7 @@ def _can_hang(building: Building, chain: Chain, door: str, make: str) -> bool:
 
 
 def _flaws(building: Building, chain: Chain) -> tuple[int, int, int]:
-    """Locks that miss a free node, locks left over, and keys that will have no room to be hidden in."""
+    """Count the locks that miss a free node or are left over, and the keys that will lack a room."""
     bare = sum(door in chain.hanging and not building.has_node(door) for door in building.doors)
     idle = sum(door not in chain.hanging and building.has_node(door) for door in building.doors)
     zones = building.zones(chain.hanging, chain.makes) or []

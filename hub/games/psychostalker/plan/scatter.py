@@ -44,7 +44,7 @@ class Scatter:
                 self._put(lock, self._ranked(list(self._building.inside))[0])
 
     def hide_weapons(self) -> None:
-        """At least half need no key, so that the first victims to meet the stalker can be armed."""
+        """Hide the weapons, at least half of them where no key is needed."""
         weapons = self._shuffled(self._venue.of_kind["weapon"])
         for number, weapon in enumerate(weapons):
             self._put(weapon, self._ranked(list(self._building.inside) if number % 2 else self._zones[0])[0])
@@ -54,7 +54,7 @@ class Scatter:
             self._put(clue, self._ranked(list(self._building.inside))[0])
 
     def hide_wand(self, wand: str, outside: Sequence[str]) -> None:
-        """Some way off: not right behind an exit, if the campus has anywhere else."""
+        """Hide the wand at one of these places, and right behind an exit only if there is no other."""
         doorsteps = {self._venue.setup.doors[door].to for door in self._building.exits}
         self._put(wand, self._dice.choice([p for p in outside if p not in doorsteps] or outside))
 

@@ -1,1 +1,1 @@
-"""Everything that happens without players: planning, rehearsing and the demo."""
+"""Rounds that simulated players play in memory, and the report on them."""

@@ -1,4 +1,4 @@
-"""Only PsychoStalker has a venue to plan and a winner to count."""
+"""Refusing to plan the game file of another game."""
 
 from hub.games.psychostalker.model import Chase
 from props.errors import InvalidInputError

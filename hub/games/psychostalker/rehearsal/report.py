@@ -26,7 +26,7 @@ class Outcome(NamedTuple):
 
 
 def report(setup: Chase, seed: int, outcomes: Sequence[Outcome]) -> dict[str, Any]:
-    """As `pfahler rehearse --json` prints it. There must be at least one outcome."""
+    """Sum up one or more outcomes, in the form that `pfahler rehearse --json` prints."""
     games, winners = len(outcomes), Counter(outcome.winner for outcome in outcomes)
     lengths = [outcome.seconds for outcome in outcomes if outcome.winner]
     return {
@@ -47,7 +47,7 @@ def report(setup: Chase, seed: int, outcomes: Sequence[Outcome]) -> dict[str, An
 
 
 def _share(count: int, games: int) -> dict[str, float]:
-    """With Wilson's 95% interval, which stays sound near none and near all."""
+    """A count's share of the games, with Wilson's 95% interval, which stays sound near none and all."""
     share, pull = count / games, Z_95**2 / games
     middle = (share + pull / 2) / (1 + pull)
     reach = sqrt(pull * share * (1 - share) + pull**2 / 4) / (1 + pull)
@@ -79,7 +79,7 @@ def _median_interval(seconds: Sequence[float]) -> dict[str, int] | None:
 
 
 def _histogram(seconds: Sequence[float]) -> list[dict[str, int]]:
-    """The last bar reaches to the longest game, so that a few long ones do not squeeze all the rest."""
+    """Count the games by length. The last bar takes in all long ones, or they would squeeze the rest."""
     if not seconds:
         return []
     usual = sorted(seconds)[int(0.97 * len(seconds))]

@@ -16,7 +16,7 @@ class Beat(NamedTuple):
 
 
 class RunThrough:
-    """It plays on a copy of a game that is running."""
+    """Plays a copy of a running round to its end, and keeps each input with its verdict."""
 
     def __init__(self, game: ChaseRound, seed: str) -> None:
         self.game = game.copy()

@@ -18,7 +18,7 @@ from props.gamefile import validate
 
 
 def outcome_of(game: ChaseRound, seed: int | str, number: int) -> Outcome:
-    """Each game has dice of its own, so it makes no difference which process plays it."""
+    """Play one game. Its luck follows from `seed` and `number`, whichever process plays it."""
     run = RunThrough(game, f"{seed} {number}").play()
     stranded = any(alert.code == "stranded" for alert in run.game.alerts.values())
     return Outcome(run.winner, run.seconds, min(run.times("escaped"), default=None), run.deaths, stranded)

@@ -96,7 +96,7 @@ def drop(
 def take_and_drop(
     game: ChaseRound, player: PlayerId, prop: PropId, at: PlaceId | None = None, on: DoorId | None = None
 ) -> Verdict:
-    """For a player who forgot to say that they took it. If either half is refused, nothing has happened."""
+    """Take a prop and drop it, for a player who forgot to take it. If either is refused, do neither."""
     mark = len(game.trail)
     verdict = take(game, player, prop)
     if verdict.ok and not (verdict := drop(game, player, prop, at, on)).ok:

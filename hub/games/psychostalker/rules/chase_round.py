@@ -1,4 +1,4 @@
-"""A chase's tables, and the questions that every rule asks of them."""
+"""The tables of one round of the chase, and the look-ups that its rules share."""
 
 from typing import Any
 
@@ -25,6 +25,8 @@ from hub.rules.verdict import NOT_RUNNING, Verdict, refuse
 
 
 class ChaseRound(Game[Chase]):
+    """The state of one round. The rules are functions that take it, and `PsychoStalker` ties them to it."""
+
     def __init__(self, file: Chase) -> None:
         super().__init__(file)
         self.people = self.table("people", Person)
@@ -60,7 +62,7 @@ class ChaseRound(Game[Chase]):
 
     @property
     def reach(self) -> Reach:
-        """It is kept from input to input, so whoever moves a lock or a key must set it anew."""
+        """What the victims can get to. It is cached, so whoever moves a lock or a key must set it anew."""
         if self._reach is None or self._reach.venue is not self.venue:
             self._reach = Reach(self.venue, self.spots)
         return self._reach
@@ -75,7 +77,7 @@ class ChaseRound(Game[Chase]):
             self._reach = None
 
     def take_back(self, mark: int) -> None:
-        """Unwrite what the input in hand has changed since its trail was this long."""
+        """Undo the current input's changes, back to when its trail had `mark` entries."""
         self.rewind(self.trail[mark:])
         del self.trail[mark:]
 
@@ -104,7 +106,7 @@ class ChaseRound(Game[Chase]):
         return {"stalker": stalker} if self.has_several_stalkers else {}
 
     def retreat_key(self, stalker: str) -> str:
-        """A lone stalker's row has no name, as in the journals of format 1."""
+        """The key of a stalker's row in `retreats`. A lone stalker's is empty, as in format 1."""
         return stalker if self.has_several_stalkers else ONLY
 
     def retreat_of(self, player: str) -> Retreat | None:
@@ -129,7 +131,7 @@ class ChaseRound(Game[Chase]):
         return since is not None and self.elapsed(since) <= self.setup.house.who_s
 
     def cannot_act(self, *players: str | None) -> Verdict | None:
-        """The two checks that come before each move of the chase."""
+        """The refusal if the round is not running or one of these players is out of play, or None."""
         if self.phase != "running":
             return NOT_RUNNING
         for player in players:

@@ -1,11 +1,11 @@
-"""A claim against someone else waits here until they or the game master answer it."""
+"""Claims against another player, which wait until that player or the game master answers."""
 
 from hub.games.psychostalker.rules.chase_round import ChaseRound
 from hub.games.psychostalker.rules.rows import Claim
 
 
 def claim_id(claim: Claim) -> str:
-    """Such as `kill-ana`, or `kill-ana:sam` in a game with several stalkers."""
+    """A claim's id, such as `kill-ana`, or `kill-ana:sam` in a game with several stalkers."""
     return f"{claim.blow}-{claim.victim}" + (f":{claim.stalker}" if claim.stalker else "")
 
 

@@ -145,7 +145,7 @@ def contact(game: ChaseRound, door: DoorId, open_: bool) -> Verdict:
 
 @actions.add
 def scan(game: ChaseRound, player: PlayerId, door: DoorId) -> Verdict:
-    """A player's phone keeps a door's state as they found it, and learns nothing of later changes."""
+    """Record a door's state for this player's phone, which learns nothing of later changes."""
     if refusal := game.cannot_act(player):
         return refusal
     note_door(game, player, door)

@@ -55,7 +55,7 @@ def outcome(game: ChaseRound) -> str:
 
 
 def _may_end_it(game: ChaseRound, change: Change) -> bool:
-    """Most inputs cannot, and so need no count of the victims."""
+    """Whether this change can end the round. Most cannot, which saves counting the victims."""
     if change.table == game.people.name and change.old and change.new:
         return bool(change.old.role != change.new.role or change.old.escaped != change.new.escaped)
     return change.table in (game.phases.name, game.edits.name)

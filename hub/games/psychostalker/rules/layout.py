@@ -84,7 +84,7 @@ def _filing(setup: Chase, prop: str) -> tuple[object, ...] | None:
 
 
 def _grounded(game: ChaseRound, prop: str, spot: Spot) -> Spot:
-    """The spot, or the start if its place, door or holder is no more."""
+    """The spot, or the start if an edit has removed its place, door or holder."""
     setup = game.setup
     if owner := setup.props[prop].owner:
         door = game.people[owner].left_by

@@ -1,4 +1,4 @@
-"""The one way in which props move. It keeps hands, doors, timers and the reach in step."""
+"""Moving props. Every move comes through here, to keep holdings, doors, timers and the reach in step."""
 
 from typing import Any
 

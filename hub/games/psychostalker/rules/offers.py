@@ -37,7 +37,11 @@ class Offer(NamedTuple):
 def offers(
     game: ChaseRound, viewer: Viewer, scanned: str | None = None, earlier: str | None = None
 ) -> list[Offer]:
-    """`scanned` is named as its code is, such as `doors/exit-east`; `earlier` is the scan before it."""
+    """What a viewer may do now.
+
+    `scanned` names the scanned thing as its code does, such as `doors/exit-east`. `earlier` is the scan
+    before it.
+    """
     section, thing = _named(game, scanned)
     earlier_section, carried = _named(game, earlier)
     prop = carried if earlier_section == "props" and game.venue.kinds[carried] != "sign" else None

@@ -92,7 +92,7 @@ def _own(player: str, given: Input) -> Input:
 
 
 def _answer(game: ChaseRound, player: str, given: Input) -> Input:
-    """Whose claim it is follows from its id, so a refusal does not tell whether it is open."""
+    """Check who may answer a claim. Only its id is used, so a refusal does not tell whether it is open."""
     blow, _, parties = given["claim"].lower().partition("-")
     victim, _, stalker = parties.partition(":")
     is_stalker = game.people[player].role == "stalker"

@@ -105,7 +105,7 @@ class Reach:
         return sorted(lost, key=lambda p: (p not in moves, venue.makes.get(p) not in makes, p))
 
     def explain(self, prop: str, spots: Spots, moves: Spots | None = None, verb: str = "is") -> str:
-        """Such as "the bronze key is behind the silver lock, whose key is behind the bronze lock"."""
+        """Say why a prop is out of reach: "the bronze key is behind the silver lock, whose key is …"."""
         venue, spots = self.venue, _overlaid(spots, moves or {})
         where, lock = self._obstacle(spots[prop])
         links = [f"{venue.name(prop, 'props')} {verb} {where}"]

@@ -71,7 +71,7 @@ def _can_be_listed(game: ChaseRound, player: str, name: str | None = None) -> No
 
 @actions.add_checked(_can_be_listed)
 def join(game: ChaseRound, player: NewId, name: Word | None = None) -> Verdict:
-    """A new victim, or one who sat out or had quit, begins at the start."""
+    """Make a victim, at the start, of someone who is new, sat out or had quit."""
     if game.phase == "over":
         return wrong_phase(game)
     if player in game.people and game.people[player].role != "gone":

@@ -35,7 +35,7 @@ def inner_locks(reach: Reach, spots: Spots) -> Iterator[str]:
 
 
 def _walk(venue: Venue, locked: Container[str], outwards: bool) -> set[str]:
-    """The way back through a locked door is always open."""
+    """The places that can be walked to with no key. The way back through a locked door is always open."""
     found, ahead = {venue.setup.start}, [venue.setup.start]
     while ahead:
         for to, door, forward in venue.ways[ahead.pop()]:

@@ -17,7 +17,7 @@ _WITHOUT_THE_MAP = {
 
 
 def sees_all(game: ChaseRound, viewer: Viewer) -> bool:
-    """The host has hidden everything himself, so before the start there is nothing to keep from him."""
+    """Whether a viewer may see everything. Before the start the host may, as he hides the props."""
     if viewer.role == "gm" or game.phases[ONLY].confirmed:
         return True
     return viewer.role == "host" and (game.phase == "setup" or bool(game.looking))

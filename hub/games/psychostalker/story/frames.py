@@ -30,7 +30,7 @@ class Film:
         self._add(game, looks)
 
     def close(self, game: ChaseRound) -> None:
-        """A round that never started still has its set-up to show."""
+        """End the frames. A round that never started gets one, of its set-up."""
         if not self.frames:
             self._add(game, _looks(game, _everything(game)))
 

@@ -1,4 +1,4 @@
-"""Small turns of phrase."""
+"""Phrases that the story's sentences share."""
 
 from hub.games.psychostalker.rules.chase_round import ChaseRound
 

@@ -1,4 +1,4 @@
-"""What opens at a click on a player, a door or a prop. The second click is the correction."""
+"""The dialogs in which the game master corrects a player, a door or a prop."""
 
 from collections import defaultdict
 

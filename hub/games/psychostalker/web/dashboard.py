@@ -29,8 +29,8 @@ def dashboard(page: Page) -> str:
     checks = checklist(page) if page.game.phase == "setup" else {}
     game = night(page)
     absent = [(game.who(player), why) for player in sorted(game.people) if (why := game.absence(player))]
-    extras = {"nudge_s": NUDGE_S, "absent": absent, "boxed": game.venue.boxed}
-    return render("psychostalker/dashboard.html", **extras, **scene(page), **checks)
+    shown = {"nudge_s": NUDGE_S, "absent": absent, "boxed": game.venue.boxed, **scene(page), **checks}
+    return render("psychostalker/dashboard.html", **shown)
 
 
 def scene(page: Page) -> dict[str, Any]:

@@ -169,7 +169,7 @@ class _Corridors:
         return wings + (_along(Space("gap", None, ""), adrift) if adrift else [])
 
     def _add_stairs(self, hall: str, wing: Wing) -> None:
-        """A staircase keeps its end of the building from floor to floor, where its name allows."""
+        """Put each staircase at an end of the corridor: the same on every floor, where its name allows."""
         touching = dict.fromkeys(
             way.to for way in self.venue.ways[hall] if self.places[way.to].kind == "stairs"
         )
@@ -183,7 +183,7 @@ class _Corridors:
 
 
 def _along(hall: Space, spaces: list[Space]) -> list[Wing]:
-    """A long corridor is cut into stretches of about one length, which are drawn one below another."""
+    """Lay rooms along a corridor. A long one is cut into even stretches, drawn one below another."""
     total = sum(space.width for space in spaces)
     count = max(1, ceil(total / (2 * MOST_A_SIDE)))
     sides: list[list[Space]] = [[] for _ in range(2 * count)]

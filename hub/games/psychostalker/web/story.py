@@ -1,4 +1,4 @@
-"""The page that tells a chase's story."""
+"""The page that tells the story of a round."""
 
 from hub.games.psychostalker.story import tell
 from hub.games.psychostalker.web.plan import plan_of
