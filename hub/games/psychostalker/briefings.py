@@ -1,7 +1,6 @@
 """What each role is told, on its card and on its phone: the aim, and the rules that no reader sees."""
 
 from hub.games.psychostalker.model import House
-from hub.rules.telling import clock
 from props.briefings import Briefing
 
 CONTACT = (
@@ -27,16 +26,22 @@ FOULS = {
 """The honour rules by a short name, for the game master who logs a foul."""
 
 
-def house_rules(house: House) -> list[str]:
+def house_rules(house: House, extended: bool) -> list[str]:
     """A sentence for each house rule that a player must know of."""
     rules = []
     if house.stalkers > 1:
-        rules.append(f"There are {house.stalkers} stalkers. Each is hit, retreats and is slain by himself.")
+        rules.append(f"There are {house.stalkers} stalkers. Only the one who is hit must retreat.")
+    if house.stalkers > 1 and extended:
+        rules.append("The wand must slay every stalker before the victims win.")
     if house.head_start_s:
-        rules.append(f"Nobody can be killed in the first {clock(house.head_start_s)} of play.")
+        rules.append(f"Nobody can be killed in the first {_span(house.head_start_s)} of play.")
     if house.round_s:
-        rules.append(f"The round is over after {clock(house.round_s)} of play.")
+        rules.append(f"The round is over after {_span(house.round_s)} of play.")
     return rules
+
+
+def _span(seconds: float) -> str:
+    return f"{seconds / 60:g} minutes" if seconds > 60 and seconds % 60 == 0 else f"{seconds:g} seconds"
 
 
 def briefing(role: str, extended: bool = False) -> Briefing:

@@ -76,7 +76,7 @@ def _props(building: Building, victims: list[str], extended: bool) -> Document:
     if extended:
         for number, (text, hall) in enumerate(zip(CLUES, (halls[0], halls[-1]), strict=True), 1):
             props[f"clue-{number}"] = {"kind": "clue", "at": hall, "text": text}
-        props["artifact"] = {"kind": "artifact", "at": "library"}
+        props["artifact"] = {"kind": "artifact", "at": "library", "name": "the wand"}
     spread = cycle(open_places[:: -max(1, len(open_places) // len(victims))])
     for number in range(1, len(victims) + 1):
         props[f"weapon-{number}"] = {"kind": "weapon", "at": next(spread)}

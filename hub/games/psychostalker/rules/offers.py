@@ -205,10 +205,12 @@ def _the_stalkers(game: ChaseRound, stalker: str) -> Iterator[Offer]:
         row = (game.retreats.name, game.retreat_key(stalker))
         yield Offer("I have reached the room", {"do": "recover", **named}, row=row)
     else:
-        if not game.head_start:
-            listed = {p: game.who(p) for p, player in game.setup.players.items() if player.role == "victim"}
-            yield Offer("I caught…", {"do": "kill", **named}, "player", listed)
+        # It comes first, or a long list of victims would push it off the screen.
         yield Offer("I was hit", {"do": "hit", **named})
+        if not game.head_start:
+            victims = (p for p, player in game.setup.players.items() if player.role == "victim")
+            listed = {p: game.who(p) for p in sorted(victims, key=lambda p: game.who(p).casefold())}
+            yield Offer("I caught…", {"do": "kill", **named}, "player", listed)
     if game.setup.extended:
         yield Offer("The wand touched me", {"do": "touch", **named})
 

@@ -37,7 +37,7 @@ PLUGIN = GamePlugin(
         Panel("setup", "psychostalker/house.html", casting.house, STAFF, order=20),
         Panel("offline_scan", "psychostalker/offline_scan.html", phone.held_codes, ("player", "host")),
         Panel("phone", "psychostalker/leaders.html", scores.panel, ("player", "host")),
-        Panel("screen", "psychostalker/leaders.html", scores.panel, ("screen",), order=10),
+        Panel("screen", "psychostalker/leaders.html", scores.panel, ("screen",), order=-10),
     ],
     assets=["map.css", "chase.css"],
 )

@@ -8,7 +8,7 @@ from hub.games.psychostalker.cast import patched, recast
 from hub.games.psychostalker.evening.turns import hunting_at, hunts_used, in_turn, next_hunt
 from hub.games.psychostalker.model import Chase
 from hub.games.psychostalker.rules.venue import venue_of
-from hub.games.psychostalker.web.routes import blueprint, night, rounds_so_far
+from hub.games.psychostalker.web.routes import blueprint, chase_round, next_stalkers, rounds_so_far, staying
 from hub.rules.verdict import Input, sentence
 from hub.web.acting import act, body
 from hub.web.page import Page, backstage, the_page
@@ -23,7 +23,7 @@ BY_LOT = "?"
 @blueprint.post("/players/join")
 def join() -> dict[str, Any]:
     page, name = the_page(*STAFF), _name(body())
-    setup = night(page).setup
+    setup = chase_round(page).setup
     player = _called(setup, name) or free_id(id_from(name)[:50] or "player", setup.tagged)
     return act(page.viewer, {"do": "join", "player": player, "name": name})
 
@@ -31,7 +31,7 @@ def join() -> dict[str, Any]:
 @blueprint.post("/players/stalker")
 def choose_stalker() -> dict[str, Any]:
     page = the_page(*STAFF)
-    before = night(page).setup
+    before = chase_round(page).setup
     playing = [player for player, listed in before.players.items() if listed.role != "out"]
     setup = _cast(page, body() | {"playing": playing})
     answer = act(page.viewer, {"do": "edit", "patch": diff(before.document(), setup.document())})
@@ -67,7 +67,7 @@ def _called(setup: Chase, name: str) -> str | None:
 
 
 def node_roles(page: Page, node: str) -> list[tuple[str, Document]]:
-    game = night(page)
+    game = chase_round(page)
     setup = game.setup
     if node in setup.doors:
         return [(setup.name_of(node, "doors"), {"role": "door"})]
@@ -86,7 +86,7 @@ def node_roles(page: Page, node: str) -> list[tuple[str, Document]]:
 
 def choices(page: Page) -> dict[str, Any]:
     """What the Players page needs: each one's role, and the cards that this round has added."""
-    game = night(page)
+    game = chase_round(page)
     added = [thing for thing in game.setup.tagged if thing not in game.file.tagged]
     return {
         "roles": {player: listed.role for player, listed in game.setup.players.items()},
@@ -97,18 +97,17 @@ def choices(page: Page) -> dict[str, Any]:
 
 def round_choices(page: Page) -> dict[str, Any]:
     """What the New round form needs. After a round that was played, it suggests the next stalkers."""
-    game, context = night(page), choices(page)
-    playing = [player for player, role in context["roles"].items() if role != "out"]
-    due = in_turn(rounds_so_far(page), playing)[: game.setup.house.stalkers] if page.view["confirmed"] else []
-    return context | {"due": due, "stalkers": due or context["stalkers"], "by_lot": BY_LOT}
+    context, due = choices(page), next_stalkers(page)
+    stalkers = due or context["stalkers"]
+    return context | {"due": due, "stalkers": stalkers, "staying": staying(page), "by_lot": BY_LOT}
 
 
 def house(page: Page) -> dict[str, Any] | None:
-    return {"house": night(page).setup.house} if page.backstage and page.game.phase != "over" else None
+    return {"house": chase_round(page).setup.house} if page.backstage and page.game.phase != "over" else None
 
 
 def next_round(page: Page, form: Input) -> NextRound:
-    before, setup = night(page).setup, _cast(page, form)
+    before, setup = chase_round(page).setup, _cast(page, form)
     news = list(cast_news(page, setup))
     # What says where things are hidden.
     hidden: list[str] = []
@@ -151,7 +150,7 @@ def hands_over(page: Page, setup: Chase) -> bool:
 
 def cast_news(page: Page, setup: Chase) -> Iterator[str]:
     """What the organiser must know or do about a new cast."""
-    venue, before = venue_of(setup), night(page).setup
+    venue, before = venue_of(setup), chase_round(page).setup
     first, *others = (setup.name_of(stalker, "players") for stalker in venue.stalkers)
     who = f"The stalkers are {', '.join([first, *others])}" if others else f"{first} is the stalker"
     if hands_over(page, setup):
@@ -171,7 +170,7 @@ def cast_news(page: Page, setup: Chase) -> Iterator[str]:
 
 def _cast(page: Page, form: Input) -> Chase:
     """The set-up with the form's `stalker`, those who stalk `also`, and the rest of `playing` as victims."""
-    setup = night(page).setup
+    setup = chase_round(page).setup
     playing, stalker, also = form.get("playing"), form.get("stalker"), form.get("also", [])
     for listed in (playing, also):
         if not isinstance(listed, list) or not all(isinstance(p, str) and p in setup.players for p in listed):

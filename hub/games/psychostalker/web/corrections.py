@@ -5,7 +5,7 @@ from collections import defaultdict
 from werkzeug.exceptions import NotFound
 
 from hub.games.psychostalker.briefings import FOULS
-from hub.games.psychostalker.web.routes import blueprint, night
+from hub.games.psychostalker.web.routes import blueprint, chase_round
 from hub.web.page import Page, backstage, render
 from props.errors import quoted
 
@@ -27,7 +27,7 @@ def correct(section: str, thing: str) -> str:
 def _areas(page: Page) -> dict[str, list[str]]:
     """The places under the heading of their floor."""
     areas = defaultdict(list)
-    for place_id, place in night(page).setup.places.items():
+    for place_id, place in chase_round(page).setup.places.items():
         is_on_a_floor = place.kind in ("hall", "room")
         areas[f"Floor {place.floors[0]}" if is_on_a_floor else place.kind.capitalize()].append(place_id)
     return dict(areas)

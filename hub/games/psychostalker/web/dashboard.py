@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 from hub.games.psychostalker.web.plan import plan_of
-from hub.games.psychostalker.web.routes import night
+from hub.games.psychostalker.web.routes import chase_round
 from hub.referee.live import Referee
 from hub.rules.enrolment import untagged
 from hub.web.context import own_part, part
@@ -14,6 +14,8 @@ from hub.web.page import Page, render
 from props.briefings import safety_lines
 
 NUDGE_S = 300
+MOST_UNCROWDED = 10
+"""With more players than this, their cards are small and each floor of the map takes the whole width."""
 
 
 class Item(NamedTuple):
@@ -27,10 +29,18 @@ class Item(NamedTuple):
 
 def dashboard(page: Page) -> str:
     checks = checklist(page) if page.game.phase == "setup" else {}
-    game = night(page)
+    game = chase_round(page)
     absent = [(game.who(player), why) for player in sorted(game.people) if (why := game.absence(player))]
-    shown = {"nudge_s": NUDGE_S, "absent": absent, "boxed": game.venue.boxed, **scene(page), **checks}
-    return render("psychostalker/dashboard.html", **shown)
+    props = [page.view["props"][prop] for prop, kind in game.venue.kinds.items() if kind != "sign"]
+    return render(
+        "psychostalker/dashboard.html",
+        nudge_s=NUDGE_S,
+        absent=absent,
+        boxed=game.venue.boxed,
+        inventory=sorted(props, key=lambda prop: prop["kind"]),
+        **scene(page),
+        **checks,
+    )
 
 
 def scene(page: Page) -> dict[str, Any]:
@@ -42,15 +52,16 @@ def scene(page: Page) -> dict[str, Any]:
     for prop in page.view["props"].values():
         things[prop["at"]].append(prop)
     return {
-        "plan": plan_of(night(page).setup),
+        "plan": plan_of(chase_round(page).setup),
         "people_at": dict(people),
+        "is_crowded": sum(map(len, people.values())) > MOST_UNCROWDED,
         "things_at": dict(things),
         "standing": page.game.standing(),
     }
 
 
 def checklist(page: Page) -> dict[str, Any]:
-    game, nodes = night(page), page.view["nodes"]
+    game, nodes = chase_round(page), page.view["nodes"]
     findings, items = game.check(), []
     if nodes:
         tested = own_part(_TestedNodes, _TestedNodes).read(part(Referee))

@@ -7,7 +7,7 @@ from hub.games.psychostalker.evening.turns import in_turn
 from hub.games.psychostalker.plan.background import FairSearches
 from hub.games.psychostalker.plan.fair import describe
 from hub.games.psychostalker.web.casting import cast_news
-from hub.games.psychostalker.web.routes import blueprint, night, rounds_so_far
+from hub.games.psychostalker.web.routes import blueprint, chase_round, rounds_so_far, staying
 from hub.rules.verdict import accept, refuse
 from hub.web.acting import act, body
 from hub.web.context import own_part
@@ -21,7 +21,7 @@ PLACED = refuse("wrong_phase", "Props have been placed for this round. Begin a n
 
 def _is_placed(page: Page) -> bool:
     """Whether a prop was recorded somewhere by hand. An edit of the set-up might leave it there."""
-    return any(spot.moved is not None for spot in night(page).spots.values())
+    return any(spot.moved is not None for spot in chase_round(page).spots.values())
 
 
 def _searches() -> FairSearches:
@@ -30,7 +30,7 @@ def _searches() -> FairSearches:
 
 def context(page: Page) -> dict[str, Any]:
     """What the Rehearsal page shows of the latest search."""
-    latest, now = _searches().latest, night(page).setup.document()
+    latest, now = _searches().latest, chase_round(page).setup.document()
     found = latest.found if latest else None
     return {
         "search": latest,
@@ -49,8 +49,8 @@ def begin_search() -> dict[str, Any]:
         return TOO_LATE.as_json()
     if _is_placed(page):
         return PLACED.as_json()
-    setup = night(page).setup
-    _searches().begin(setup, share, secrets.randbelow(10**6), in_turn(rounds_so_far(page), setup.players))
+    setup = chase_round(page).setup
+    _searches().begin(setup, share, secrets.randbelow(10**6), in_turn(rounds_so_far(page), staying(page)))
     return accept("searching", "The search has begun.").as_json()
 
 
@@ -64,7 +64,7 @@ def stop_search() -> dict[str, Any]:
 @blueprint.post("/fair/use")
 def use_what_was_found() -> dict[str, Any]:
     page, latest = backstage(), _searches().latest
-    game = night(page)
+    game = chase_round(page)
     if game.phase != "setup":
         return TOO_LATE.as_json()
     if not (latest and latest.found and latest.setup.document() == game.setup.document()):

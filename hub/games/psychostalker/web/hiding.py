@@ -7,13 +7,13 @@ from hub.games.psychostalker.plan.hiding import hiding_list
 from hub.games.psychostalker.rules.chase_round import ChaseRound
 from hub.games.psychostalker.rules.rows import Spot
 from hub.games.psychostalker.web.plan import plan_of
-from hub.games.psychostalker.web.routes import night, records
+from hub.games.psychostalker.web.routes import chase_round, records
 from hub.web.page import Page
 
 
 def errands(page: Page) -> dict[str, Any] | None:
     """The hiding list: what to collect from the last round, and where each prop of this one goes."""
-    game = night(page)
+    game = chase_round(page)
     if not page.backstage or game.phase != "setup":
         return None
     return {"plan": plan_of(game.setup), **_walks(game)}
@@ -35,13 +35,15 @@ def _walks(game: ChaseRound) -> dict[str, Any]:
 
 def teardown(page: Page) -> dict[str, Any]:
     """Each prop under where it was last seen, in the game file's order of places, and then who holds some."""
-    game, view = night(page), page.view
-    found = defaultdict(list)
+    game, view = chase_round(page), page.view
+    found, signs = defaultdict(list), []
     for prop in view["props"].values():
         site = game.venue.site(game.spots[prop["id"]])
-        if site or prop["holder"] or prop["id"] not in game.venue.boxed:
+        if prop["kind"] == "sign" and not site:
+            signs.append(prop)
+        elif site or prop["holder"] or prop["id"] not in game.venue.boxed:
             found[prop["holder"], site].append(prop)
     stops = [(game.where(place), found[None, place]) for place in game.setup.places]
     stops += [(f"With {person['name']}", found[player, None]) for player, person in view["players"].items()]
-    stops.append(("Never placed", found[None, None]))
+    stops += [("With their owners", signs), ("Never placed", found[None, None])]
     return {"stops": [(name, props) for name, props in stops if props]}

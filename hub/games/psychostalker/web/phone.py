@@ -10,7 +10,7 @@ from hub.games.psychostalker.briefings import CHASE_SAFETY, CONTACT, briefing, h
 from hub.games.psychostalker.rules.blows import victim_named
 from hub.games.psychostalker.rules.offers import Offer, offers, sight
 from hub.games.psychostalker.rules.sightings import as_remembered, stands_at
-from hub.games.psychostalker.web.routes import night
+from hub.games.psychostalker.web.routes import chase_round
 from hub.storage.secret_store import SecretStore
 from hub.web.acting import undoable
 from hub.web.context import part, site
@@ -28,12 +28,12 @@ NAMING = ("section", "id", "name")
 def home(page: Page) -> str:
     view = page.view
     # The page has its own buttons for claims.
-    standing = [offer for offer in offers(night(page), page.viewer) if "claim" not in offer.input]
+    standing = [offer for offer in offers(chase_round(page), page.viewer) if "claim" not in offer.input]
     return render(
         "psychostalker/phone.html",
         offers=_with_codes(page, standing, {}),
         briefing=briefing(view["me"]["role"] if "me" in view else "gone", view["extended"]),
-        cautions=(*house_rules(night(page).setup.house), CONTACT, *CHASE_SAFETY),
+        cautions=(*house_rules(chase_round(page).setup.house, view["extended"]), CONTACT, *CHASE_SAFETY),
         safety_lines=[(label, value) for label, value in safety_lines(page.game.setup.safety) if value],
         standing=page.game.standing() if view["sees_all"] else None,
         denied=_denied(page),
@@ -42,7 +42,7 @@ def home(page: Page) -> str:
 
 
 def scan(page: Page, thing: str, code: str) -> ResponseReturnValue:
-    game = night(page)
+    game = chase_round(page)
     if (seen := sight(game, page.viewer, thing)) is None:
         return unknown_code(code)
     # An older tab that brings itself up to date has scanned nothing.
@@ -98,7 +98,7 @@ def _last_kill(page: Page) -> dict[str, Any] | None:
     """The kill that the host may undo. Its name and its line come from one entry of the journal."""
     if page.view["confirmed"] or (entry := undoable(page.viewer)) is None:
         return None
-    game = night(page)
+    game = chase_round(page)
     return {"line": entry.line, "t": entry.t, "name": game.who(victim_named(game, entry.input) or "")}
 
 

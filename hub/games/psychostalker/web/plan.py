@@ -27,7 +27,7 @@ class Door:
 
 @dataclass
 class Space:
-    """A place, or the porch of an exit, which has no `place`."""
+    """A place. The porch of an exit, and a place that is drawn a second time, have no `place`."""
 
     kind: str
     place: str | None
@@ -140,9 +140,17 @@ class _Corridors:
                 near.doors.append(Door(door, f"to {far.name}"))
             elif self.beside.get(ends.from_) == ends.to:
                 near.doors.append(Door(door, "locks from within"))
+            elif self._is_upper_door(ends.from_, ends.to):
+                note = f"see floor {self.places[ends.to].floors[0]}"
+                near.inner.append(Space("room", None, far.name, [Door(door)], note=note))
             else:
                 is_plain = self.beside.get(ends.to) == ends.from_
                 far.doors.append(Door(door, "" if is_plain else f"from {near.name}"))
+
+    def _is_upper_door(self, hall: str, room: str) -> bool:
+        """Whether the hall is on an upper floor of the room, which is drawn on its lowest."""
+        near, far = self.places[hall], self.places[room]
+        return (near.kind, far.kind) == ("hall", "room") and near.floors[0] in far.floors[1:]
 
     def _note_joins(self) -> None:
         for place, space in self.spaces.items():

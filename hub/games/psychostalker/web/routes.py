@@ -3,6 +3,7 @@
 from typing import cast
 
 from hub.games.psychostalker.evening.records import Record, Records
+from hub.games.psychostalker.evening.turns import in_turn
 from hub.games.psychostalker.rules.chase_round import ChaseRound
 from hub.referee.live import Referee
 from hub.storage.rounds import Rounds
@@ -13,12 +14,26 @@ from hub.web.plugins import blueprint_for
 blueprint = blueprint_for("hub.games.psychostalker.web")
 
 
-def night(page: Page) -> ChaseRound:
+def chase_round(page: Page) -> ChaseRound:
+    """The round that this page shows."""
     return cast(ChaseRound, page.game)
 
 
 def records() -> Records:
     return own_part(Records, lambda: Records(part(Rounds)))
+
+
+def staying(page: Page) -> list[str]:
+    """Those who would play the next round: all but who sits out or has gone home."""
+    game = chase_round(page)
+    return [player for player in game.setup.players if not game.absence(player)]
+
+
+def next_stalkers(page: Page) -> list[str]:
+    """Those whose turn it is to stalk, once the round's result is confirmed."""
+    if not page.view["confirmed"]:
+        return []
+    return in_turn(rounds_so_far(page), staying(page))[: chase_round(page).setup.house.stalkers]
 
 
 def rounds_so_far(page: Page) -> list[Record]:

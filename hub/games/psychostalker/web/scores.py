@@ -5,8 +5,7 @@ from typing import Any
 from flask import Response
 
 from hub.games.psychostalker.evening.scores import Standing, as_csv, leaderboard
-from hub.games.psychostalker.evening.turns import in_turn
-from hub.games.psychostalker.web.routes import blueprint, night, records, rounds_so_far
+from hub.games.psychostalker.web.routes import blueprint, chase_round, next_stalkers, records, rounds_so_far
 from hub.web.page import Page, render, the_page
 
 ON_A_PHONE = 5
@@ -14,7 +13,7 @@ ON_THE_SCREEN = 12
 
 
 def standings(page: Page) -> list[Standing]:
-    return leaderboard(rounds_so_far(page), night(page).setup)
+    return leaderboard(rounds_so_far(page), chase_round(page).setup)
 
 
 def is_offered(page: Page) -> bool:
@@ -34,13 +33,12 @@ def panel(page: Page) -> dict[str, Any] | None:
 @blueprint.get("/scores")
 def show_scores() -> str:
     page = the_page()
-    setup = night(page).setup
-    playing = [player for player, listed in setup.players.items() if listed.role != "out"]
+    setup = chase_round(page).setup
     return render(
         "psychostalker/scores.html",
         board=standings(page),
         points=setup.scores,
-        due=in_turn(rounds_so_far(page), playing)[: setup.house.stalkers] if page.view["confirmed"] else [],
+        due=next_stalkers(page),
         unreadable=records().unreadable(),
         may_set=page.viewer.role == "gm" or (page.backstage and page.game.phase == "setup"),
     )

@@ -2,6 +2,7 @@
 
 import csv
 import io
+import re
 
 import pytest
 
@@ -125,6 +126,22 @@ def test_everyone_stalks_once_before_anyone_stalks_twice_and_a_latecomer_waits(c
         assert f'value="{due.lower()}" selected' in club.client().get("/evening").text
         club.new_round(due.lower())
     assert turns == ["Ana", "Ben", "Cho", "Abe", "Sam", "Ana"]
+
+
+def test_whoever_went_home_is_neither_suggested_nor_ticked_for_the_next_round(club):
+    club.play("start")
+    club.play("quit", player="ana")
+    club.finish()
+    page = club.client().get("/evening")
+    assert "It is the turn of Ben:" in words(page)
+    assert re.findall(r'name="playing\[\]" value="(\w+)" checked', page.text) == ["sam", "ben", "cho"]
+    assert "Next in turn to stalk: Ben" in words(club.client("cho").get("/scores"))
+
+
+def test_the_teardown_lists_the_unposted_signs_together(club):
+    club.play("start")
+    teardown = words(club.client().get("/evening")).partition("With their owners")[2]
+    assert teardown.count("exit sign") == 3
 
 
 def test_new_stalkers_get_the_gloves_and_the_first_is_the_host(tmp_path):

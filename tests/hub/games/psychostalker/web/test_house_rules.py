@@ -41,6 +41,19 @@ def test_the_head_start_shows_until_the_hub_itself_ends_it(club):
         assert text not in words(club.client(who).get("/"))
 
 
+def test_a_phone_tells_the_house_rules_and_a_stalkers_hit_comes_before_the_list_of_victims(club):
+    club.wait(31)
+    club.referee.run_timers()
+    shown = words(club.client("tom").get("/"))
+    assert "I was hit I caught… Ana Ben Cho" in shown
+    for rule in (
+        "must slay every stalker",
+        "in the first 30 seconds of play",
+        "over after 30 minutes of play",
+    ):
+        assert rule in shown
+
+
 def test_every_screen_counts_down_and_the_hub_calls_time(club):
     for who in ("ana", "tom", "host", "screen", "gm"):
         assert 'data-ends="1800' in club.client(who).get("/").text, who

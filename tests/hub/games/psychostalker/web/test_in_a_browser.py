@@ -38,18 +38,22 @@ def test_a_double_tap_on_a_phone_counts_once(hub, browser):
     assert {"deny", "hit", "kill"} <= check_double_taps(browser, hub, "tom", ["/"], ["quit", "arrive"])
 
 
-def test_no_name_breaks_in_mid_word_at_1280(hub, browser):
+def test_at_1280_no_name_breaks_in_mid_word_and_a_crowd_leaves_room_for_the_map(hub, browser):
     play(hub, *({"do": "join", "player": f"v{n}"} for n in range(8)))
+    play(hub, {"do": "start"}, {"do": "arrive", "player": "cho", "at": "room-102"})
     master = browser.open(hub.link(viewer("gm")), viewport={"width": 1280, "height": 800})
     master.evaluate("document.fonts.ready")
-    broken = master.evaluate("""[...document.querySelectorAll("#cast b")].flatMap(({firstChild: text}) =>
+    broken = master.evaluate("""[...document.querySelectorAll("#cast b, #map .token b")].flatMap(
+        ({firstChild: text}) =>
         [...text.data.matchAll(/[^ -]+/g)].filter((word) => {
           const range = document.createRange();
           range.setStart(text, word.index);
           range.setEnd(text, word.index + word[0].length);
-          return range.getClientRects().length > 1;
+          return new Set([...range.getClientRects()].map((box) => box.top)).size > 1;
         }).map(String))""")
     assert (master.locator("#cast b").count(), broken) == (13, [])
+    assert master.locator("#map").bounding_box()["y"] < 300
+    check_access(master)
 
 
 def test_scores_and_the_story_fit_a_phone_and_the_next_round_is_suggested(hub, browser):

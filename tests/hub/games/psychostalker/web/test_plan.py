@@ -5,8 +5,9 @@ from hypothesis import strategies as st
 
 from hub.games.psychostalker.starter_building import build
 from hub.games.psychostalker.web.plan import MOST_A_SIDE, plan_of
-from props.gamefile import validate
+from props.gamefile import read_game, validate
 from tests.hub.games.psychostalker.sample import SAMPLE
+from tests.hub.games.psychostalker.web.desk import THEATRE
 
 
 def venue(places, doors, start):
@@ -58,6 +59,15 @@ def test_a_room_behind_a_room_is_drawn_there_and_stairs_keep_their_end():
     lab = next(space for space in drawn(plan) if space.place == "room-201")
     assert [space.place for space in lab.inner] == ["room-202"]
     assert {floor.wings[0].west[0].name for floor in plan.floors} == {"the main stairs"}
+
+
+def test_a_room_on_two_floors_has_each_door_on_its_own_floor():
+    upper, lower = (floor.wings[0] for floor in plan_of(read_game(THEATRE).game).floors)
+    theatres = [it for wing in (upper, lower) for it in wing.north + wing.south if it.name == "the theatre"]
+    assert [(it.place, it.note, [door.id for door in it.doors]) for it in theatres] == [
+        (None, "see floor 1", ["theatre-top"]),
+        ("theatre", "", ["theatre-low"]),
+    ]
 
 
 def test_thirty_rooms_are_drawn_as_stretches_of_one_corridor():
