@@ -52,4 +52,5 @@ def export_scores() -> Response:
 
 @blueprint.get("/api/scores")
 def scores_as_json() -> dict[str, Any]:
+    """The evening's leaderboard, the best first."""
     return {"scores": [standing._asdict() for standing in standings(the_page())]}

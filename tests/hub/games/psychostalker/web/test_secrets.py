@@ -74,7 +74,8 @@ def scanned_codes(desk):
 def requests(desk):
     routes = desk.app.url_map.bind("localhost")
     for rule in desk.app.url_map.iter_rules():
-        if rule.endpoint.rpartition(".")[2] == "static":
+        # The doctor's page shows times that it measures, and nothing of the game.
+        if rule.endpoint.rpartition(".")[2] == "static" or rule.rule == "/doctor":
             continue
         choices = {}
         for name, converter in rule._converters.items():
