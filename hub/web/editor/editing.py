@@ -179,6 +179,8 @@ def _add_thing(draft: Draft, section: str, shape: Shape, name: str) -> Change:
     wanted = id_from(name)
     thing_id = free_id(wanted, taken) if wanted else next(numbered(section.removesuffix("s"), taken))
     thing = _first_value(draft, shape) | draft.editor.new_thing(draft, section)
+    if section == "nodes":
+        thing.setdefault("role", "station")
     if section == "cues":
         thing["sound"] = "bell"
     if any(field.key == "name" for field in fields_of(shape, thing)):
