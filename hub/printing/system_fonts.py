@@ -121,7 +121,7 @@ def font_for(letters: str, is_bold: bool) -> SystemFont | None:
 
 
 def script_of(letter: str) -> str:
-    """Such as "ARABIC". All East Asian scripts are "CJK", and what belongs to no script is empty."""
+    """Return a letter's script, such as "ARABIC". It is "CJK" for East Asia's, and empty for none."""
     script = unicodedata.name(letter, "").split(" ")[0].split("-")[0]
     if script in _EAST_ASIAN:
         return "CJK"

@@ -16,6 +16,7 @@ _NO = ("no", "n", "false", "0", "0.0", "off", "nein", "non", "nee", "falsch", "f
 
 
 def one_line(cell: str) -> str:
+    """Return the text on one line, with single spaces."""
     return " ".join(cell.split())
 
 
@@ -31,6 +32,7 @@ def listed(cell: str) -> list[str]:
 
 
 def whole_number(cell: str) -> int:
+    """Read a whole number, also one that a spreadsheet has written as 3.0."""
     number = _plain(cell).replace(",", ".")
     if not _WHOLE.fullmatch(number) or not float(number).is_integer():
         raise InvalidInputError(
@@ -56,6 +58,7 @@ def amount(cell: str) -> int | float:
 
 
 def yes_no(cell: str) -> bool:
+    """Read a yes or a no, in the usual words of several languages."""
     if (word := _plain(cell)) not in (*_YES, *_NO):
         raise InvalidInputError(f"{quoted(cell)} is neither yes nor no. Write one, or leave it empty.")
     return word in _YES

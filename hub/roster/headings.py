@@ -59,6 +59,7 @@ def words_of(heading: str) -> tuple[str, ...]:
 
 
 def bare(heading: str) -> str:
+    """Return a heading with no case, accents, spaces or punctuation, for comparing."""
     return "".join(words_of(heading))
 
 

@@ -27,6 +27,8 @@ Worth = Callable[[list[str]], int]
 
 @dataclass
 class Table:
+    """The rows of a sheet, each with its line's number. `above` has those above the headings."""
+
     header_line: int
     """Zero if the table has no headings."""
     headings: list[str]

@@ -26,6 +26,7 @@ class Source:
 
 
 def read_game(path: Path) -> Source:
+    """Read a game file. Raises InvalidInputError with every fault that it has."""
     data, name = read_bytes(path, LARGEST_FILE), str(path)
     text = decode_text(data, name)
     if is_guessed(data):
@@ -46,5 +47,6 @@ def read_game(path: Path) -> Source:
 
 
 def parse_game(text: str, name: str) -> Source:
+    """Read the text of a game file. Raises InvalidInputError, whose messages begin with `name`."""
     refuse_over(LARGEST_FILE, len(text), name)
     return Source(name, text, validate(parse_toml(text, name), name))

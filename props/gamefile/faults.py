@@ -88,7 +88,7 @@ def meant_key(model: type[BaseModel], keys: Keys) -> str | None:
 
 
 def _has_strayed(model: type[BaseModel], keys: Keys) -> bool:
-    """In TOML, a key that is added at the end of the file falls under the last heading."""
+    """Whether a key belongs at the top, and fell under the last heading by being added at the end."""
     return len(keys) == 2 and keys[1] in model.model_fields
 
 

@@ -46,17 +46,19 @@ class Table(BaseModel):
 
 
 def id_from(name: str) -> str:
-    """The nearest thing to a name that an id can be. Empty for a name with no Latin letter or digit."""
+    """Return an id made from a name. It is empty for a name with no Latin letter or digit."""
     letters = unicodedata.normalize("NFKD", name[:200]).lower().translate(_PLAIN_LETTERS)
     bare = "".join(c for c in letters if not unicodedata.combining(c))
     return "-".join(re.findall("[a-z0-9]+", bare))[: LONGEST_ID - 16].rstrip("-")
 
 
 def numbered(word: str, taken: Container[str], first: int = 1) -> Iterator[str]:
+    """Yield word-1, word-2 and so on, leaving out those that are taken."""
     return (name for n in count(first) if (name := f"{word}-{n}") not in taken)
 
 
 def free_id(wanted: str, taken: Container[str]) -> str:
+    """Return the wanted id, with a number after it if it is taken."""
     return next(numbered(wanted, taken, 2)) if wanted in taken else wanted
 
 

@@ -29,7 +29,7 @@ _LONG_WORD = re.compile(r"\b\w{1000}")
 
 
 def refuse_excess_text(text: str, name: str) -> None:
-    """A megabyte of dotted keys, empty tables or digits would cost the parser hundreds of megabytes."""
+    """Raise InvalidInputError for text that would cost the TOML parser too much memory."""
     bare = _STRING_OR_COMMENT.sub("s", text)
     if _LONG_KEY.search(bare):
         raise InvalidInputError(f"{name}: {TOO_DEEP}")
@@ -40,6 +40,7 @@ def refuse_excess_text(text: str, name: str) -> None:
 
 
 def refuse_excess(document: Mapping[str, Any], name: str) -> None:
+    """Raise InvalidInputError for a document that is past one of the limits."""
     sections = [table for key, table in document.items() if key not in ("house", "safety")]
     things = sum(len(table) for table in sections if isinstance(table, dict))
     if things > MOST_THINGS:

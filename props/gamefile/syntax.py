@@ -29,6 +29,7 @@ _FIXES = {
 
 
 def parse_toml(text: str, name: str) -> Document:
+    """Return the document. Raises InvalidInputError with the line and the fix of each slip."""
     refuse_excess_text(text, name)
     lines = text.split("\n")
     slips: list[str] = []

@@ -26,6 +26,7 @@ STATUSES: dict[type[PfahlerError], tuple[int, str]] = {
 
 
 def create_library_app(parts: LibrarySite, jobs: Jobs) -> Flask:
+    """Return the app, with the editor and each installed game's part of it."""
     app = Flask("hub.web")
     # A pasted roster or a game file's text comes as one field.
     app.config.update(MAX_CONTENT_LENGTH=LARGEST_BODY, MAX_FORM_MEMORY_SIZE=4 * LARGEST_FILE)

@@ -14,6 +14,8 @@ WRONG_TOKENS = 10
 
 
 class LibraryAuth:
+    """Checks the game master's token or cookie. With no `token`, it uses one kept in `secrets`."""
+
     def __init__(self, secrets: SecretStore, token: str | None) -> None:
         self.token = token or secrets.secret("staff", "gm")
         # Signed with a secret of the library's, so that a cookie cannot be used to guess at a weak token.
@@ -44,6 +46,7 @@ class LibraryAuth:
         self._admitted.add(address)
 
     def sign_in(self, response: Response) -> None:
+        """Add the game master's cookie to the response."""
         response.set_cookie(
             COOKIE, self._cookie, COOKIE_S, httponly=True, samesite="Lax", secure=request.is_secure
         )

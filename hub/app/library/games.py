@@ -26,11 +26,15 @@ SAMPLE_PLAYERS = 2
 
 
 class NoSuchGameError(PfahlerError):
+    """The library has no game with this id."""
+
     def __init__(self, game_id: str) -> None:
         super().__init__(f"There is no game {quoted(game_id)}. It may have been archived: see your games.")
 
 
 class Library:
+    """Lists, makes, copies and archives the games under `root`."""
+
     def __init__(self, root: Path, specs: Mapping[str, GameSpec]) -> None:
         self.root, self.specs = root, specs
         self._games, self._archive = root / "games", root / "archive"
@@ -48,7 +52,7 @@ class Library:
         return titles
 
     def games(self, *, archived: bool = False) -> list[GameFolder]:
-        """The most recently changed first."""
+        """Return the games, with the most recently changed first."""
         with self._lock:
             found = (self._archive if archived else self._games).glob(f"[!.]*/{GAME_FILE}")
             files = sorted(filter(Path.is_file, found), key=lambda file: (-file.stat().st_mtime, file))
@@ -57,6 +61,7 @@ class Library:
             return [self._folders[file.parent] for file in files]
 
     def find(self, game_id: str, *, archived: bool = False) -> GameFolder:
+        """Return the game with this id. Raises NoSuchGameError if there is none."""
         found = next((game for game in self.games(archived=archived) if game.id == game_id), None)
         if found is None:
             raise NoSuchGameError(game_id)
@@ -75,12 +80,13 @@ class Library:
         return self.add(parse_game(text, "The new game").game.title, {GAME_FILE: text.encode()})
 
     def copy_sample(self, rules: str) -> GameFolder:
+        """Add a copy of this kind's sample. Raises InvalidInputError if it has none."""
         if (sample := self._spec(rules).read_sample()) is None:
             raise InvalidInputError(f"{quoted(rules)} has no sample. Make a new game of it instead.")
         return self.add(sample.game.title, {GAME_FILE: sample.text.encode()})
 
     def copy(self, game: GameFolder) -> GameFolder:
-        """The copy has no rounds, and gets sign-ins, passwords and printed codes of its own."""
+        """Add a copy of a game. It has no rounds, and gets its own sign-ins and printed codes."""
         draft = game.read()
         title = f"{draft.title[:190]} (copy)"
         text = draft.text if draft.problems else rewrite(draft.text, {"title": title})
@@ -107,6 +113,7 @@ class Library:
         self._move(game.path, self._archive, game.id)
 
     def bring_back(self, game: GameFolder) -> GameFolder:
+        """Move an archived game back into the list."""
         return self._move(game.path, self._games, game.id)
 
     def _move(self, path: Path, into: Path, wanted: str) -> GameFolder:

@@ -36,6 +36,8 @@ IN_PLAY = ("running", "paused")
 
 @dataclass(frozen=True)
 class Hosted:
+    """The game whose hub is running."""
+
     game: GameFolder
     referee: Referee
     addresses: Addresses
@@ -100,7 +102,7 @@ class Hosting:
 
     @property
     def can_serve_nodes(self) -> bool:
-        """The built-in broker serves this machine alone."""
+        """Whether Mosquitto is installed. Nodes on the network cannot use the built-in broker."""
         return find_mosquitto() is not None
 
     def play(self, game: GameFolder, *, afresh: bool = False) -> Hosted:
@@ -122,7 +124,7 @@ class Hosting:
                 syncing.to_file(self.hosted.referee, game)
 
     def let_phones_in(self, is_on: bool) -> Callable[[], object]:
-        """Returns what throws the switch. That closes every connection, so answer the request first."""
+        """Return a function that throws the switch. It closes every connection, so answer first."""
         if not self.network.can_switch:
             raise InvalidInputError(
                 f"Pfahler was started with --host {self.network.host}, and keeps to that."
@@ -228,7 +230,7 @@ class Hosting:
         write_whole(self._state, json.dumps(state).encode())
 
     def _resume(self) -> None:
-        """Phones are let in again only for a round in play, as the laptop may be on another network now."""
+        """Host the last game again. Let phones in only for a round in play: the network may be another."""
         try:
             state = json.loads(self._state.read_bytes())
             game = self._library.find(state["game"])
@@ -245,7 +247,7 @@ class Hosting:
 
 
 def _if_free(host: str, port: int) -> int:
-    """That port, or else 0 for any. Nodes find the broker by mDNS."""
+    """Return the port if it is free, or else 0 for any port. Nodes find the broker by mDNS."""
     try:
         socket.create_server((host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET).close()
     except OSError:

@@ -21,12 +21,14 @@ LARGEST_BODY = LARGEST_UPLOAD + 1_000_000
 
 @dataclass(frozen=True)
 class Visitor:
+    """Another device that has reached the port, and when it did."""
+
     address: str
     time: str
 
 
 class Network:
-    """`host` is where it listens. Only the library's own thread opens, moves and closes it."""
+    """Listens at `host`. Only the library's own thread may open, move and close it."""
 
     def __init__(self, host: str, port: int, find_address: Callable[[], str | None] = lan_address) -> None:
         self.host, self.port = LOOPBACK if host == "localhost" else host, port
@@ -56,6 +58,7 @@ class Network:
         return self._url(address) if address else None
 
     def open(self, app: WSGIApplication) -> None:
+        """Serve the app. Raises PfahlerError if the port cannot be had."""
         listener = self._serving.enter_context(listen(self.host, self.port))
         self.port = listener.getsockname()[1]
         self._serving.enter_context(serving(app, listener, largest_body=LARGEST_BODY))
@@ -75,7 +78,7 @@ class Network:
         self._serving.close()
 
     def note_request(self, address: str) -> None:
-        """Remember a request that came from another device. Asking for one's own address takes a moment."""
+        """Remember a request from another device. One a minute is enough, as telling takes a moment."""
         is_fresh = self.visitor is not None and self.visitor.time == time.strftime("%H:%M")
         if not is_fresh and not ip_address(address).is_loopback and self._url(address) != self.phones_url:
             self.visitor = Visitor(address, time.strftime("%H:%M"))

@@ -46,6 +46,8 @@ PUBLIC = ("library.first_page", "library.health", "library.hello", "library.by_l
 
 @dataclass(frozen=True)
 class LibrarySite:
+    """The parts that the library's routes work with."""
+
     library: Library
     hosting: Hosting
     steps: Steps
@@ -53,6 +55,7 @@ class LibrarySite:
 
 
 def site() -> LibrarySite:
+    """Return the parts of the library that is answering this request."""
     found: LibrarySite = current_app.extensions["pfahler.library"]
     return found
 
@@ -69,12 +72,14 @@ def health() -> dict[str, bool]:
 
 @blueprint.get("/library/hello")
 def hello() -> str:
+    """Show the page that a phone opens to test the network."""
     return render_template("library/hello.html")
 
 
 @blueprint.get("/in/<path:token>")
 @blueprint.get("/library/in/<path:token>")
 def by_link(token: str) -> Response:
+    """Sign the game master in by her link."""
     site().auth.admit(token)
     response = make_response(redirect("/games", 303))
     site().auth.sign_in(response)
@@ -83,12 +88,14 @@ def by_link(token: str) -> Response:
 
 @blueprint.post("/library/in")
 def by_form() -> Response:
+    """Sign the game master in by a pasted token or link."""
     token = request.form.get("token", "").strip()
     return by_link(unquote(token.partition("/in/")[2]) if re.match(r"https?://.*/in/", token) else token)
 
 
 @blueprint.get("/api/games")
 def listing() -> dict[str, Any]:
+    """List the games, the archived games and the installed kinds."""
     library = site().library
     return {
         "games": [_entry(game) for game in library.games()],
@@ -113,6 +120,7 @@ def games() -> str:
 
 @blueprint.get("/games/<game>/export/game")
 def export(game: str) -> Response:
+    """Send a game as one file."""
     folder = site().library.find(game)
     site().hosting.take_in_changes(folder)
     packed = transfer.exported(folder)
@@ -121,6 +129,7 @@ def export(game: str) -> Response:
 
 @blueprint.get("/games/<game>/bundles/<node>")
 def bundle(game: str, node: str) -> Response:
+    """Send a node's bundle as a zip archive."""
     folder = site().library.find(game)
     path = folder.data / BUNDLES / f"node-{node}"
     if node not in folder.read().things("nodes") or not path.is_dir():
@@ -135,6 +144,7 @@ def bundle(game: str, node: str) -> Response:
 
 @blueprint.post("/library/do/<action>")
 def do(action: str) -> dict[str, Any]:
+    """Carry out a button's action on the list of games."""
     library, given = site().library, read_given()
     game, rules = str(given.get("game")), str(given.get("rules"))
     opening: dict[str, Callable[[], GameFolder]] = {

@@ -28,6 +28,8 @@ PHASES = {"setup": "Being set up", "running": "In play", "paused": "Paused", "ov
 
 
 class Steps:
+    """The steps that every game's path ends with, and their `actions`."""
+
     def __init__(self, library: Library, hosting: Hosting) -> None:
         self._library, self._hosting = library, hosting
         self._views = [
@@ -49,13 +51,16 @@ class Steps:
         }
 
     def of(self, draft: Draft) -> Sequence[View]:
+        """Return the steps for this game. It has Rehearse only if its kind can be rehearsed."""
         return [*([rehearsing.STEP] if draft.spec.rehearsal else []), *self._views]
 
     def stop(self) -> str:
+        """Stop the running hub, and return the message to show."""
         self._hosting.stop()
         return "The hub is stopped. The round is kept, and goes on when you open its dashboard again."
 
     def switch_phones(self, given: Given) -> str:
+        """Let phones in or shut them out once the request is answered. Returns the message to show."""
         is_on = given.get("value") is True
         switch = self._hosting.let_phones_in(is_on)
 

@@ -26,6 +26,7 @@ METHODS = (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED)
 
 
 def zipped(files: Mapping[str, bytes]) -> BytesIO:
+    """Return a zip archive of these files, by their paths."""
     packed = BytesIO()
     with zipfile.ZipFile(packed, "w", zipfile.ZIP_DEFLATED) as archive:
         for name, content in files.items():
@@ -35,7 +36,7 @@ def zipped(files: Mapping[str, bytes]) -> BytesIO:
 
 
 def exported(game: GameFolder) -> BytesIO:
-    """The game with no Wi-Fi in its file. Raises InvalidInputError if it could not be imported again."""
+    """Return the game's archive, with no Wi-Fi in its file. Raises InvalidInputError if too large."""
     draft = game.read()
     text = rewrite(draft.text, {"wifi": None}) if "wifi" in parse_toml(draft.text, GAME_FILE) else draft.text
     paths = {name: game.path / name for name in named_files(draft.document, game.path)}

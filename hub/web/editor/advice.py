@@ -17,6 +17,7 @@ _STARTS_WITH_KEYS = re.compile(r"([a-z_]+(?:\.[\w-]+)*): (.*)", re.DOTALL)
 
 
 def advised(draft: "Draft", finding: Finding) -> Finding:
+    """Return the finding with the keys that it is about, and a fix if there is an obvious one."""
     if finding.code == "untagged":
         finding = replace(finding, about=("enrol",))
     elif not finding.about:
@@ -26,7 +27,7 @@ def advised(draft: "Draft", finding: Finding) -> Finding:
 
 
 def _placed(draft: "Draft", finding: Finding) -> Finding:
-    """At the keys with which its message begins, or else at the first thing that it names."""
+    """Place a finding at the keys that its message begins with, or else at the first thing it names."""
     keyed = _STARTS_WITH_KEYS.fullmatch(finding.message)
     if keyed and value_at(draft.document, keys := tuple(keyed[1].split("."))) is not None:
         return replace(finding, about=keys, message=keyed[2])

@@ -13,6 +13,7 @@ def listed(value: object) -> list[Any]:
 
 
 def table(value: object) -> Document:
+    """Return the value if it is a table, or else an empty table."""
     return value if isinstance(value, dict) else {}
 
 

@@ -89,9 +89,11 @@ class Draft:
         return {thing_id for section in self.sections for thing_id in self.things(section)}
 
     def things(self, section: str) -> dict[str, Document]:
+        """Return the keys of each thing in a section, by its id."""
         return {thing_id: table(thing) for thing_id, thing in table(self.document.get(section)).items()}
 
     def name_of(self, section: str, thing_id: str) -> str:
+        """Return a thing's name, or its id if it has none."""
         if self.game and thing_id in getattr(self.game, section, ()):
             return self.game.name_of(thing_id, section)
         return str(value_at(self.document, (section, thing_id, "name")) or thing_id)
@@ -102,11 +104,13 @@ class Draft:
         return ".".join(key for key in named if isinstance(key, str))
 
     def label_of(self, keys: Keys) -> str:
+        """Return the label of the field at these keys."""
         name, field = self.key_name(keys), field_at(self.spec.model, self.document, keys)
         title = self.editor.labels.get(name) or (field and field.title)
         return title or LABELS.get(name) or spelt_out(name.rpartition(".")[2] or "the game")
 
     def help_of(self, keys: Keys) -> str:
+        """Return the help for the field at these keys. It may be empty."""
         name, field = self.key_name(keys), field_at(self.spec.model, self.document, keys)
         if name in self.editor.help:
             return self.editor.help[name]
@@ -121,6 +125,7 @@ class Draft:
 
     @property
     def is_valid(self) -> bool:
+        """Whether the file reads as a game, with no fault."""
         return self.game is not None and not self._faults
 
     @cached_property
@@ -130,6 +135,7 @@ class Draft:
 
     @property
     def is_playable(self) -> bool:
+        """Whether the file is valid, and the check finds no error in it."""
         return self.is_valid and all(finding.severity == "warning" for finding in self.findings)
 
     @cached_property
@@ -151,7 +157,7 @@ class Draft:
         return [finding for finding in self.findings if finding.about[: len(keys)] == keys]
 
     def digest(self, but: Collection[str] = ()) -> str:
-        """Changes when the game does, leaving aside tags, cues, hidden keys and the keys in `but`."""
+        """Return a hash of the game, without its tags, cues, hidden keys and the keys in `but`."""
         ignored = {"cues", *self.editor.hidden, *but, *(f"{section}.tags" for section in self.sections)}
         kept = {key: value for key, value in without(self.document, ignored).items() if value != {}}
         return hashlib.sha256(json.dumps(kept, sort_keys=True, default=str).encode()).hexdigest()[:16]

@@ -70,6 +70,10 @@ def remove(draft: Draft, given: Given) -> Change:
 
 
 def remove_thing(draft: Draft, section: str, thing_id: str) -> Change:
+    """Remove a thing, each mention of it and whatever needs it.
+
+    Raises InvalidInputError if the game itself needs it.
+    """
     document, removed = draft.document, [(section, thing_id)]
     for gone in removed:
         document = with_value(document, gone, None)
@@ -92,6 +96,7 @@ def remove_thing(draft: Draft, section: str, thing_id: str) -> Change:
 
 
 def keys_in(given: Given) -> Keys:
+    """Return the request's `keys`. Raises InvalidInputError if they are malformed or may not change."""
     keys = given.get("keys")
     is_sound = isinstance(keys, list) and 0 < len(keys) <= DEEPEST and isinstance(keys[0], str)
     if not is_sound or not all(type(k) is str or (type(k) is int and k >= 0) for k in listed(keys)):

@@ -32,7 +32,7 @@ class ConflictError(PfahlerError):
 
 
 class _Step(NamedTuple):
-    """What takes the file from the version `valid_at` to `content`."""
+    """One step of undo or redo: write `content`, if the file is still at the version `valid_at`."""
 
     valid_at: str
     content: bytes
@@ -40,6 +40,8 @@ class _Step(NamedTuple):
 
 
 class GameFolder:
+    """Reads and saves one game's file. It is safe to use from several threads."""
+
     def __init__(self, path: Path, specs: Mapping[str, GameSpec]) -> None:
         self.id, self.path = path.name, path
         self.file, self.data = path / GAME_FILE, path / DATA
@@ -104,6 +106,7 @@ class GameFolder:
         return self._step(version, self._undo, self._redo, "undo")
 
     def redo(self, version: object) -> str:
+        """Make the last undone change again, and return what it was."""
         return self._step(version, self._redo, self._undo, "redo")
 
     def history(self) -> dict[str, str | None]:

@@ -16,6 +16,8 @@ from props.gamefile.writing import written
 
 
 class Option(NamedTuple):
+    """One entry of a list to choose from."""
+
     value: str
     label: str
     is_chosen: bool = False
@@ -23,7 +25,10 @@ class Option(NamedTuple):
 
 @dataclass
 class Control:
-    """`kind` is a shape's, or "ticks" for a list of choices, or "lines" for a list of plain values."""
+    """One field or group of a form.
+
+    `kind` is its shape's, or "ticks" for a list of choices, or "lines" for a list of plain values.
+    """
 
     keys: Keys
     kind: str
@@ -45,7 +50,7 @@ class Control:
 
 
 def controls(draft: Draft, keys: Keys, shape: Shape) -> list[Control]:
-    """One for each key of the table at `keys` that means something there, with the name first."""
+    """Return a control for each key that applies to the table at `keys`, with the name first."""
     value = table(value_at(draft.document, keys))
     shown = [
         each
@@ -150,7 +155,7 @@ def _with_choices(draft: Draft, keys: Keys, shape: Shape) -> Shape:
 
 
 def _options(draft: Draft, keys: Keys, shape: Shape, value: object) -> list[Option]:
-    """What can be chosen, and also what the file has, so that a form never hides a wrong value."""
+    """Return what can be chosen, and also what the file has, so that a wrong value is shown."""
     if section := shape.section:
         labels = {thing_id: draft.name_of(section, thing_id) for thing_id in draft.things(section)}
     else:

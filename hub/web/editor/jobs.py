@@ -15,6 +15,8 @@ log = logging.getLogger("pfahler")
 
 @dataclass
 class Job:
+    """One piece of work for one game. `progress` goes from 0 to 1."""
+
     folder: GameFolder
     action: str
     said: str
@@ -29,17 +31,19 @@ class Job:
 
 
 class Jobs:
-    """One at a time, since a hub may be running beside it. A new one stops the one before."""
+    """Runs one job at a time, since a hub may be running too. A new job stops the one before."""
 
     def __init__(self) -> None:
         self._latest: Job | None = None
         self._lock = threading.RLock()
 
     def of(self, folder: GameFolder) -> Job | None:
+        """Return the latest job, if it was for this game."""
         job = self._latest
         return job if job and job.folder is folder else None
 
     def start(self, folder: GameFolder, base: Draft, action: str, said: str, work: Work) -> None:
+        """Run `work` on a thread, and save the change that it ends with."""
         with self._lock:
             self.close()
             job = Job(folder, action, said)

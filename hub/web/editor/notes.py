@@ -19,9 +19,11 @@ class Notes:
         self._path = data / "editor.json"
 
     def get(self, step: str) -> Document:
+        """Return a step's notes, or an empty table."""
         return table(self._read().get(step))
 
     def put(self, **steps: Any) -> None:
+        """Replace the notes of these steps."""
         with _writing:
             self._path.parent.mkdir(exist_ok=True, mode=0o700)
             write_whole(self._path, json.dumps(self._read() | steps, indent=1).encode())

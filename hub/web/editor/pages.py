@@ -19,6 +19,8 @@ FILE = View("file", "The file", "editor/file.html")
 
 @dataclass(frozen=True)
 class Page:
+    """One step of the path, with how far it has come and the findings that it shows."""
+
     view: View
     group: Literal["describe", "prepare"]
     status: Status

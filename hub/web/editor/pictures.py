@@ -28,6 +28,7 @@ def set_picture(draft: Draft, given: Given) -> Change:
 
 
 def uploaded(upload: object) -> Image.Image:
+    """Decode an uploaded picture. Raises InvalidInputError as `decoded` does, or if there is none."""
     if not isinstance(upload, FileStorage):
         raise InvalidInputError("Choose a picture.")
     return decoded(upload.read(LARGEST_PICTURE + 1), upload.filename or "The picture")
@@ -60,7 +61,7 @@ def decoded(content: bytes, name: str) -> Image.Image:
 
 
 def keep(picture: Image.Image, folder: Path) -> str:
-    """Save it with none of the camera's notes, and return its path. It replaces no other, for Undo's sake."""
+    """Save a picture with no metadata, and return its path. It never replaces another file."""
     saved = BytesIO()
     picture.save(saved, "JPEG", quality=82)
     path = f"photos/{hashlib.sha256(saved.getvalue()).hexdigest()[:12]}.jpg"

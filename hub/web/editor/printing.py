@@ -12,7 +12,7 @@ from props.address import pages_url
 
 
 def print_step(address: Callable[[], str]) -> View:
-    """`address` gives where phones would reach the hub now, which is offered until another is typed."""
+    """Return the Print step. `address` gives the hub's address now, which the form offers."""
 
     def context(draft: Draft) -> dict[str, Any]:
         return {
@@ -26,6 +26,7 @@ def print_step(address: Callable[[], str]) -> View:
 
 
 def make_pdf(draft: Draft, given: Given) -> Change:
+    """Print every card, or `only` one, on this `paper` and with codes that lead to `url`."""
     # An editor that never prints does without the PDF library's memory.
     from hub.printing import print_game
 

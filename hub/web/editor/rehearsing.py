@@ -15,6 +15,7 @@ CORES = 1
 
 
 def rehearse(draft: Draft, given: Given) -> Change:
+    """Start a rehearsal of so many `games`. Raises InvalidInputError if the game is not playable."""
     games = str(given.get("games"))
     if games not in map(str, SIZES):
         raise InvalidInputError(f"games: give one of {', '.join(map(str, SIZES))}.")

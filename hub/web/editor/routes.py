@@ -68,6 +68,7 @@ def glyph(name: str) -> Markup:
 @blueprint.get("/games/<game>/", defaults={"name": ""})
 @blueprint.get("/games/<game>/<name>")
 def page(game: str, name: str) -> ResponseReturnValue:
+    """Show one page of the editor. A file that cannot be read opens at its text."""
     folder = _site().folder(game)
     # Asked first, so that a page that shows it finished also shows what came of it.
     job = _site().jobs.of(folder)
@@ -101,11 +102,13 @@ def page(game: str, name: str) -> ResponseReturnValue:
 
 @blueprint.get("/games/<game>/state/version")
 def version(game: str) -> dict[str, str]:
+    """Give the file's version, so that an open page notices changes made elsewhere."""
     return {"version": _site().folder(game).read().version}
 
 
 @blueprint.get("/games/<game>/files/<path:name>")
 def file(game: str, name: str) -> Response:
+    """Send a picture or a sound that the game file names."""
     draft = _site().folder(game).read()
     if name not in named_files(draft.document, draft.folder):
         raise NotFound("The game has no such file.")
@@ -116,6 +119,7 @@ def file(game: str, name: str) -> Response:
 
 @blueprint.get("/games/<game>/made/<name>")
 def download(game: str, name: str) -> Response:
+    """Send the file that the latest action made."""
     made = _site().folder(game).download
     if made is None or made[0] != name:
         raise NotFound("That file is no longer kept. Make it again.")
@@ -124,6 +128,7 @@ def download(game: str, name: str) -> Response:
 
 @blueprint.post("/games/<game>/do/<action>")
 def do(game: str, action: str) -> dict[str, Any]:
+    """Carry out an action on the `version` of the file that the page shows, and save the change."""
     folder, given = _site().folder(game), read_given()
     seen = given.get("version")
     if action in ("undo", "redo"):
@@ -152,12 +157,14 @@ def do(game: str, action: str) -> dict[str, Any]:
 
 @blueprint.post("/games/<game>/roster/preview")
 def roster_preview(game: str) -> dict[str, Any]:
+    """Say what importing a spreadsheet would change."""
     draft = _site().folder(game).read()
     return previewed(draft.valid_game()).as_json()
 
 
 @blueprint.post("/games/<game>/roster/apply")
 def roster_apply(game: str) -> dict[str, Any]:
+    """Import a spreadsheet, if it still gives the preview that was `seen`."""
     folder = _site().folder(game)
     draft = folder.read()
     preview = previewed(draft.valid_game())

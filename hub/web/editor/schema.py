@@ -39,11 +39,14 @@ class Shape:
 
     @property
     def holds_things(self) -> bool:
+        """Whether this is a section: tables by their ids."""
         return self.kind == "mapping" and self.item is not None and self.item.kind == "table"
 
 
 @dataclass(frozen=True)
 class Field:
+    """One key of a table, as the model declares it."""
+
     key: str
     shape: Shape
     is_required: bool = False

@@ -28,7 +28,7 @@ class Wall(NamedTuple):
         return self.end - self.start
 
     def nearest(self, point: tuple[float, float] | None = None) -> tuple[float, float]:
-        """Where a door fits in it: as near the point as can be, or in the middle."""
+        """Return where a door fits in this wall: nearest to the point, or in the middle."""
         is_level = self.side in ("north", "south")
         along = (self.start + self.end) / 2
         if point and self.length > DOOR:
@@ -37,6 +37,8 @@ class Wall(NamedTuple):
 
 
 class Box(NamedTuple):
+    """A rectangle on the drawing's grid."""
+
     x: int
     y: int
     width: int
@@ -63,7 +65,7 @@ class Box(NamedTuple):
         ]
 
     def shared_wall(self, other: "Box") -> Wall | None:
-        """The stretch of its wall that the other has too, if a door would fit there."""
+        """Return the stretch of wall that both boxes share, or None if no door would fit there."""
         theirs = {wall.side: wall for wall in other.walls()}
         for wall in self.walls():
             facing = theirs[OPPOSITE[wall.side]]
@@ -78,6 +80,8 @@ class Box(NamedTuple):
         )
 
     def wall_towards(self, point: tuple[float, float]) -> Wall:
+        """Return the wall that is nearest to the point."""
+
         def distance(wall: Wall) -> float:
             x, y = wall.nearest(point)
             return (x - point[0]) ** 2 + (y - point[1]) ** 2

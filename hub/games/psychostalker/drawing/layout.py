@@ -15,7 +15,10 @@ NARROWEST_ROOM, WIDEST_ROOM = 12, 24
 
 
 class Layout:
-    """`boxes` has each place's box, `floors` the floors that it is drawn on, and `ways` its neighbours."""
+    """Where each place is drawn.
+
+    `boxes` has each place's box, `floors` the floors that it is drawn on, and `ways` its neighbours.
+    """
 
     def __init__(self, setup: Chase) -> None:
         self.setup = setup
@@ -44,10 +47,11 @@ class Layout:
         self._place_the_rest()
 
     def on(self, floor: int) -> list[str]:
+        """Return the ids of the places on a floor."""
         return [place_id for place_id in self.inside if floor in self.floors[place_id]]
 
     def free_box(self, kind: str, floors: Iterable[int], beside: str | None = None, width: int = 0) -> Box:
-        """Room for a new place: next to `beside` if there is any, or else wherever."""
+        """Return a free box for a new place, next to the place `beside` if there is room."""
         floors, size = tuple(floors), (width or SIZES[kind][0], SIZES[kind][1])
         # A box that is taken stays taken, so each search goes on from where the last one stopped.
         near = self._untried.setdefault((kind, beside, floors, size), self._near(kind, beside, floors, size))
@@ -65,6 +69,7 @@ class Layout:
             yield Box((WIDTH - size[0]) // 2, (HEIGHT - size[1]) // 2, *size)
 
     def is_free(self, box: Box, floors: Iterable[int]) -> bool:
+        """Whether the box overlaps no place on these floors."""
         if min(box.x, box.y) < 0 or max(box.right, box.bottom) > LARGEST:
             return False
         cells = _cells(box)
@@ -73,7 +78,7 @@ class Layout:
         )
 
     def _floors_of(self, place_id: str) -> tuple[int, ...]:
-        """Stairs are on the floors that they lead to. Until they lead anywhere, they are on all."""
+        """Return the floors that a place is drawn on. Stairs that lead nowhere yet are on all."""
         reached = {floor for other in self.ways[place_id] for floor in self.setup.places[other].floors}
         return self.inside[place_id].floors or tuple(sorted(reached) or self.numbers)
 
@@ -105,7 +110,7 @@ class Layout:
         self._put(place_id, self.free_box(kind, self.floors[place_id], here, width))
 
     def _lay_corridors(self) -> None:
-        """All halls have one length, so that a staircase at the end of one meets those above."""
+        """Lay out the halls, all of one length, so that the stairs at their ends line up."""
         halls = [place_id for place_id, place in self.inside.items() if place.kind == "hall"]
         needed = NARROWEST_ROOM * max((self._rooms_a_side[hall] for hall in halls), default=0)
         corridor = CORRIDOR._replace(width=min(max(needed, CORRIDOR.width), LONGEST_CORRIDOR))

@@ -14,6 +14,8 @@ EXIT_MARGINS = {"west": 8, "north": 5, "east": 8, "south": 5}
 
 
 class Space(NamedTuple):
+    """A place as it is drawn."""
+
     id: str
     kind: str
     name: str
@@ -39,6 +41,8 @@ class Way(NamedTuple):
 
 @dataclass
 class Sheet:
+    """The drawing of one floor."""
+
     number: int
     photo: str | None
     spaces: list[Space] = field(default_factory=list)
@@ -62,7 +66,7 @@ class Sheet:
 
 
 def sheets_of(layout: Layout) -> list[Sheet]:
-    """The lowest floor first."""
+    """Return the drawing of each floor, with the lowest first."""
     setup = layout.setup
     photos = {int(number): floor.photo for number, floor in setup.floors.items()}
     sheets = {number: Sheet(number, photos.get(number)) for number in layout.numbers}
@@ -82,7 +86,7 @@ def is_drawn(setup: Chase) -> bool:
 
 
 def outer_point(layout: Layout, place: str, taken: list[Point]) -> Point:
-    """A spot for an exit: in a wall with nothing behind it, away from the exits at `taken`."""
+    """Return a point for an exit: in an outer wall, away from the exits at `taken`."""
     box = layout.boxes[place]
     spots = [(wall, wall.nearest()) for wall in sorted(box.walls(), key=lambda wall: wall.length)]
     spots += [

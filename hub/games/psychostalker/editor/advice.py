@@ -15,6 +15,7 @@ REPLAN = Fix("Hide everything afresh", action="plan")
 
 
 def advise(draft: Draft, finding: Finding) -> Finding:
+    """Return a chase's finding with the thing that it is about, and a fix if one press can mend it."""
     if finding.severity == "fault":
         return _fault(draft, finding)
     adviser = _ADVISERS.get(finding.code)
@@ -22,7 +23,7 @@ def advise(draft: Draft, finding: Finding) -> Finding:
 
 
 def _said(finding: Finding, about: Keys, fix: Fix | None = None, advice: str = "") -> Finding:
-    """The check's last sentence says what to type into the file. A button or plain advice takes its place."""
+    """Replace the finding's last sentence, which says what to type, with a button or with `advice`."""
     fault = finding.message.rpartition(". ")[0] or finding.message.removesuffix(".")
     return replace(finding, about=about, fix=fix, message=f"{fault}. {advice}".strip())
 

@@ -18,7 +18,7 @@ from props.gamefile.fields import Document, free_id, numbered
 
 
 class _Drafting:
-    """One change to the building. The first fixes every place where it is shown, so that none jumps."""
+    """Builds up one change. It first stores the box of each place that has none, so that none moves."""
 
     def __init__(self, draft: Draft) -> None:
         self.draft, self.setup = draft, chase_of(draft)
@@ -60,7 +60,7 @@ class _Drafting:
         self.put({"places": {one: {"joins": [*([joins] if isinstance(joins, str) else joins), other]}}})
 
     def connect_to_neighbours(self, place_id: str, kind: str, name: str, box: Box, floor: int) -> None:
-        """A room gets one door, from a hall if it can. Halls and stairs are open to each other."""
+        """Give a room one door, from a hall if one touches it. Join halls and stairs to each other."""
         near = [other for other in self._touching(box, floor) if other != place_id]
         kinds = {other: self.setup.places[other].kind for other in self.layout.inside}
         if kind == "room":

@@ -12,6 +12,7 @@ from props.text import read_bytes
 
 
 def floor_in(given: Given) -> int:
+    """Return the request's `floor`. Raises InvalidInputError if it is no floor's number."""
     floor = given.get("floor")
     if type(floor) is not int or abs(floor) > HIGHEST_FLOOR:
         raise InvalidInputError(f"floor: give a whole number from -{HIGHEST_FLOOR} to {HIGHEST_FLOOR}.")
@@ -19,12 +20,14 @@ def floor_in(given: Given) -> int:
 
 
 def add_floor(draft: Draft, given: Given) -> Change:
+    """Add an empty `floor`, and open it."""
     floor = floor_in(given)
     page = url_for("editor.page", game=draft.folder.name, name="building", floor=floor)
     return Change({"floors": {str(floor): {}}}, f"Added floor {floor}", go=page)
 
 
 def remove_floor(draft: Draft, given: Given) -> Change:
+    """Remove a `floor`. Raises InvalidInputError if it has halls or rooms."""
     floor, layout = floor_in(given), Layout(chase_of(draft))
     if any(floor in place.floors for place in layout.inside.values()):
         raise InvalidInputError("That floor has halls or rooms. Remove those first.")
@@ -32,12 +35,14 @@ def remove_floor(draft: Draft, given: Given) -> Change:
 
 
 def set_photo(draft: Draft, given: Given) -> Change:
+    """Lay the uploaded picture under a `floor`."""
     floor = floor_in(given)
     path = pictures.keep(pictures.uploaded(given.get("value")), draft.folder)
     return Change({"floors": {str(floor): {"photo": path}}}, f"Laid a photo under floor {floor}")
 
 
 def turn_photo(draft: Draft, given: Given) -> Change:
+    """Turn the photo of a `floor` a quarter, clockwise."""
     floor = floor_in(given)
     known = chase_of(draft).floors.get(str(floor))
     if known is None or known.photo is None:
@@ -48,6 +53,7 @@ def turn_photo(draft: Draft, given: Given) -> Change:
 
 
 def remove_photo(_draft: Draft, given: Given) -> Change:
+    """Take away the photo of a `floor`. Its file stays, for Undo."""
     floor = floor_in(given)
     return Change({"floors": {str(floor): {"photo": None}}}, f"Took away the photo of floor {floor}")
 

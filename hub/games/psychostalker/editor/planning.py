@@ -106,6 +106,7 @@ def _plannable(draft: Draft) -> Chase:
 
 
 def add_nodes(draft: Draft, _given: Given) -> Change:
+    """Give a node to each locked door that has none."""
     doors = _locked_without_node(chase_of(draft))
     return Change(
         {"nodes": {door: {"role": "door"} for door in doors}}, f"Added {counted(len(doors), 'node')}"
@@ -113,6 +114,7 @@ def add_nodes(draft: Draft, _given: Given) -> Change:
 
 
 def context(draft: Draft) -> dict[str, Any]:
+    """Return what the Plan page shows: the hiding list, and the floors with its stops."""
     facts = {"planned": draft.notes.get("plan"), "depths": range(1, len(MAKES) + 1), "usual": USUAL_DEPTH}
     if not draft.is_valid:
         return facts | {"stops": []}
@@ -129,6 +131,7 @@ def context(draft: Draft) -> dict[str, Any]:
 
 
 def status(draft: Draft) -> Status:
+    """Say whether the game has a plan, and whether that was made for the game as it now is."""
     planned, setup = draft.notes.get("plan"), draft.game
     makes = len(_makes(setup)) if isinstance(setup, Chase) else 0
     if not isinstance(setup, Chase) or not makes or (makes == 1 and not planned):
@@ -145,7 +148,7 @@ def _makes(setup: Chase) -> list[str]:
 
 
 def _parts(setup: Chase) -> list[str]:
-    """What a plan was made for."""
+    """Return the ids of the places, doors and props, to tell later whether a plan is out of date."""
     return sorted(
         [*setup.places, *setup.doors, *(p for p, prop in setup.props.items() if prop.kind != "sign")]
     )

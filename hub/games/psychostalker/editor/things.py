@@ -63,11 +63,13 @@ def chase_of(draft: Draft) -> Chase:
 
 
 def applies(section: str, thing: Document, key: str) -> bool:
+    """Whether a thing of this kind or role has a use for the key."""
     kinds = _ONLY_FOR.get(section, {}).get(key)
     return kinds is None or str(thing.get("kind") or thing.get("role")).lower() in kinds
 
 
 def new_thing(draft: Draft, section: str) -> Document:
+    """Return the first keys of a new thing. The first player is the stalker."""
     start = draft.document.get("start")
     has_stalker = any(
         str(player.get("role")).lower() == "stalker" for player in draft.things("players").values()
@@ -85,7 +87,7 @@ def new_thing(draft: Draft, section: str) -> Document:
 
 
 def goes_with(draft: Draft, section: str, thing_id: str) -> Iterator[tuple[str, str]]:
-    """A door takes its node and the lock made for it, a place its stations, and a player their exit sign."""
+    """Yield what is removed with a thing: a door's node and lock, a place's nodes, a player's sign."""
     if section == "doors" and str(draft.things("nodes").get(thing_id, {}).get("role")).lower() == "door":
         yield "nodes", thing_id
     for node_id, node in draft.things("nodes").items():

@@ -18,6 +18,7 @@ UNITS_A_LINE = 2
 
 
 def context(draft: Draft) -> dict[str, Any]:
+    """Return what the Building page shows, for the floor that is asked for or that has the chosen thing."""
     if not isinstance(setup := draft.game, Chase):
         return {"sheet": None}
     layout, chosen = Layout(setup), chosen_thing(draft, ("places", "doors"))
@@ -65,6 +66,7 @@ def drawing(draft: Draft, setup: Chase) -> dict[str, Any]:
 
 
 def status(draft: Draft) -> Status:
+    """Say whether the building has rooms and an exit, and whether every place can be reached."""
     if not isinstance(setup := draft.game, Chase):
         return Status("problem", "Cannot be drawn")
     rooms = sum(place.kind == "room" for place in setup.places.values())
