@@ -37,13 +37,17 @@ class LibraryAuth:
     def admit(self, token: str) -> None:
         """Raise Unauthorized for a wrong token. Ten in a minute shut out an address that has not given it."""
         address = str(request.remote_addr)
-        is_right = hmac.compare_digest(_bytes(token), _bytes(self.token))
+        is_right = self.is_token(token)
         if not is_right or address not in self._admitted:
             self._wrong.check(address)
         if not is_right:
             self._wrong.count(address)
             raise Unauthorized("That sign-in is wrong. Open the link that Pfahler printed as it started.")
         self._admitted.add(address)
+
+    def is_token(self, token: str) -> bool:
+        """Whether this is the library's token. Unlike `admit`, it counts no wrong guesses."""
+        return hmac.compare_digest(_bytes(token), _bytes(self.token))
 
     def sign_in(self, response: Response) -> None:
         """Add the game master's cookie to the response."""

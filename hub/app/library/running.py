@@ -35,10 +35,10 @@ def running_library(
             raise PfahlerError(
                 f"Pfahler is already open on {root}. Use the link in its window, or close that first."
             ) from None
-        library = Library(root, installed())
-        hosting = Hosting(library, network, token, broker_port, [way_back.PLUGIN])
+        library, auth = Library(root, installed()), LibraryAuth(SecretStore(root), token)
+        hosting = Hosting(library, network, token, broker_port, [way_back.plugin(auth)])
         steps = Steps(library, hosting)
         jobs = stack.enter_context(closing(Jobs()))
-        parts = LibrarySite(library, hosting, steps, LibraryAuth(SecretStore(root), token))
+        parts = LibrarySite(library, hosting, steps, auth)
         stack.enter_context(hosting.serving(create_library_app(parts, jobs)))
         yield parts

@@ -57,7 +57,15 @@ def unpacked(upload: IO[bytes], name: str) -> tuple[str, dict[str, bytes]]:
     upload.seek(0)
     files = _unzipped(upload, name) if is_archive else {GAME_FILE: upload.read(LARGEST_FILE + 1)}
     refuse_over(LARGEST_FILE, len(files[GAME_FILE]), name)
-    document = parse_toml(decode_text(files[GAME_FILE], name), name)
+    try:
+        document = parse_toml(decode_text(files[GAME_FILE], name), name)
+    except InvalidInputError:
+        if is_archive or name.lower().endswith(".toml"):
+            raise
+        raise InvalidInputError(
+            f"{name}: this is not a game. Choose a file that Export has made, or a game file. "
+            "A list of players is imported on a game’s own page."
+        ) from None
     for keys, fault in examine(document, name)[1]:
         if keys == ("rules",):
             raise InvalidInputError(f"{name}: rules: {fault}")

@@ -2,16 +2,30 @@
 
 from flask import Blueprint, Response, make_response, redirect, request
 
+from hub.app.library.auth import LibraryAuth
 from hub.settings import Settings
 from hub.web.context import part, signed_in, site
 from hub.web.plugins import Plugin, Tab
 
 PAGES = {"setup": "/setup", "nodes": "/nodes/setup"}
 
-blueprint = Blueprint("library", __name__)
+
+def plugin(library_auth: LibraryAuth) -> Plugin:
+    """Return the routes and the Editor tab for a hosted game's hub."""
+    blueprint = Blueprint("library", __name__)
+    blueprint.add_url_rule("/to-dashboard/<path:token>", view_func=to_dashboard)
+    blueprint.add_url_rule("/to-editor", view_func=to_editor)
+
+    @blueprint.after_app_request
+    def sign_in_to_both(response: Response) -> Response:
+        """With PFAHLER_TOKEN, the link that the hub has just let in is good for the library too."""
+        if response.status_code == 303 and library_auth.is_token((request.view_args or {}).get("token", "")):
+            library_auth.sign_in(response)
+        return response
+
+    return Plugin(blueprint=blueprint, tabs=[Tab("Editor", "library.to_editor", order=95)])
 
 
-@blueprint.get("/to-dashboard/<path:token>")
 def to_dashboard(token: str) -> Response:
     """Sign in as a sign-in link does, and go on to the dashboard or to one of `PAGES`."""
     auth = site().auth
@@ -20,10 +34,7 @@ def to_dashboard(token: str) -> Response:
     return response
 
 
-@blueprint.get("/to-editor")
 def to_editor() -> Response:
+    """Send the game master to this game's overview in the editor."""
     signed_in("gm")
     return make_response(redirect(f"/games/{part(Settings).game.parent.name}/", 303))
-
-
-PLUGIN = Plugin(blueprint=blueprint, tabs=[Tab("Editor", "library.to_editor", order=95)])

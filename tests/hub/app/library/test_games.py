@@ -97,14 +97,15 @@ def test_a_zipped_folder_is_imported_without_its_data_or_anything_outside_it(org
     ("content", "said"),
     [
         (b"", "not a game"),
-        (b"%PDF-1.7", "a PDF"),
-        (b"Name,Role\nAna,victim\n", "line 1"),
+        (b"%PDF-1.7", "Choose a file that Export has made"),
+        (b"Name,Role\nAna,victim\n", "A list of players is imported"),
+        (transfer.zipped({"game.toml": b"format = 1\ntitle"}).read(), "line 2"),
         (b'format = 1\nrules = "chess"\n', "chess"),
         (b"PK\x03\x04 cut short", "damaged"),
         (transfer.zipped({"notes.txt": b"x"}).read(), "no game.toml"),
         (transfer.zipped({"game.toml": b"#" * 1_000_001}).read(), "over the limit"),
     ],
-    ids=range(7),
+    ids=range(8),
 )
 def test_what_is_no_game_is_refused_with_the_reason_and_leaves_nothing(organiser, content, said):
     response = organiser.post("/library/do/import", {"value": ("it.pfahler", content)})

@@ -6,11 +6,12 @@ from io import BytesIO
 
 import psutil
 import pytest
+from werkzeug.test import Client
 
 from hub.app.library import hosting
 from props.errors import PfahlerError
 from tests.hub.app.library.libraries import Editing, live_library
-from tests.hubs import SMALL, TOKEN, Api
+from tests.hubs import SMALL, TOKEN, Api, viewer
 from tests.parts import PFAHLER, ROOT, free_port, until
 
 TAG = "04112233"
@@ -74,6 +75,17 @@ def test_the_dashboard_and_the_file_each_get_the_others_changes(tmp_path):
         assert api.request("/api/actions", {"do": "help"})[0] == 503
     with live_library(tmp_path) as organiser:
         assert organiser.site.hosting.hosted is None
+
+
+@pytest.mark.slow
+def test_with_one_token_for_all_its_link_opens_the_editor_too_while_a_game_runs(tmp_path):
+    with live_library(tmp_path) as organiser:
+        game, stranger = organiser.bring(SMALL), Client(organiser.site.hosting)
+        game.do("play")
+        player = organiser.site.hosting.hosted.addresses.token(viewer("ana"))
+        for token, status in (("wrong", 401), (player, 401), (TOKEN, 200)):
+            stranger.get(f"/in/{token}")
+            assert stranger.get(f"/games/{game.id}/").status_code == status
 
 
 @pytest.mark.slow
