@@ -29,9 +29,8 @@ export function inPlainWords(answer, form) {
   if (answer.error !== "unreadable") return answer.message;
   const lines = answer.message.split("\n").map((line) => {
     const [, field, rest] = line.match(/^([\w.-]+): (.*)/) ?? [];
-    return fieldIn(form, field)
-      ? { field, message: rest[0].toUpperCase() + rest.slice(1) }
-      : { message: line };
+    const isField = field && (fieldIn(form, field) || /^[a-z_]+$/.test(field));
+    return isField ? { field, message: rest[0].toUpperCase() + rest.slice(1) } : { message: line };
   });
   const worded = (answer.advice ?? lines).map(({ field, message }) => {
     const control = fieldIn(form, field);

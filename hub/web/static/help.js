@@ -156,7 +156,8 @@ onButton("click", async (button, event) => {
   }
 });
 for (const type of ["pointerup", "pointercancel", "keyup"]) onButton(type, letGo);
-for (const type of ["pointerup", "keyup"]) document.addEventListener(type, wakeAudio);
+// Browsers differ in which of these counts as a touch.
+for (const type of ["pointerup", "touchend", "click", "keyup"]) addEventListener(type, wakeAudio, true);
 document.addEventListener("click", async ({ target }) => {
   if (target.closest("[data-hush]")) hushed = callers;
   if (target.closest("#stop-calling") && (await ask("Stop trying? Nobody may know that you need help."))) {

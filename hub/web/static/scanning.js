@@ -82,8 +82,12 @@ async function isInReach() {
   );
 }
 
-async function openCard(code) {
+async function openCard(code, form) {
+  // Until the card's page has come, a second press would scan it again.
+  if (form.hasAttribute("aria-busy")) return;
+  form.setAttribute("aria-busy", "true");
   if (await isInReach()) return location.assign(`/c/${code}`);
+  form.removeAttribute("aria-busy");
   const sheet = document.getElementById("offline-scan");
   if (!sheet) return toast("The hub is out of reach. Press Go when it is back.", false);
   remember(code);
@@ -104,7 +108,7 @@ async function scanPhoto(picker) {
   const code = codeIn(text);
   if (!code) return toast("That QR code is not one of the game’s cards.", false);
   picker.form.elements.code.value = code;
-  openCard(code);
+  openCard(code, picker.form);
 }
 
 document.addEventListener("change", ({ target }) => target.id === "photo" && scanPhoto(target));
@@ -112,7 +116,7 @@ document.addEventListener("submit", (event) => {
   if (!event.target.matches(".code-form")) return;
   event.preventDefault();
   const code = event.target.elements.code.value.replace(/[^a-z0-9]/gi, "").toUpperCase();
-  if (code) openCard(code);
+  if (code) openCard(code, event.target);
   else toast("Type the letters and digits that are printed under the QR code.", false);
 });
 document.addEventListener("pfahler:drawn", fetchReader);

@@ -9,7 +9,12 @@ const SLACK_PX = 2;
 const CONTROLS = "button, a[href], summary, label.tick, [type=checkbox], [type=radio]";
 // Help is never held back, and the menu only leads to other pages.
 const EXEMPT = "#help, #help-status a, .masthead a";
-const MEANING = ["data-do", "data-for", "data-to", "data-load", "href", "name", "value"];
+const MEANING = [
+  "href",
+  "name",
+  "value",
+  ...["do", "for", "to", "load", "act", "given"].map((d) => `data-${d}`),
+];
 
 let places = new Map();
 let changes = [];

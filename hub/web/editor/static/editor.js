@@ -1,9 +1,8 @@
 // Makes the buttons, forms and fields that have data-act send their action.
+import { rest } from "/static/settling.js";
 import { isBusy, page, refresh, send, settled, toast, unsaved, visit } from "./changes.js";
 
 const WATCH_MS = 1000;
-// A second press of a double click must not reach whatever has taken the first one's place.
-const DOUBLE_CLICK = 2;
 
 const givenBy = (node) => JSON.parse(node.dataset.given);
 const isTyped = (node) => node.matches("input:not([type=checkbox], [type=radio], [type=file]), textarea");
@@ -19,10 +18,11 @@ function confirmed(node) {
   });
 }
 
-async function press(node, given, answered) {
+async function press(node, given, answered, button = node) {
   if (node.hasAttribute("aria-busy") || !(await confirmed(node))) return;
   node.setAttribute("aria-busy", "true");
   const answer = await send(node.dataset.act, { ...givenBy(node), ...given }, answered);
+  rest(button);
   // It takes no second press while the next page is on its way.
   node.toggleAttribute("aria-busy", Boolean(answer.go));
 }
@@ -49,7 +49,7 @@ document.addEventListener("click", async (event) => {
   const link = event.target.closest("a[href]:not([download], [href^='#'])");
   if (button) {
     if (["undo", "redo"].includes(button.dataset.act)) send(button.dataset.act);
-    else if (event.detail < DOUBLE_CLICK) press(button);
+    else press(button);
   } else if (link && !event.ctrlKey && !event.metaKey && (link.hasAttribute("data-stay") || isBusy())) {
     event.preventDefault();
     await settled();
@@ -67,6 +67,7 @@ document.addEventListener("change", ({ target }) => {
   if (!field) return;
   const value = heldBy(field);
   if (value === undefined) return;
+  if (target.type === "checkbox") rest(target);
   send(field.dataset.act, { ...givenBy(field), value }, (answer) => {
     // What was refused stays in its field to be mended. So does what was typed after it was sent.
     if (!isTyped(target) || (answer.ok && target.value === value)) unsaved.delete(target);
@@ -79,9 +80,10 @@ document.addEventListener("submit", (event) => {
   if (!form.dataset.act) return;
   event.preventDefault();
   if (form.dataset.act === "add") return addNamed(form);
-  press(form, Object.fromEntries(new FormData(form, event.submitter)), (answer) => {
+  const answered = (answer) => {
     for (const field of answer.ok ? form.elements : []) unsaved.delete(field);
-  });
+  };
+  press(form, Object.fromEntries(new FormData(form, event.submitter)), answered, event.submitter ?? form);
 });
 
 document.addEventListener("keydown", (event) => {

@@ -15,6 +15,19 @@ OscillatorNode.prototype.start = function () {
   start.call(this);
 };
 """
+# The strictest rule that a browser has: sound begins only from within a click.
+SOUND_NEEDS_A_CLICK = """{
+  let isAllowed = false;
+  const resume = AudioContext.prototype.resume;
+  const state = Object.getOwnPropertyDescriptor(BaseAudioContext.prototype, "state").get;
+  AudioContext.prototype.resume = function () {
+    isAllowed ||= window.event?.type === "click";
+    return isAllowed ? resume.call(this) : new Promise(() => {});
+  };
+  Object.defineProperty(AudioContext.prototype, "state", {
+    get() { return isAllowed ? state.call(this) : "suspended"; },
+  });
+}"""
 IS_DRAWN = """new Promise((answer) => {
   new PerformanceObserver(() => answer(true)).observe({ type: "paint", buffered: true });
   setTimeout(answer, 2000, false);
@@ -173,6 +186,18 @@ def test_help_pauses_the_game_and_sounds_on_every_page_even_a_scans(hub, browser
     agree(master, "All clear")
     expect(caller.locator("#calls")).to_be_hidden()
     expect(caller.locator("#help-status p:visible")).to_have_count(0)
+
+
+def test_an_untouched_page_asks_for_a_touch_and_then_sounds(hub, browser):
+    master = browser.open(hub.link(viewer("gm")))
+    master.add_init_script(NOTE_SOUND + SOUND_NEEDS_A_CLICK)
+    hub.referee.submit({"do": "help", "player": "ana"})
+    master.reload()
+    expect(master.locator("#muted")).to_be_visible()
+    assert master.locator("html").get_attribute("data-sounded") is None
+    master.locator(".game-title").click()
+    expect(master.locator("html")).to_have_attribute("data-sounded", "yes")
+    expect(master.locator("#muted")).to_be_hidden()
 
 
 def test_an_error_page_shows_a_call_for_help(hub, browser):

@@ -151,5 +151,5 @@ def test_the_double_tap_check_fails_when_presses_are_not_held_back(hub, browser,
     real_open = browser.open
     monkeypatch.setattr(browser, "open", open_without_settling)
     hub.referee.submit({"do": "start"})
-    with pytest.raises(AssertionError, match="The second tap counted, for ana on /"):
+    with pytest.raises(AssertionError, match="The second tap counted, for /"):
         check_double_taps(browser, hub, "ana", ["/"])

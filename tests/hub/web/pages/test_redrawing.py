@@ -84,6 +84,9 @@ def test_a_refusal_names_a_field_by_its_label(hub, browser):
     master.get_by_label("Name").fill(" ")
     press(master, "Make a link")
     told(master, "Name: Give a name of up to")
+    master.get_by_label("Name").evaluate("(field) => { field.disabled = true; field.name = 'other'; }")
+    press(master, "Make a link")
+    expect(master.locator(".toast")).to_have_text("Give a name of up to 40 letters.")
 
 
 def test_with_no_room_between_the_controls_a_toast_takes_a_row_above_help(hub, browser):

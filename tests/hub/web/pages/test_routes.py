@@ -65,7 +65,7 @@ def test_a_key_that_was_taken_at_a_node_can_be_used_by_phone(desk):
     desk.do("take", player="ana", prop="key-bronze")
     ana = desk.client("ana")
     page = ana.get(f"/c/{desk.hub.secret_store.secret('codes', 'doors/door-101')}")
-    (attach,) = [given for given in inputs(page) if given.get("do") == "attach"]
+    (attach,) = [it for it in inputs(page) if (it.get("do"), it.get("door")) == ("attach", "door-101")]
     assert post(ana, "/api/actions", **attach).json["code"] == "unlocked"
 
 
