@@ -40,8 +40,8 @@ class Effort(NamedTuple):
         return min(1, len(played) / self.least_games, max(len(played) / self.most_games, work / self.work))
 
 
-SEARCHING = Effort(least_games=96, most_games=400, work=5_600_000)
-CHECKING = Effort(least_games=64, most_games=200, work=3_400_000)
+SEARCHING = Effort(least_games=80, most_games=400, work=3_700_000)
+CHECKING = Effort(least_games=64, most_games=200, work=2_700_000)
 
 
 class Choice(NamedTuple):

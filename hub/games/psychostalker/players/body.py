@@ -29,18 +29,17 @@ class Body:
     def __init__(self, ground: Ground, player: str, dice: Random) -> None:
         self.player = player
         self.dice = dice
+        self.venue: Venue = ground.game.venue
+        """The floor plan, and the kinds and makes of the props. `Company` renews it after an edit."""
         self.doors: dict[str, Doorway] = {}
         """Each door with a lock, as this player last saw it."""
         self.locked: dict[str, str] = {}
         """Those of them that were locked, with the make of each lock."""
+        self.keyed: dict[str, str] = {}
+        """Those of them that had a key on the lock, with that key."""
         self.searched: dict[str, float] = {}
         """When this player last searched each place."""
         self._ground = ground
-
-    @property
-    def venue(self) -> Venue:
-        """The floor plan, and the kinds and makes that are printed on props."""
-        return self._ground.game.venue
 
     @property
     def me(self) -> Person:
@@ -58,7 +57,7 @@ class Body:
     def look(self) -> bool:
         """Note the doors of this place. Returns whether any is not as it was thought to be."""
         game, news = self._ground.game, False
-        for way in game.venue.ways[self.me.at]:
+        for way in self.venue.ways[self.me.at]:
             if way.door is None:
                 continue
             doorway = game.doorways[way.door]
@@ -67,7 +66,8 @@ class Body:
             elif self.doors.get(way.door) != doorway:
                 self.doors[way.door], news = doorway, True
         if news:
-            makes = game.venue.makes
+            makes = self.venue.makes
+            self.keyed = {door: it.key for door, it in self.doors.items() if it.key in makes and it.key}
             self.locked = {
                 d: makes[it.lock] for d, it in self.doors.items() if not it.key and it.lock in makes
             }
@@ -76,7 +76,7 @@ class Body:
     def search(self, now: float, thoroughly: bool = False) -> list[str]:
         game, at = self._ground.game, self.me.at
         self.searched[at] = now
-        lying = sorted(prop for prop, spot in game.spots.items() if spot.at == at)
+        lying = sorted([prop for prop, spot in game.spots.items() if spot.at == at])
         return [prop for prop in lying if thoroughly or self.dice.random() < habits.FINDS]
 
     def sees(self, prop: str) -> bool:
@@ -115,7 +115,8 @@ class Body:
             self.act("pass", player=self.player, door=way.door, side="near" if way.forward else "far")
         else:
             self.act("arrive", player=self.player, at=way.to)
-        flights = 0 if floor is None or self.me.floor is None else abs(self.me.floor - floor)
+        reached = self.me.floor
+        flights = 0 if floor is None or reached is None else abs(reached - floor)
         return self.about(habits.CROSS_S[self.here] + flights * habits.FLIGHT_S)
 
     def about(self, seconds: float) -> float:

@@ -54,9 +54,9 @@ class Company:
         self._admit()
         if (player := self._next()) is None:
             return
-        was_at = player.body.me.at
+        before = player.body.me
         self._put_off(player, self.now + player.turn(self.now))
-        if player.body.me.at != was_at and self._is_hunt_on():
+        if before.role != "zombie" and player.body.me.at != before.at and self._is_hunt_on():
             self._meet(player)
         if player := self._next():
             self.now = max(self.now, player.due)
@@ -67,6 +67,10 @@ class Company:
         if game.setup is not self._setup:
             self._setup = game.setup
             self._resting |= game.people.keys() - self._players.keys()
+            for known in self._players.values():
+                known.body.venue = game.venue
+        if not self._resting:
+            return
         for name in sorted(name for name in self._resting if name in game.people and game.in_play(name)):
             self._resting.remove(name)
             player = self._players.setdefault(

@@ -15,14 +15,10 @@ class Paths:
     def __init__(
         self, venue: Venue, start: str, escaped: bool, barred: Collection[str], shunned: Collection[str]
     ) -> None:
-        self._venue, self._barred = venue, barred
-        self._needs_a_door = () if escaped else venue.outside
+        self._venue = venue
+        self._ways, self._neighbours = _open_ways(venue, escaped, frozenset(barred))
         self._rings = [{start}]
         self._reached = {start, *shunned}
-        self._neighbours = dict(_neighbours(venue, escaped))
-        doors = venue.setup.doors
-        for place in {doors[door].from_ for door in barred if door in doors}:
-            self._neighbours[place] = {way.to for way in self.ways_from(place)}
 
     def rings(self) -> Iterator[set[str]]:
         """Yield the start, then the places that are one step away, and so on. It can be called once."""
@@ -35,29 +31,40 @@ class Paths:
 
     def ways_from(self, place: str) -> list[Way]:
         """The steps that are not barred."""
-        return [
-            way
-            for way in self._venue.ways[place]
-            if not (way.forward and way.door in self._barred)
-            and (way.door or way.to not in self._needs_a_door)
-        ]
+        return list(self._ways[place])
 
     def route(self, goal: str) -> list[Way]:
         """The ways to a place that `rings` has yielded, the last one first."""
         steps = next(steps for steps, ring in enumerate(self._rings) if goal in ring)
         route = []
         for ring in reversed(self._rings[:steps]):
-            back = (way.to for way in self._venue.ways[goal])
-            before = next(place for place in back if place in ring and goal in self._neighbours[place])
-            route.append(next(way for way in self.ways_from(before) if way.to == goal))
-            goal = before
+            for back in self._venue.ways[goal]:
+                if back.to in ring and goal in self._neighbours[back.to]:
+                    break
+            route.append(next(way for way in self._ways[back.to] if way.to == goal))
+            goal = back.to
         return route
 
 
-@lru_cache(maxsize=4)
-def _neighbours(venue: Venue, escaped: bool) -> dict[str, set[str]]:
-    """The places that are one step from each, when no door is barred."""
-    return {
-        place: {way.to for way in ways if escaped or way.door or way.to not in venue.outside}
-        for place, ways in venue.ways.items()
-    }
+@lru_cache(maxsize=128)
+def _open_ways(
+    venue: Venue, escaped: bool, barred: frozenset[str]
+) -> tuple[dict[str, list[Way]], dict[str, set[str]]]:
+    """The steps that can be taken from each place, and the places to which they lead."""
+    ways: dict[str, list[Way]] = {}
+    neighbours: dict[str, set[str]] = {}
+    places = set(venue.ways)
+    if barred:
+        # Only the places before those doors differ from when none is barred.
+        usual_ways, usual_neighbours = _open_ways(venue, escaped, frozenset())
+        ways, neighbours = dict(usual_ways), dict(usual_neighbours)
+        places = {door.from_ for name, door in venue.setup.doors.items() if name in barred}
+    for place in places:
+        ways[place] = [
+            way
+            for way in venue.ways[place]
+            if not (way.forward and way.door in barred)
+            and (way.door or escaped or way.to not in venue.outside)
+        ]
+        neighbours[place] = {way.to for way in ways[place]}
+    return ways, neighbours

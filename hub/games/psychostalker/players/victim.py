@@ -114,13 +114,12 @@ class Victim:
         """Each key that hangs on one door and is wanted for another: its door, itself, and the other."""
         body, venue = self._body, self._body.venue
         doors = venue.setup.doors
-        hung = [(d, seen.key) for d, seen in body.doors.items() if seen.key in venue.makes and d in doors]
-        locked = self._barred().items() if hung else ()
+        locked = self._barred().items() if body.keyed else ()
         return [
             (door, key, doors[other])
             for other, make in locked
-            for door, key in hung
-            if key and venue.makes[key] == make and door not in venue.exits and other in doors
+            for door, key in body.keyed.items()
+            if venue.makes.get(key) == make and door not in venue.exits and door in doors and other in doors
             if other in venue.exits or self._staleness(doors[door].to) < 1 <= self._staleness(doors[other].to)
         ]
 
@@ -195,9 +194,12 @@ class Victim:
 
     def _barred(self) -> dict[str, str]:
         """The doors that are thought to be locked, for which this victim has no key."""
-        keys = self._keys()
-        return {door: make for door, make in self._body.locked.items() if make not in keys}
+        body = self._body
+        if not body.me.holds or not (keys := self._keys()):
+            return body.locked
+        return {door: make for door, make in body.locked.items() if make not in keys}
 
     def _keys(self) -> dict[str, str]:
         """A key in hand for each make."""
-        return {self._body.venue.makes[key]: key for key in self._body.held("key")}
+        venue = self._body.venue
+        return {venue.makes[prop]: prop for prop in self._body.me.holds if venue.kinds[prop] == "key"}

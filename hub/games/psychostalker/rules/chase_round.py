@@ -56,7 +56,7 @@ class ChaseRound(Game[Chase]):
 
     @property
     def venue(self) -> Venue:
-        if self._venue is None or self._venue.setup is not self.setup:
+        if self._venue is None or self._venue.setup is not self._setup:
             self._venue = venue_of(self.setup)
         return self._venue
 

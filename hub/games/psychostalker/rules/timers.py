@@ -23,7 +23,9 @@ def _run_out(game: ChaseRound, played: float) -> None:
     house = game.setup.house
 
     def expired(timers: Mapping[str, Timer | Retreat], limit: float) -> list[str]:
-        return sorted(key for key, timer in timers.items() if round(played - timer.since, 6) > limit)
+        if not timers:
+            return []
+        return sorted([key for key, timer in timers.items() if round(played - timer.since, 6) > limit])
 
     for door in expired(game.ajar, limit := house.propped_s):
         news = f"{game.which(door)} is locked, and has stood open for more than {limit:g} s."
