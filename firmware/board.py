@@ -17,7 +17,7 @@ DOOR_SETTLES_S = 0.2
 
 
 class Board:
-    """`relay` switches the relay on or off. A part that is not fitted is None."""
+    """A node's readers, light and switches. `relay` switches its relay. A part not fitted is None."""
 
     def __init__(
         self,

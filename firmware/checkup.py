@@ -35,7 +35,7 @@ class Plan(Protocol):
 
 
 class Checkup:
-    """`say` shows a line, and `ask` a question that takes yes or no. `faults` counts what was found."""
+    """Checks each part in turn, and counts `faults`. `say` shows a line, and `ask` a yes-or-no question."""
 
     def __init__(self, say: Callable[[str], None], ask: Callable[[str], bool]) -> None:
         self.faults = 0

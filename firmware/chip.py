@@ -63,7 +63,7 @@ class Answer:
 
 
 class Chip:
-    """To start it, call `reset`, wait until `is_awake`, and call `set_up`."""
+    """One reader chip. To start it, call `reset`, wait until `is_awake`, and call `set_up`."""
 
     def __init__(self, registers: Registers, gain_db: int, clock: Clock) -> None:
         self.version = 0

@@ -25,7 +25,7 @@ DOWN, PULSED, WAKING, UP = range(4)
 
 
 class Reader:
-    """`reset` is an output with `on` and `off`, on the chip's RST pin. The first polls set the chip up."""
+    """Turns a chip's polls into taps. `reset` is its RST pin, with `on` and `off`. Polling sets it up."""
 
     def __init__(self, side: str, chip: Chip, reset: Any, clock: Clock) -> None:
         self.side = side

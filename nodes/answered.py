@@ -12,7 +12,7 @@ MOST_KEPT = 50
 
 
 class Answered:
-    """In memory only, and as JSON, which takes a third of the room of a dict."""
+    """Keeps those reports in memory, as JSON, which takes a third of the room of a dict."""
 
     def __init__(self, most: int = MOST_KEPT) -> None:
         self._most = most

@@ -47,7 +47,7 @@ class Changed:
 
 
 class Link:
-    """One that `only_listens` leaves no last will and no farewell, so the hub never hears of it."""
+    """A node's MQTT connection. With `only_listens` it sends no status or will, so the hub never sees it."""
 
     def __init__(self, route: Route, boot: str, only_listens: bool = False) -> None:
         self.is_up = False

@@ -121,7 +121,10 @@ class MicroNode:
         """Run until `stop`, and start again after each reset. Raises PfahlerError if MicroPython fails."""
         while not self.hands.stopping:
             self.hands.restart()
-            ours, process = start_interpreter(self._interpreter, self._folder, ["main.py"], stdout=stdout)
+            # In a session of its own, since Ctrl-C is for this program, which then stops the board.
+            ours, process = start_interpreter(
+                self._interpreter, self._folder, ["main.py"], stdout=stdout, start_new_session=True
+            )
             with process, ours:
                 if not (ended := self.bench.serve(ours)):
                     log.error("The watchdog was not fed, and resets the board.")
@@ -150,11 +153,11 @@ def write_files(folder: Path, contents: Mapping[str, bytes]) -> None:
 
 
 def start_interpreter(
-    interpreter: str, folder: Path, arguments: list[str], model: str = "", **streams: Any
+    interpreter: str, folder: Path, arguments: list[str], model: str = "", **options: Any
 ) -> tuple[socket.socket, "subprocess.Popen[bytes]"]:
     """Start MicroPython in a folder, with the stand-in pins. Returns the socket for a `Bench` to serve."""
     write_files(folder / ".stand-in", stand_in_files())
-    streams.setdefault("stdin", subprocess.DEVNULL)
+    options.setdefault("stdin", subprocess.DEVNULL)
     ours, theirs = socket.socketpair()
     with theirs:
         process = subprocess.Popen(
@@ -167,9 +170,7 @@ def start_interpreter(
                 "MICROPYPATH": ".stand-in",
             },
             pass_fds=[theirs.fileno()],
-            # Ctrl-C is for this program, which then stops the board.
-            start_new_session=True,
-            **streams,
+            **options,
         )
     return ours, process
 

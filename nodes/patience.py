@@ -9,8 +9,10 @@ ROUND_TRIPS = 3
 
 
 class Patience:
-    """TCP doubles its wait after each loss, so on a quick link a new connection is back sooner than the
-    old. On a slow link that would never get a report through, so the limit follows the round trip.
+    """`limit_s` is how long to wait for an answer, and follows the round trip.
+
+    TCP doubles its wait after each loss, so on a quick link a new connection is back sooner than the old.
+    On a slow link, a short limit would never let a report through.
     """
 
     def __init__(self) -> None:

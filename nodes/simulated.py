@@ -17,7 +17,7 @@ FLASHES_KEPT = 100
 
 
 class SimulatedNode:
-    """Each start is a boot: what waits in `data` is sent then. Any thread may tap."""
+    """A node with no hardware. Each start is a boot, and sends what waits in `data`. Any thread may tap."""
 
     def __init__(
         self,

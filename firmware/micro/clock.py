@@ -4,7 +4,7 @@ from firmware.micro.port import time
 
 
 class TickClock:
-    """It must be read at least once in six days."""
+    """A clock that never wraps round. It must be read at least once in six days."""
 
     def __init__(self) -> None:
         self._ticks = time.ticks_ms()

@@ -66,7 +66,7 @@ DECODER = Decoder(rx_buffer_size=LONGEST_MESSAGE)
 
 
 class Connection:
-    """Dials at once. `login` has the arguments of MQTT's CONNECT. Raises OSError if it cannot dial."""
+    """Starts to connect, with `login` as the arguments of MQTT's CONNECT. Raises OSError if it cannot."""
 
     def __init__(
         self,

@@ -16,7 +16,7 @@ LONGEST_ANSWER = 1024
 
 
 class Search:
-    """One question. Raises OSError if it cannot be sent."""
+    """Sends one question for the hub. Raises OSError if it cannot be sent."""
 
     def __init__(self, prefix: str, own_address: str) -> None:
         self._prefix = prefix
@@ -41,7 +41,10 @@ class Search:
 
 
 def broker_in(answer: bytes, prefix: str, own_address: str) -> tuple[str, int] | None:
-    """Raises IndexError or ValueError for an answer that is cut short."""
+    """The broker's address and port in an answer, or None if it is not from the hub with this prefix.
+
+    Raises IndexError or ValueError for an answer that is cut short.
+    """
     counts = struct.unpack(">4H", answer[4:12])
     at, port, hosts, is_ours = 12, 0, [], False
     for _ in range(counts[0]):

@@ -96,7 +96,7 @@ class FlashOutbox:
             self._advance()
 
     def secure(self, report: Payload) -> None:
-        """There is nothing to wait for: `put` returns once the flash has the report."""
+        """Do nothing, since `put` has already written the report to flash."""
 
     def remember(self, state: Payload) -> None:
         self.state = state

@@ -35,7 +35,7 @@ RESTART_S = 12 * 86400
 
 
 class Program:
-    """`stand_in` is what takes the place of the hardware on a computer, and None on a board."""
+    """The node program. `stand_in` takes the place of the hardware on a computer, and is None on a board."""
 
     def __init__(self, version: str, feed: Callable[[], None], stand_in: Any) -> None:
         settings = read_json(SETTINGS)
@@ -58,7 +58,7 @@ class Program:
         )
 
     def run(self) -> None:
-        """Returns when the board is to start again."""
+        """Poll and serve until the board is to start again. Leaves the relay and the light off."""
         try:
             while not self._wants_restart():
                 self._turn()

@@ -38,7 +38,7 @@ def set_up_board(
     say: Callable[[str], None],
     ask: Callable[[str], bool],
 ) -> int:
-    """Return the number of wiring faults. The board is a node even so. Raises PfahlerError."""
+    """Write the node onto the board, and return how many wiring faults it has. Raises PfahlerError."""
     network = network_settings(order.site)
     if order.hardware.keyboard != "none" or not order.hardware.readers:
         raise InvalidInputError("A keyboard-style reader needs a Pi or the laptop. A board takes an RC522.")

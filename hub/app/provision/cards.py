@@ -32,7 +32,7 @@ LONGEST_COMMAND_LINE = 10_000
 
 
 def set_up_card(card: Path, node: str, site: Site, hardware: Hardware, secret_store: SecretStore) -> None:
-    """`card` is the boot partition. Raises PfahlerError before it changes how the card boots."""
+    """Write the node onto `card`, a boot partition. Raises PfahlerError before changing how it boots."""
     words = _command_line(card)
     if site.wifi is None:
         raise InvalidInputError("A node needs the game's Wi-Fi. Give its name and its password.")

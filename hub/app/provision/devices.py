@@ -15,7 +15,7 @@ IMAGES = ("RPI_PICO_W-*.uf2", "RPI_PICO2_W-*.uf2", "ESP32_GENERIC-*.bin")
 
 @dataclass(frozen=True)
 class Devices:
-    """Looks anew each time that it is asked. `root` is where drives are mounted."""
+    """Finds what is plugged in, anew at each call. `root` is where drives are mounted."""
 
     root: Path = Path("/")
     downloads: Path = field(default_factory=lambda: Path.home() / "Downloads")

@@ -42,7 +42,7 @@ def program_for(board: str) -> NodeProgram:
     return linux_program() if board == LINUX else micro_program()
 
 
-class Standing(NamedTuple):
+class VersionStatus(NamedTuple):
     """How a node's version stands. `state` is `current`, `old`, `sending`, `failed` or `unknown`."""
 
     state: str
@@ -81,20 +81,20 @@ class Updates:
     def is_at_rest(self) -> bool:
         return self._referee.query(lambda game: game.phase in AT_REST and not game.calls)
 
-    def standing(self, node: str, health: Payload) -> Standing:
-        """`health` is what the node last said of itself."""
+    def standing(self, node: str, health: Payload) -> VersionStatus:
+        """Say how a node's version compares with the hub's. `health` is from the node's last status."""
         if health.get("board") not in (LINUX, *BOARDS) or not health.get("version"):
-            return Standing("unknown", "It takes no updates over the air.")
+            return VersionStatus("unknown", "It takes no updates over the air.")
         if update := self._updates.get(node):
             if update.problem:
-                return Standing("failed", update.problem)
+                return VersionStatus("failed", update.problem)
             if not self.is_at_rest:
-                return Standing("sending", "The update waits for the end of the round.")
+                return VersionStatus("sending", "The update waits for the end of the round.")
             share = 100 * update.sent // len(update.program.packed)
-            return Standing("sending", "It is restarting." if share == 100 else f"Sending: {share} %.")
+            return VersionStatus("sending", "It is restarting." if share == 100 else f"Sending: {share} %.")
         if health["version"] == self._programs(health["board"]).version:
-            return Standing("current", "It is up to date.")
-        return Standing("old", "It has another version than this hub's.")
+            return VersionStatus("current", "It is up to date.")
+        return VersionStatus("old", "It has another version than this hub's.")
 
     def start(self, node: str, board: str) -> None:
         """Begin with the node's next status. An update that is under way goes on as it is."""
@@ -105,11 +105,11 @@ class Updates:
                 self._updates[node] = update
 
     def topics(self) -> list[str]:
-        """None of its own: the gateway has the statuses."""
+        """Return no topics, since the gateway already subscribes to the statuses."""
         return []
 
     def connected(self) -> None:
-        """Each node says how far it has got with its next status."""
+        """Do nothing: each node's next status says how far it has got."""
 
     def work(self) -> bool:
         return False

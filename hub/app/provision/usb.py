@@ -50,7 +50,7 @@ scope['check']()
 
 
 class UsbBoard:
-    """Use `connected`. Whatever was running on the board has been interrupted."""
+    """A board whose program has been stopped. Get one from `connected`."""
 
     def __init__(self, transport: Any) -> None:
         self._transport = transport
@@ -123,7 +123,7 @@ class UsbBoard:
 
 @contextmanager
 def connected(port: str) -> Iterator[UsbBoard]:
-    """Raises PfahlerError, also for whatever goes wrong on the line inside the block."""
+    """Open a board's port and stop its program. Raises PfahlerError, also if the port fails later."""
     from mpremote.transport import TransportError
     from mpremote.transport_serial import SerialTransport
 

@@ -35,7 +35,7 @@ class SetUpJob:
         return True
 
     def answer(self, number: object, yes: bool) -> bool:
-        """False if that is not the question that waits."""
+        """Answer the question with this number. Returns False if that is not the one that waits."""
         with self._lock:
             if self.question is None or self.question[0] != number:
                 return False
