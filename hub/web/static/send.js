@@ -87,7 +87,7 @@ function fill(input, form) {
       Object.assign(input, JSON.parse(value));
       continue;
     }
-    const path = field.name.replace(/\[\]$/, "").split(".");
+    const path = (field.dataset.field ?? field.name).replace(/\[\]$/, "").split(".");
     const last = path.pop();
     const table = path.reduce((outer, name) => (outer[name] ??= {}), input);
     table[last] = isList ? [...(table[last] ?? []), ...(value === undefined ? [] : [value])] : value;

@@ -312,3 +312,15 @@ def test_no_second_tap_counts(with_a_cast, hub):
         )
     assert on_the_phone >= {"badge", "acknowledge", "read", "obtain", "pay"}
     assert at_the_desk >= {"answer", "heal", "round"}
+
+
+def test_the_desk_stays_current_around_a_form_for_an_items_card(hub, open_as):
+    hub.referee.submit({"do": "obtain", "player": "bo", "what": "Parrot"})
+    desk = open_as("gm")
+    desk.get_by_text("Add a word, or fill in its card").click()
+    desk.get_by_label("On the back of the card").fill("It swears.")
+    hub.referee.submit({"do": "damage", "player": "cy", "hp": 5})
+    expect(desk.locator("#passengers tr", has_text="Cy")).to_contain_text("7/12")
+    press(desk, "Grant")
+    expect(desk.locator("#queue")).to_contain_text("Nobody is waiting.")
+    assert hub.referee.snapshot().items["item-1"].attributes == "It swears."
