@@ -47,7 +47,9 @@ function heldBy(field) {
 document.addEventListener("click", async (event) => {
   const button = event.target.closest("button[data-act]");
   const link = event.target.closest("a[href]:not([download], [href^='#'])");
-  if (button) {
+  if (event.target.closest("#retry")) {
+    for (const field of document.querySelectorAll("[data-refused]")) save(field);
+  } else if (button) {
     if (["undo", "redo"].includes(button.dataset.act)) send(button.dataset.act);
     else press(button);
   } else if (link && !event.ctrlKey && !event.metaKey && (link.hasAttribute("data-stay") || isBusy())) {
@@ -60,9 +62,10 @@ document.addEventListener("click", async (event) => {
 
 document.addEventListener("input", ({ target }) => {
   if (target.closest("[data-act]") && target.type !== "file") unsaved.add(target);
+  target.removeAttribute("data-refused");
 });
 
-document.addEventListener("change", ({ target }) => {
+function save(target) {
   const field = target.closest("[data-act]:not(form)");
   if (!field) return;
   const value = heldBy(field);
@@ -71,9 +74,12 @@ document.addEventListener("change", ({ target }) => {
   send(field.dataset.act, { ...givenBy(field), value }, (answer) => {
     // What was refused stays in its field to be mended. So does what was typed after it was sent.
     if (!isTyped(target) || (answer.ok && target.value === value)) unsaved.delete(target);
+    target.toggleAttribute("data-refused", isTyped(target) && !answer.ok);
     if (target.type === "file") target.value = "";
   });
-});
+}
+
+document.addEventListener("change", ({ target }) => save(target));
 
 document.addEventListener("submit", (event) => {
   const form = event.target;
@@ -88,7 +94,13 @@ document.addEventListener("submit", (event) => {
 
 document.addEventListener("keydown", (event) => {
   const key = event.key?.toLowerCase();
-  if (key === "escape" && unsaved.delete(event.target)) event.target.value = event.target.defaultValue;
+  if (key === "escape" && unsaved.delete(event.target)) {
+    event.target.value = event.target.defaultValue;
+    event.target.removeAttribute("data-refused");
+    refresh();
+  }
+  // The browser reports no change for a value that it has reported already.
+  if (key === "enter" && event.target.matches("input[data-refused]")) save(event.target);
   // A field with typing in it has an undo of its own.
   if (!(event.ctrlKey || event.metaKey) || !["z", "y"].includes(key) || unsaved.has(event.target)) return;
   if (!document.getElementById("undo") || event.target.closest("[data-keep]")) return;

@@ -235,7 +235,11 @@ def test_dragging_and_two_tabs(tmp_path):
         expect(page.locator(".toast")).to_contain_text("Name was changed in another tab")
         expect(page.locator(".inspector h2")).to_have_text("Theirs")
         expect(page.get_by_label("Name", exact=True)).to_have_value("Mine")
+        expect(page.locator("#saved")).to_be_hidden()
+        page.get_by_role("button", name="Not saved: try again").click()
+        expect(other.locator(".inspector h2")).to_have_text("Mine")
+        expect(page.locator("#saved")).to_be_visible()
 
         file = next(tmp_path.glob("games/*/game.toml"))
-        file.write_text(file.read_text().replace('"Theirs"', '"By hand"'))
+        file.write_text(file.read_text().replace('"Mine"', '"By hand"'))
         expect(other.locator(".inspector h2")).to_have_text("By hand")
