@@ -50,6 +50,11 @@ def plain_answer(text: str) -> str:
     return "".join(unicodedata.normalize("NFKC", folded).split())
 
 
+def without_article(name: str) -> str:
+    """Return a name without its leading "the", "a" or "an"."""
+    return re.sub(r"^(the|an?) (?=.)", "", name, flags=re.IGNORECASE)
+
+
 def _number_as_text(value: object) -> object:
     return str(value) if type(value) is int else value
 
@@ -240,6 +245,14 @@ class Room(GameFile):
             self._imply("players", {TEAM: Player(name="The team")})
             self.model_fields_set.discard("players")
         super().model_post_init(context)
+
+    def name_of(self, thing_id: str, section: str | None = None) -> str:
+        """Return a name for the middle of a sentence, where "The sun idol" is "the sun idol"."""
+        name = super().name_of(thing_id, section)
+        is_thing = any(
+            thing_id in getattr(self, it) for it in ("props", "nodes", "outputs") if section in (None, it)
+        )
+        return f"the {name[4:]}" if is_thing and name.startswith("The ") else name
 
     def title_of(self, puzzle: str) -> str:
         """A puzzle's name as a heading."""

@@ -28,11 +28,12 @@ def starter(
     return rewrite(text, {key: value for key, value in changes.items() if value})
 
 
-def _first_room(title: str | None, nodes: int | None, minutes: int) -> str:
-    count = USUAL_NODES if nodes is None else nodes
-    stations = [*(f"pedestal-{n}" for n in range(1, count)), "chest"][:count]
-    pedestals = (stations[:-1] or stations)[:MOST_IDOLS]
-    put = {node: f"idol-{n}" for n, node in enumerate(pedestals, 1)}
+def empty_room(title: str) -> str:
+    """Return the text of a room with no puzzles yet, for the editor to fill."""
+    return _heading(title, 60)
+
+
+def _heading(title: str | None, minutes: int) -> str:
     return f"""\
 # A room of Puzzles. After each change, try it with: pfahler check
 format = 1
@@ -41,7 +42,16 @@ rules = "puzzles"
 limit_s = {minutes * 60}  # the seconds of play allowed
 hint_penalty_s = 60  # added to the score for each hint
 
-{SAFETY}
+{SAFETY}"""
+
+
+def _first_room(title: str | None, nodes: int | None, minutes: int) -> str:
+    count = USUAL_NODES if nodes is None else nodes
+    stations = [*(f"pedestal-{n}" for n in range(1, count)), "chest"][:count]
+    pedestals = (stations[:-1] or stations)[:MOST_IDOLS]
+    put = {node: f"idol-{n}" for n, node in enumerate(pedestals, 1)}
+    return f"""\
+{_heading(title, minutes)}
 # The TV in the room. For a picture of your own, put it beside this file and add: picture = "room.jpg"
 [screen]
 intro = "The door has closed behind you."

@@ -2,7 +2,8 @@
 
 from flask import Blueprint
 
-from hub.games.puzzles.editor import advice, graph, screen
+from hub.games.puzzles.editor import advice, graph, screen, wiring
+from hub.games.puzzles.starter import empty_room
 from hub.web.editor import Editor, View
 
 EDITOR = Editor(
@@ -30,7 +31,9 @@ EDITOR = Editor(
         ),
     ],
     steps=[View("try", "Try it", "puzzles/editor/try.html", graph.try_out, ["graph.css"])],
-    actions=graph.ACTIONS,
+    actions=graph.ACTIONS | wiring.ACTIONS,
+    blank=empty_room,
+    report="puzzles/editor/report.html",
     pictures=("screen.picture",),
     advise=advice.advise,
     hidden=("screen", "nodes.role"),

@@ -6,15 +6,16 @@ from hub.games.puzzles.editor.graph import after_of, kind_of, outline
 from hub.games.puzzles.model import KEYS_OF_KIND
 from hub.games.puzzles.rules.graph import circles
 from hub.web.editor import Draft, Finding, Fix
+from hub.web.editor.documents import table
 from props.gamefile.fields import Document
 
 KIND_WITH = {key: kind for kind, keys in KEYS_OF_KIND.items() for key in keys}
 TO_FILL_IN = {
-    "put": "Add a node, and tick the props that must lie on it.",
+    "put": "Say which prop lies on which node.",
     "open": "Add each node whose switch counts.",
     "steps": "Add the steps, in order.",
-    "node": "Choose the node where the props are tapped.",
-    "props": "Tick the props that count.",
+    "node": "Name the node where the props are tapped.",
+    "props": "Add the props that count.",
     "answers": "Type the answer.",
 }
 
@@ -32,6 +33,8 @@ def new_thing(draft: Draft, section: str) -> Document:
 def advise(draft: Draft, finding: Finding) -> Finding:
     if finding.code == "no_puzzles":
         message = "The room needs a puzzle that is not optional. Add one."
+        if not draft.things("puzzles"):
+            message = "Begin with the room’s first puzzle: choose its kind, and give it a name."
         return replace(finding, about=("puzzles",), message=message)
     if finding.severity == "fault" and finding.about[:1] == ("puzzles",) and len(finding.about) == 3:
         return _plainer(draft, finding)
@@ -49,6 +52,8 @@ def _plainer(draft: Draft, finding: Finding) -> Finding:
         return replace(finding, message=f"This is for a {KIND_WITH[key]} puzzle.", fix=fix)
     if key in TO_FILL_IN and not thing.get(key):
         return replace(finding, message=TO_FILL_IN[key])
+    if key == "put" and (bare := [node for node, props in table(thing[key]).items() if not props]):
+        return replace(finding, message=f"Tick the props that lie on {draft.name_of('nodes', bare[0])}.")
     return finding
 
 

@@ -4,7 +4,7 @@ from typing import Any, cast
 
 from flask import request
 
-from hub.games.puzzles.model import KEYS_OF_KIND, Output, Puzzle, Room
+from hub.games.puzzles.model import KEYS_OF_KIND, Output, Puzzle, Room, without_article
 from hub.games.puzzles.rules.graph import with_forerunners
 from hub.games.puzzles.rules.solution import in_words
 from hub.games.puzzles.tryout import try_out_context
@@ -14,11 +14,12 @@ from hub.web.editor.documents import listed
 from hub.web.editor.pages import chosen_thing
 from hub.web.editor.parts import Action, Given
 from props.errors import InvalidInputError, quoted, suggestion
+from props.gamefile.cue_parts import SOUNDS
 from props.gamefile.fields import Document, free_id, id_from
 
 KINDS = {
     "place": "Props lie on readers",
-    "switches": "Lids and levers stand so",
+    "switches": "Lids are open or closed",
     "sequence": "Taps and presses, in order",
     "collect": "Enough props are tapped",
     "code": "A word is typed",
@@ -61,8 +62,19 @@ def context(draft: Draft) -> dict[str, Any]:
         "graph": graph_of(room),
         "kinds": KINDS,
         "chosen": chosen,
-        "solution": in_words(cast(Room, draft.game), chosen) if chosen and draft.is_valid else None,
+        "solution": _solution(draft, chosen) if chosen else None,
+        "cues": [name for name, cue in draft.things("cues").items() if chosen in listed(cue.get("puzzle"))],
+        "sounds": SOUNDS,
     }
+
+
+def _solution(draft: Draft, puzzle: str) -> str | None:
+    """Return a puzzle's solution in words, or None while its form has a fault."""
+    room = draft.game
+    if not isinstance(room, Room) or puzzle not in room.puzzles:
+        return None
+    has_fault = any(finding.severity == "fault" for finding in draft.findings_at("puzzles", puzzle))
+    return None if has_fault else in_words(room, puzzle)
 
 
 def status(draft: Draft) -> Status:
@@ -86,14 +98,14 @@ def add_puzzle(draft: Draft, given: Given) -> Change:
         raise InvalidInputError(f"There is no kind {quoted(kind)}. {suggestion(kind, KINDS)}")
     puzzle: Document = {"name": name, "kind": kind}
     if given.get("after"):
-        puzzle["after"] = [_puzzle_in(draft, given, "after")]
-    puzzle_id = free_id(id_from(name) or "puzzle", draft.ids)
+        puzzle["after"] = [puzzle_in(draft, given, "after")]
+    puzzle_id = free_id(id_from(without_article(name)) or "puzzle", draft.ids)
     return Change({"puzzles": {puzzle_id: puzzle}}, f"Added {name}", ("puzzles", puzzle_id))
 
 
 def link(draft: Draft, given: Given) -> Change:
     """Have the puzzle `then` open only after `first`."""
-    first, then, room = _puzzle_in(draft, given, "first"), _puzzle_in(draft, given, "then"), outline(draft)
+    first, then, room = puzzle_in(draft, given, "first"), puzzle_in(draft, given, "then"), outline(draft)
     one, other = room.title_of(first), room.title_of(then)
     if then in with_forerunners(room, [first]):
         raise InvalidInputError(f"“{one}” needs “{other}” solved first, so that arrow would make a circle.")
@@ -103,31 +115,21 @@ def link(draft: Draft, given: Given) -> Change:
 
 def unlink(draft: Draft, given: Given) -> Change:
     """Take away the arrow from `first` to `then`."""
-    first, then, room = _puzzle_in(draft, given, "first"), _puzzle_in(draft, given, "then"), outline(draft)
+    first, then, room = puzzle_in(draft, given, "first"), puzzle_in(draft, given, "then"), outline(draft)
     after = [other for other in after_of(draft.things("puzzles")[then]) if other != first]
     said = f"“{room.title_of(then)}” no longer waits for “{room.title_of(first)}”"
     return Change({"puzzles": {then: {"after": after or None}}}, said)
-
-
-def add_output(draft: Draft, given: Given) -> Change:
-    """Add an output that the `puzzle` switches on (`end` is "from") or off ("until"), at a `node`'s relay."""
-    puzzle, name = _puzzle_in(draft, given, "puzzle"), " ".join(str(given.get("name", "")).split())
-    if not name or given.get("end") not in ("from", "until"):
-        raise InvalidInputError("Give the output a name, and say whether it goes on or off.")
-    output = {"name": name, given["end"]: puzzle} | (
-        {"node": str(given["node"])} if given.get("node") else {}
-    )
-    return Change({"outputs": {free_id(id_from(name) or "output", draft.ids): output}}, f"Added {name}")
 
 
 def _id(value: object) -> str:
     return str(value or "").strip().lower()
 
 
-def _puzzle_in(draft: Draft, given: Given, key: str) -> str:
+def puzzle_in(draft: Draft, given: Given, key: str) -> str:
+    """Return the puzzle that was sent as `key`. Raises InvalidInputError if the room does not have it."""
     if (name := str(given.get(key))) not in draft.things("puzzles"):
         raise InvalidInputError(f"There is no puzzle {quoted(name)}. If it was removed, Undo brings it back.")
     return name
 
 
-ACTIONS: dict[str, Action] = {"puzzle": add_puzzle, "link": link, "unlink": unlink, "output": add_output}
+ACTIONS: dict[str, Action] = {"puzzle": add_puzzle, "link": link, "unlink": unlink}

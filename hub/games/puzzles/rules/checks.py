@@ -39,7 +39,7 @@ def _impossible(puzzle: Puzzle) -> Iterator[str]:
 
 def _idle_things(room: Room) -> Iterator[Problem]:
     used = {prop for puzzle in room.puzzles.values() for prop in puzzle.props_used}
-    if untagged := [name for name, prop in room.props.items() if name in used and not prop.tags]:
+    if untagged := [room.name_of(it) for it, prop in room.props.items() if it in used and not prop.tags]:
         named = ", ".join(untagged[:MOST_NAMED]) + ", …" * (len(untagged) > MOST_NAMED)
         yield Problem("untagged", f"No reader knows a prop until it has a tag. Enrol these: {named}.")
     for name in (name for name in room.props if name not in used):

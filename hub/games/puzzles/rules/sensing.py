@@ -27,7 +27,7 @@ def tap(
     if (thing := tag or game.setup.tag_owners.get(uid or "")) is None:
         return refuse("unknown_tag", f"The tag {uid} is no part of this game.")
     verdict = _hear(game, (node, thing))
-    if verdict.code in ("nothing", "not_running") and node in game.setup.pedestals:
+    if not verdict.ok and node in game.setup.pedestals and (verdict.code != "wrong" or _awaits_props(game, node)):
         # A prop that is put down in its right place is a tap too, and must not be answered in red.
         return verdict._replace(signal="read")
     return verdict
@@ -79,6 +79,11 @@ def steps_after(steps: Sequence[Event], done: int, event: Event) -> int:
         return done + 1
     latest = [*steps[:done], event]
     return next((n for n in range(done, 0, -1) if latest[-n:] == list(steps[:n])), 0)
+
+
+def _awaits_props(game: Play, node: str) -> bool:
+    """Return whether an open `place` puzzle uses this node."""
+    return any(it in game.open and game.setup.puzzles[it].put for it in game.setup.puzzles_at[node])
 
 
 def _unknown(node: str) -> Verdict:

@@ -26,9 +26,10 @@ def room(organiser):
 def test_a_puzzle_of_each_kind_is_made_with_forms_alone_and_the_room_is_won(organiser):
     room = organiser.new("puzzles", "The study")
     room.do("add", keys=["nodes"], name="Shelf")
+    room.do("add", keys=["props"], name="Lark")
     room.do("add", keys=["props"], name="Owl")
     for kind in ("place", "switches", "sequence", "collect", "code", "manual"):
-        room.do("puzzle", name=kind, kind=kind, after="idols")
+        room.do("puzzle", name=kind, kind=kind)
     assert "Type the answer." in room.page("puzzles?thing=puzzles/code")
     assert "cannot be played yet" in room.page("try")
     room.do("add", keys=["puzzles", "place", "put"], name="shelf")
@@ -37,15 +38,57 @@ def test_a_puzzle_of_each_kind_is_made_with_forms_alone_and_the_room_is_won(orga
     room.do("add", keys=["puzzles", "sequence", "steps"])
     room.set("puzzles.sequence.steps.0.prop", "owl")
     room.set("puzzles.collect.node", "shelf")
-    room.set("puzzles.collect.props", ["owl", "idol-1"])
+    room.set("puzzles.collect.props", ["owl", "lark"])
     room.set("puzzles.code.answers", "0417\nnever, more")
     room.do("output", puzzle="code", name="The lamp", end="from", node="shelf")
     assert [finding.code for finding in room.draft.findings] == ["untagged"]
     game = room.draft.game
     assert game.puzzles["code"].answers == ("0417", "never, more")
-    assert (game.outputs["the-lamp"].from_, game.relays["shelf"]) == ("code", ["the-lamp"])
+    assert (game.outputs["lamp"].from_, game.relays["shelf"]) == ("code", ["lamp"])
     assert next(rehearsal.play(game, 1, 0, None)).result == "won"
     assert "is solved." in room.page("try?puzzle=code&do=answer/code&text=0417")
+
+
+def test_three_idols_open_a_chest_with_one_form_for_each(organiser):
+    room = organiser.new("puzzles", "The temple")
+    assert room.status("puzzles").state != "done"
+    room.do("puzzle", name="The idols", kind="place")
+    for prop, node in (("The sun", "The north"), ("The moon", "The south"), ("The star", "The east")):
+        room.do("solution", puzzle="idols", prop=prop, node=node)
+    room.do("output", puzzle="idols", name="The magnet", end="until", node="The chest")
+    room.do("sound", puzzle="idols", sound="latch")
+    game = room.draft.game
+    assert game.puzzles["idols"].put == {"north": ("sun",), "south": ("moon",), "east": ("star",)}
+    assert (game.limit_s, game.relays, game.outputs["magnet"].until) == (3600, {"chest": ["magnet"]}, "idols")
+    assert [(cue.puzzle, cue.sound) for cue in game.cues.values()] == [(("idols",), "latch")]
+    assert "The sun on the north; the moon on the south;" in room.page("puzzles?thing=puzzles/idols")
+    assert "Enrol these: the sun, the moon, the star." in room.finding("untagged").message
+
+
+def test_a_solution_grows_by_names_that_the_room_has_and_makes_no_twins(room):
+    before = room.draft.ids
+    for _ in range(2):
+        room.do("solution", puzzle="idols", prop="SUN IDOL", node="north  pedestal")
+    room.do("solution", puzzle="idols", prop="Coin 1", node="north")
+    room.do("solution", puzzle="chant", prop="", node="The Urn")
+    room.do("solution", puzzle="lid", node="the altar", open="closed")
+    room.do("solution", puzzle="offering", prop="moon", node="the urn")
+    puzzles = room.draft.game.puzzles
+    assert room.draft.ids == before
+    assert puzzles["idols"].put["north"] == ("sun", "coin-1")
+    assert puzzles["chant"].events[-2:] == (("chest", None), ("urn", None))
+    assert puzzles["lid"].open == {"chest": True, "urn": False, "altar": False}
+    assert puzzles["offering"].props == ("coin-1", "coin-2", "coin-3", "moon")
+
+
+def test_a_new_prop_and_node_of_one_name_get_ids_of_their_own(room):
+    for name in ("Book", "книга"):
+        room.do("solution", puzzle="idols", prop=name, node=name)
+    put = room.draft.game.puzzles["idols"].put
+    assert (put["book"], put["node"]) == (("book-2",), ("prop",))
+    assert "Name the prop" in room.refusal("solution", puzzle="idols", prop=" ", node="New")
+    assert "uses no node" in room.refusal("solution", puzzle="word", prop="sun", node="urn")
+    assert "no sound" in room.refusal("sound", puzzle="word", sound="kazoo")
 
 
 def test_a_form_has_only_its_kinds_keys_and_a_new_kind_drops_the_old_ones(room):
@@ -120,10 +163,10 @@ def test_a_puzzle_is_added_and_joined_by_dragging(tmp_path):
         page.get_by_label("Answers").fill("1886")
         page.get_by_label("Answers").blur()
         expect(page.locator("#solution")).to_contain_text("Type “1886”.")
-        page.locator(".handle[data-first=lid]").drag_to(page.locator(".box[data-key=the-year]"))
-        arrow = page.locator(".cutter[data-first=lid][data-then=the-year]")
+        page.locator(".handle[data-first=lid]").drag_to(page.locator(".box[data-key=year]"))
+        arrow = page.locator(".cutter[data-first=lid][data-then=year]")
         expect(arrow).to_have_count(1)
-        assert room.document["puzzles"]["the-year"]["after"] == ["lid"]
+        assert room.document["puzzles"]["year"]["after"] == ["lid"]
         check_access(page)
         arrow.dispatch_event("click")
         expect(arrow).to_have_count(0)

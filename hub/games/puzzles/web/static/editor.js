@@ -50,3 +50,8 @@ document.addEventListener("click", ({ target, detail }) => {
   // The graph is laid out afresh, so the second click of a double one could hit another arrow.
   if (arrow && detail < 2) send("unlink", { ...arrow.dataset });
 });
+
+// The next part of a solution is typed from the form's first field again.
+document.addEventListener("submit", ({ target }) => {
+  if (target.closest("#solved-by")) target.elements[0].focus();
+});
