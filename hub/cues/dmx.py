@@ -49,13 +49,14 @@ class _Universe:
 
 
 class Dimmers:
-    """Nothing is sent to a universe until a cue or a call for help has set it."""
+    """Keeps the DMX levels. Nothing is sent to a universe until a cue or a call for help has set it."""
 
     def __init__(self, send: Callable[[Output, bytes, int], object]) -> None:
         self._send = send
         self._universes: dict[Output, _Universe] = {}
 
     def begin(self, cue_id: str, dmx: Dmx, fade_s: float, now: float) -> None:
+        """Start fading to a cue's levels, and note what its timed channels go back to."""
         levels = by_channel(dmx.channels)
         if not levels:
             return
@@ -90,6 +91,7 @@ class Dimmers:
         self._universes = {output: it for output, it in self._universes.items() if output in outputs}
 
     def go_on(self, now: float) -> None:
+        """Send each universe whose levels have changed, or that is due to be sent again."""
         for output, universe in self._universes.items():
             for channel, back in list(universe.returns.items()):
                 if back.due <= now:

@@ -26,7 +26,7 @@ class _Step(NamedTuple):
 
 
 class Effects:
-    """All of this is in memory only, so a restart ends every sequence and replays none."""
+    """Runs fired cues. It keeps nothing on the disk, so a restart ends every sequence and replays none."""
 
     def __init__(self, seconds: Callable[[], float], show: Send, publish: Callable[[str, str], None]) -> None:
         self.speakers = Speakers(seconds)
@@ -70,10 +70,12 @@ class Effects:
         self._dimmers.end(self._seconds())
 
     def stop_for_help(self, cues: Mapping[str, Cue]) -> None:
+        """Stop all at once, and set the DMX levels that the cues name for a call for help."""
         self.stop()
         self._dimmers.set_for_help((dmx for cue in cues.values() for dmx in cue.dmx), self._seconds())
 
     def tell_mqtt_of_help(self, cues: Mapping[str, Cue]) -> None:
+        """Publish each distinct `on_help` message of these cues."""
         messages = (message for cue in cues.values() for message in cue.mqtt)
         for topic, payload in dict.fromkeys((message.topic, message.on_help) for message in messages):
             if payload is not None:

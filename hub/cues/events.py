@@ -48,7 +48,7 @@ def _count_verdicts(setup: GameFile, cue: Cue, revision: Revision, now: float) -
 
 
 def _count_solved(cue: Cue, revision: Revision, now: float) -> int:
-    """A verdict's detail names the puzzles that it solves. A late report may only solve one sooner."""
+    """Count the fresh lines that solve one of the cue's puzzles, unless they only solve it sooner."""
     before = {puzzle for was, entry in revision.revised if not entry.void for puzzle in _solved(was)}
     fresh = (entry for entry in revision.new if is_fresh(entry.t, now))
     return sum(not (_solved(entry) - before).isdisjoint(cue.puzzle) for entry in fresh)

@@ -15,12 +15,16 @@ Send = Callable[[str, dict[str, Any], str], None]
 
 
 class Step(NamedTuple):
+    """One node's part in a light show."""
+
     due: float
     node: str
     show: dict[str, Any]
 
 
 class Shows:
+    """The light shows that are travelling over the nodes."""
+
     def __init__(self, send: Send) -> None:
         self._send = send
         self._steps: dict[str, list[Step]] = {}
@@ -34,6 +38,7 @@ class Shows:
         self._steps[cue_id] = [Step(now + number * light.step_s, node, show) for number, node in route]
 
     def go_on(self, now: float) -> None:
+        """Send the steps that are due, up to `MOST_A_TURN` of them."""
         room = MOST_A_TURN
         for steps in self._steps.values():
             while room and steps and steps[0].due <= now:
@@ -47,6 +52,7 @@ class Shows:
         self._steps = {cue_id: steps for cue_id, steps in self._steps.items() if cue_id not in cue_ids}
 
     def stop(self, now: float) -> None:
+        """End every show, also on the nodes that have begun one."""
         for node, until in self._lit_until.items():
             if until > now:
                 self._send(node, NOTHING, "show-stop")

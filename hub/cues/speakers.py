@@ -18,6 +18,8 @@ LAYERS = ("music", "picture", "video")
 
 
 class Signal(NamedTuple):
+    """A sound that was played once, with its number and time."""
+
     number: int
     at: float
     cue: Cue
@@ -35,6 +37,8 @@ class Standing(NamedTuple):
 
 
 class News(NamedTuple):
+    """What a page is told: its next cursor, whether to stop, and what to play."""
+
     cursor: str
     stop: bool
     cues: list[Cue]
@@ -44,6 +48,8 @@ class News(NamedTuple):
 
 
 class Speakers:
+    """Keeps what is playing, and wakes the pages that wait for a change."""
+
     def __init__(self, seconds: Callable[[], float]) -> None:
         self._seconds = seconds
         self._instance = secrets.token_hex(4)
@@ -117,7 +123,7 @@ class Speakers:
             return sorted(name for name, _, is_mute in heard if mute_too or not is_mute)
 
     def news(self, page: str, name: str, cursor: str, patience_s: float, is_mute: bool = False) -> News:
-        """What has come since the cursor. A page with no cursor of this hub's starts from now."""
+        """Wait for a change after the cursor, and return it. An unknown cursor starts from now."""
         with self._bell:
             self._note(page, name, is_mute)
             instance, _, number = cursor.partition("-")

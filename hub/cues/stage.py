@@ -102,6 +102,7 @@ class Stage:
             return accept("fired", f"Fired: {cue.name or spoken(cue_id)}{later}.")
 
     def has_fired(self, cue_id: str, key: str | None) -> bool:
+        """Return whether a request with this retry key has fired this cue by hand."""
         with self._lock:
             return key is not None and (cue_id, key) in self._by_hand
 
@@ -113,6 +114,7 @@ class Stage:
         return accept("stopped", f"Ended: {cue.name or spoken(cue_id)}.")
 
     def stop(self) -> Verdict:
+        """Stop every sound, screen, sequence and light show."""
         with self._lock:
             self._effects.stop()
         return accept("stopped", "Every sound, screen, sequence and light show is stopped.")
@@ -197,7 +199,7 @@ class Stage:
                 yield cue_id
 
     def _on_notices(self, scene: Scene) -> Iterator[str]:
-        """The hub's own alerts come back after a restart or a dismissal, so each counts once a round."""
+        """Yield the cues for the hub's own new alerts. Each alert counts once a round."""
         if self._notices_version == (version := self._notices.version):
             return
         self._notices_version = version
@@ -223,7 +225,7 @@ class Stage:
             self._link.publish(topic, payload.encode())
 
     def _is_hubs_own(self, topic: str) -> bool:
-        """The file's check cannot know what `--prefix` will be."""
+        """Return whether a topic is under `--prefix`, which the file's check cannot know."""
         return f"{topic}/".startswith(f"{self._settings.topics.prefix}/")
 
     def _tell_of_faults(self, setup: GameFile) -> None:

@@ -10,7 +10,7 @@ SOURCE_ID = tuple(bytes.fromhex("5f1c0a6e9b7d4e3aa2c48d50f7b36e19"))
 
 
 class Udp:
-    """Never waits, and opens its socket only when it is first used."""
+    """A UDP socket that never blocks, and is opened when it is first used."""
 
     def __init__(self) -> None:
         self.faults: dict[str, str] = {}
@@ -18,6 +18,7 @@ class Udp:
         self._socket: socket.socket | None = None
 
     def send_osc(self, to: str, command: OscCommand) -> bool:
+        """Send a message to `HOST:PORT`. Returns False if the network refuses it."""
         from pythonosc.osc_message_builder import OscMessageBuilder
 
         builder = OscMessageBuilder(command.address)
@@ -27,6 +28,7 @@ class Udp:
         return self._send(builder.build().dgram, host, int(port))
 
     def send_dmx(self, output: tuple[str, str, int, int], levels: bytes, sequence: int) -> bool:
+        """Send one universe's levels. Returns False if the network refuses them."""
         protocol, host, port, universe = output
         packet = (
             _sacn(universe, levels, sequence) if protocol == "sacn" else _artnet_header(universe) + levels
@@ -61,7 +63,7 @@ def _sacn(universe: int, levels: bytes, sequence: int) -> bytes:
 
 @cache
 def _artnet_header(universe: int) -> bytes:
-    """The library's own sending hides a failure, so only its header is used."""
+    """Return the header of an Art-Net frame. The library's own sending would hide a failure."""
     from stupidArtnet import StupidArtnet  # type: ignore[import-untyped]
 
     sender = StupidArtnet(universe=universe)

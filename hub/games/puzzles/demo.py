@@ -31,7 +31,7 @@ def reset_room(stage: Stage) -> None:
 
 
 class Team:
-    """It looks at the game before each move, so the visitor may solve, undo or edit at any time."""
+    """The demo's team. It looks at the game before each move, so a visitor may solve, undo or edit."""
 
     def __init__(self, stage: Stage, seed: int) -> None:
         self._stage = stage
@@ -44,6 +44,7 @@ class Team:
         return cast(Puzzles, self._stage.game)
 
     def play(self) -> float:
+        """Make the next move, and return the seconds until the one after."""
         return next(self._turns)
 
     def _play(self) -> Iterator[float]:

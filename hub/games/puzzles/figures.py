@@ -23,6 +23,8 @@ class Attempt(NamedTuple):
 
 
 class Team(NamedTuple):
+    """The record of one finished round."""
+
     round: int
     began: datetime
     name: str
@@ -36,6 +38,8 @@ class Team(NamedTuple):
 
 
 class Summary(NamedTuple):
+    """The figures over all teams."""
+
     teams: int
     won: int
     won_in_overtime: int
@@ -44,6 +48,8 @@ class Summary(NamedTuple):
 
 
 class PuzzleFigures(NamedTuple):
+    """The figures of one puzzle over all teams."""
+
     puzzle: str
     name: str
     optional: bool
@@ -81,6 +87,7 @@ def team_of(number: int, began: datetime, game: Play) -> Team | None:
 
 
 def summary(teams: Sequence[Team]) -> Summary:
+    """Count the wins, and take the median time to win and the mean of the hints."""
     winners = [team for team in teams if team.score_s is not None]
     return Summary(
         len(teams),

@@ -29,6 +29,8 @@ Row = tuple[str, str]
 
 @dataclass(frozen=True)
 class RoomCards:
+    """Everything that `pfahler print` makes for a room, in print order."""
+
     room: Room
     links: Links
 
@@ -64,7 +66,7 @@ class RoomCards:
         pen.text(node, Box(94, 13, 154, 11), 8, colour=GREY)
 
     def _clue(self, number: int, clue: str, pen: Pen) -> None:
-        """It bears the puzzle's number on the solution sheet, since a name or an id could give it away."""
+        """Draw a clue card. It bears the puzzle's number, since a name or an id could give it away."""
         width, height = _clue_size(clue)
         _frame(pen, width, height)
         pen.text(self.room.title.upper(), Box(20, height - 30, width - 40, 12), 8.5, colour=BRONZE)

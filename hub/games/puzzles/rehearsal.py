@@ -19,6 +19,8 @@ MOVE_S = 1.0
 
 
 class Outcome(NamedTuple):
+    """How one simulated round went."""
+
     result: str | None
     solved: list[str]
     """In the order in which they were."""
@@ -53,7 +55,7 @@ def play_once(room: Room, chance: Random) -> Outcome:
 
 
 def play(room: Room, games: int, seed: int, cores: int | None) -> Generator[Outcome, None, None]:
-    """A game takes a few milliseconds, so one core plays them all."""
+    """Yield the outcome of each round. One takes a few milliseconds, so `cores` is not used."""
     chance = Random(seed)
     for number in range(games):
         outcome = play_once(room, chance)
@@ -61,6 +63,7 @@ def play(room: Room, games: int, seed: int, cores: int | None) -> Generator[Outc
 
 
 def report(room: Room, seed: int, outcomes: Sequence[Outcome]) -> dict[str, Any]:
+    """Sum up the outcomes, as `pfahler rehearse --json` prints them."""
     first = outcomes[0]
     solved = {puzzle for outcome in outcomes for puzzle in outcome.solved}
     used = dict.fromkeys(prop for puzzle in room.puzzles.values() for prop in puzzle.props_used)
@@ -84,6 +87,7 @@ def report(room: Room, seed: int, outcomes: Sequence[Outcome]) -> dict[str, Any]
 
 
 def lines(found: dict[str, Any]) -> Iterator[str]:
+    """Yield a report's lines of text."""
     games, won, orders = found["games"], found["won"], found["orders"]
     verdict = "can be won" if passed(found) else "was NOT always won" if won else "was NOT won"
     told = f"{won} of {games} simulated teams won, in {orders} order{'s' * (orders != 1)}"
@@ -102,6 +106,7 @@ def lines(found: dict[str, Any]) -> Iterator[str]:
 
 
 def passed(found: dict[str, Any]) -> bool:
+    """Return whether every team won."""
     return bool(found["won"] == found["games"])
 
 

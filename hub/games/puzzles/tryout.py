@@ -22,6 +22,8 @@ WAIT_S = 60
 
 
 class Trial(NamedTuple):
+    """A room after some moves with on-screen props."""
+
     game: Puzzles
     verdicts: list[Verdict]
     """One for each move."""
@@ -45,7 +47,9 @@ def try_out(room: Room, puzzle: str | None, moves: list[str]) -> Trial:
             answers = [replay.add(t, given).verdict for given in _inputs(game, move)]
         except InvalidInputError:
             answers = [refuse("no_longer_fits", "That move does not fit the room as it is now.")]
-        telling = [it for it in answers if it.code in ("progress", "wrong", "solved", "won") and it.signal != "read"]
+        telling = [
+            it for it in answers if it.code in ("progress", "wrong", "solved", "won") and it.signal != "read"
+        ]
         verdicts.append((telling or answers)[-1])
     return Trial(game, verdicts)
 

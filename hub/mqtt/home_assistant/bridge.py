@@ -25,7 +25,7 @@ LARGEST_CONFIG = 16 * 1024
 
 
 class Bridge:
-    """A listener on the gateway's link."""
+    """Publishes the nodes' devices, states and events. It listens on the gateway's link."""
 
     def __init__(self, referee: Referee, gateway: Gateway) -> None:
         self._referee = referee
@@ -51,6 +51,7 @@ class Bridge:
         self._tell_all_again()
 
     def receive(self, topic: str, payload: bytes, retained: bool) -> None:
+        """Publish all again when Home Assistant starts, and note the devices of earlier hubs."""
         if topic == BIRTH and payload == b"online" and not retained:
             self._tell_all_again()
         elif retained and topic.count("/") == 3 and topic == config_topic(device := topic.split("/")[2]):
@@ -61,6 +62,7 @@ class Bridge:
                     self._setup, self._versions = None, (-1, -1)
 
     def work(self) -> bool:
+        """Publish a few of the messages that are due. Returns whether more are waiting."""
         referee, link = self._referee, self._gateway.link
         versions, now = (referee.version, self._gateway.roster.version), referee.clock.seconds()
         if versions != self._versions and now >= self._next_look:

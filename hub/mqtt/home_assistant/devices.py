@@ -18,17 +18,19 @@ def config_topic(device: str) -> str:
 
 
 class Devices:
+    """Makes the ids, topics and discovery configs of one hub's nodes."""
+
     def __init__(self, topics: Topics) -> None:
         self._topics = topics
         self._origin = {"name": ORIGIN, "sw_version": version("pfahler")}
 
     def device_id(self, node: str) -> str:
-        """Games that share a broker may have nodes of the same name. No node's id holds an underscore."""
+        """Return a node's id in Home Assistant. Any prefix comes first, before an underscore."""
         prefix = self._topics.prefix
         return node if prefix == DEFAULT_PREFIX else f"{prefix.replace('/', '_')}_{node}"
 
     def topic(self, node: str, leaf: str) -> str:
-        """Not under `nodes/`, which tells the keys that fit, and so is closed to the guest's login."""
+        """Return a state's topic. It is not under `nodes/`, which the guest's login may not read."""
         return f"{self._topics.prefix}/home-assistant/{node}/{leaf}"
 
     def node_in(self, device: str, config: dict[str, Any]) -> str | None:
@@ -38,6 +40,7 @@ class Devices:
         return node if is_ours and self.device_id(node) == device else None
 
     def config(self, setup: GameFile, node: str, codes: Collection[str]) -> dict[str, Any]:
+        """Return a node's discovery config, whose event can be any of these verdict codes."""
         listed, unique = setup.nodes[node], f"pfahler_{self.device_id(node)}"
         components: dict[str, dict[str, Any]] = {
             "online": {

@@ -26,6 +26,7 @@ blueprint = Blueprint("board", __name__)
 
 @blueprint.get("/cues")
 def board() -> str:
+    """Render the Cues page."""
     page = the_page(*STAFF)
     addresses, broker = part(Addresses), part_or_none(OwnBroker)
     link = f"{addresses.url}/speaker/in/{quote(addresses.token(SCREEN), safe='')}"
@@ -45,11 +46,12 @@ def board() -> str:
 
 @lru_cache(maxsize=1)
 def _qr(link: str) -> Markup:
-    """The board is drawn again every few seconds, and this is most of its cost."""
+    """Return the speaker's QR code. It is cached, since the page is drawn again every few seconds."""
     return qr(link, "The speaker’s sign-in")
 
 
 def panel(page: Page) -> dict[str, Any] | None:
+    """Return what the dashboard's panel of cues needs, or None if the game has no cues."""
     return _sheet(page) if page.game.setup.cues else None
 
 

@@ -29,6 +29,7 @@ blueprint = Blueprint("speaker", __name__)
 
 
 def the_stage() -> Stage:
+    """Return the hub's stage, which is made when it is first asked for."""
     return own_part(Stage, lambda: Stage(part(Referee), part(Gateway), part(Notices), part(Settings)))
 
 
@@ -38,6 +39,7 @@ def speaker_names(setup: GameFile) -> list[str]:
 
 @blueprint.get("/speaker/in/<path:token>")
 def sign_in(token: str) -> Response:
+    """Sign in with a token, and go to the speaker page."""
     auth = site().auth
     response = make_response(redirect(url_for(".page"), 303))
     auth.sign_in(auth.admit(token), response)
@@ -73,6 +75,7 @@ def next_sounds() -> dict[str, Any]:
 
 @blueprint.get("/speaker/sounds/<known_as>")
 def sound_file(known_as: str) -> Response:
+    """Send a cue's sound, picture or video, given its alias."""
     signed_in(*ROLES)
     folder = part(Settings).game.parent.resolve()
     for name in sound_files(part(Referee).setup):

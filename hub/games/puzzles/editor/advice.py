@@ -21,16 +21,19 @@ TO_FILL_IN = {
 
 
 def applies(section: str, thing: Document, key: str) -> bool:
+    """Return whether a key belongs on this thing's form. A puzzle has only its own kind's keys."""
     return section != "puzzles" or KIND_WITH.get(key) in (None, kind_of(thing))
 
 
 def new_thing(draft: Draft, section: str) -> Document:
+    """Return the keys with which a new node or output begins."""
     if section == "outputs" and (puzzles := list(draft.things("puzzles"))):
         return {"from": puzzles[-1]}
     return {"role": "station"} if section == "nodes" else {}
 
 
 def advise(draft: Draft, finding: Finding) -> Finding:
+    """Reword a finding for the forms, and give it a button if one press can mend it."""
     if finding.code == "no_puzzles":
         message = "The room needs a puzzle that is not optional. Add one."
         if not draft.things("puzzles"):
@@ -44,7 +47,7 @@ def advise(draft: Draft, finding: Finding) -> Finding:
 
 
 def _plainer(draft: Draft, finding: Finding) -> Finding:
-    """A fault's own words show how to write the key in the file. A form needs none of that."""
+    """Reword a fault whose message shows how to write the key in the file."""
     _, name, key = map(str, finding.about)
     thing = draft.things("puzzles").get(name, {})
     if not applies("puzzles", thing, key):

@@ -47,14 +47,17 @@ def outline(draft: Draft) -> Room:
 
 
 def kind_of(thing: Document) -> str:
+    """Return a puzzle's kind as the file has it, or `manual` if that is no kind."""
     return kind if (kind := _id(thing.get("kind"))) in KEYS_OF_KIND else "manual"
 
 
 def after_of(thing: Document) -> list[str]:
+    """Return the ids in a puzzle's `after`, each once."""
     return list(dict.fromkeys(map(_id, listed(thing.get("after")))))
 
 
 def context(draft: Draft) -> dict[str, Any]:
+    """Return what the page of the graph needs."""
     room, found = outline(draft), chosen_thing(draft, ["puzzles"])
     chosen = found[1] if found else None
     return {
@@ -78,11 +81,13 @@ def _solution(draft: Draft, puzzle: str) -> str | None:
 
 
 def status(draft: Draft) -> Status:
+    """Return how far the step “Puzzles” has come."""
     count = len(draft.things("puzzles"))
     return Status("done", str(count)) if count else Status("todo", "None yet")
 
 
 def try_out(draft: Draft) -> dict[str, Any]:
+    """Return what the page “Try it” needs, or nothing while the file has faults."""
     if not draft.is_valid:
         return {}
     room = cast(Room, draft.game)

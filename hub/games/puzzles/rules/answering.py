@@ -16,6 +16,7 @@ GUESSING_S = 60
 
 @actions.add
 def answer(game: Play, puzzle: PuzzleId, text: Annotated[str, Field(max_length=1000)]) -> Verdict:
+    """Try a typed answer on an open code puzzle."""
     if game.phase != "running":
         return NOT_RUNNING
     if puzzle not in game.open:

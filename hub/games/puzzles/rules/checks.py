@@ -12,10 +12,12 @@ MOST_TOLD_APART = 4
 
 
 def findings(room: Room) -> Findings:
-    return Findings(list(_errors(room)), [*_idle_things(room), *_surprises(room)])
+    """Return a room's errors and warnings."""
+    return Findings(list(errors(room)), [*_idle_things(room), *_surprises(room)])
 
 
-def _errors(room: Room) -> Iterator[Problem]:
+def errors(room: Room) -> Iterator[Problem]:
+    """Yield each reason why the room cannot be won."""
     if not room.required:
         fix = 'Take "optional" off one.' if room.puzzles else "Add one."
         yield Problem("no_puzzles", f"puzzles: none is required, so the room cannot be won. {fix}")

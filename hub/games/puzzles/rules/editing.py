@@ -9,7 +9,7 @@ from hub.rules.game import ONLY
 
 
 def follow_setup(game: Play, before: Room | None) -> None:
-    """Solved stays solved. A sequence or a collection whose terms are changed begins again."""
+    """Bring a round into line with an edit. A puzzle whose terms change begins again, unless it is solved."""
     if before is None:
         game.tallies.put(ONLY, Tally())
         return

@@ -81,10 +81,6 @@ class Puzzles(Play):
     def needs_tag(self, thing: str) -> bool:
         return thing in self.setup.props
 
-    def present(self) -> Iterable[str]:
-        """A team leaves a room together, so there is a roll call only after a call for help."""
-        return self.setup.players if self.calls else ()
-
     def standing(self) -> str:
         solved = f"{sum(p in self.solved for p in self.setup.required)} of {len(self.setup.required)} solved."
         if (score := self.score) is not None:

@@ -13,11 +13,13 @@ LEAST_GAP_S = 30
 
 @actions.add
 def hint(game: Play, text: Text, player: PlayerId | None = None) -> Verdict:
+    """Give a hint that the game master typed."""
     return _give(game, text, player)
 
 
 @actions.add
 def next_hint(game: Play, puzzle: PuzzleId) -> Verdict:
+    """Give a puzzle's first unused hint."""
     if game.phase != "running":
         return NOT_RUNNING
     if (text := unused_hint(game, puzzle)) is None:

@@ -14,11 +14,13 @@ PUZZLE_STATES = ("waiting", "open", "solved")
 
 
 def keys(game: Play) -> list[str]:
+    """Return the key of each indicator, which is its topic under the hub's prefix."""
     setup = game.setup
     return [*(f"outputs/{it}" for it in setup.outputs), *(f"puzzles/{it}" for it in setup.puzzles), ROUND]
 
 
 def indicator(game: Play, key: str) -> Indicator | None:
+    """Return an indicator as it stands, or None if the room no longer has it."""
     setup = game.setup
     group, _, name = key.partition("/")
     if group == "outputs" and name in setup.outputs:
@@ -34,6 +36,7 @@ def indicator(game: Play, key: str) -> Indicator | None:
 
 
 def showing(game: Play, change: Change) -> Iterable[str]:
+    """Return the keys of the indicators that this change may have switched."""
     if change.table not in (game.open.name, game.solved.name):
         return ()
     return [f"puzzles/{change.key}", *(f"outputs/{it}" for it in game.setup.outputs_of.get(change.key, ()))]

@@ -10,6 +10,7 @@ from hub.rules.viewer import ForbiddenError, Viewer
 
 
 def permit(game: Play, viewer: Viewer, given: Input) -> Input:
+    """Return the input if this player may send it now. Raises ForbiddenError if not."""
     if viewer.player and (given["do"] == "ask_hint" or shared.is_own_safety(viewer, given)):
         return given
     if viewer.player and given["do"] == "answer":

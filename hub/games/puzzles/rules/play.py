@@ -56,11 +56,13 @@ class Play(Game[Room]):
 
     @property
     def score(self) -> float | None:
+        """The seconds played plus the hints' penalties, or None without a win."""
         if self.tally.result != "won":
             return None
         return round(self.played + self.tally.hints * self.setup.hint_penalty_s, 6)
 
     def state_of(self, puzzle: str) -> str:
+        """Return `waiting`, `open` or `solved`."""
         return "solved" if puzzle in self.solved else "open" if puzzle in self.open else "waiting"
 
     def effort(self, puzzle: str) -> Effort:
@@ -73,10 +75,12 @@ class Play(Game[Room]):
         return self.progress.get(puzzle, _NO_PROGRESS)
 
     def lying_on(self, node: str) -> tuple[str, ...]:
+        """Return the props that a node last reported on its reader."""
         holding = self.holdings.get(node)
         return holding.things if holding else ()
 
     def is_on(self, output: str) -> bool:
+        """Return whether an output is on. All are off during a call for help."""
         listed = self.setup.outputs[output]
         if self.calls or (listed.from_ and listed.from_ not in self.solved):
             return False

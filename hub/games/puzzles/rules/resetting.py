@@ -13,6 +13,8 @@ from props.errors import InvalidInputError, quoted, suggestion
 
 
 class Task(NamedTuple):
+    """One line of the reset list."""
+
     id: str
     text: str
     nodes: tuple[str, ...] = ()

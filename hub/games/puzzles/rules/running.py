@@ -14,6 +14,7 @@ from hub.rules.verdict import NOT_RUNNING, Verdict, accept, refuse
 
 @actions.add
 def start(game: Play) -> Verdict:
+    """Start the clock, open the first puzzles, and solve any that already stand solved."""
     if game.phase != "setup":
         return wrong_phase(game)
     game.enter("running")
@@ -24,6 +25,7 @@ def start(game: Play) -> Verdict:
 
 @actions.add
 def resume(game: Play) -> Verdict:
+    """Go on after a pause, and solve any open puzzle that came to stand solved in it."""
     if game.phase != "paused":
         return wrong_phase(game)
     game.enter("running")
@@ -42,6 +44,7 @@ def solve(game: Play, puzzle: PuzzleId) -> Verdict:
 
 @actions.add
 def add_time(game: Play, seconds: Annotated[float, Field(ge=-1_000_000, le=1_000_000)]) -> Verdict:
+    """Move the time limit by so many seconds, either way."""
     if game.phase == "over":
         return wrong_phase(game)
     game.tallies.change(ONLY, added_s=round(game.tally.added_s + seconds, 6))

@@ -22,19 +22,24 @@ MOST_HELD = 64
 def tap(
     game: Play, node: Word, uid: Uid | None = None, tag: TaggedId | None = None, side: Word | None = None
 ) -> Verdict:
+    """Count a tap for each open sequence and collection at this node."""
     if (node := node.lower()) not in game.setup.nodes:
         return _unknown(node)
     if (thing := tag or game.setup.tag_owners.get(uid or "")) is None:
         return refuse("unknown_tag", f"The tag {uid} is no part of this game.")
     verdict = _hear(game, (node, thing))
-    if not verdict.ok and node in game.setup.pedestals and (verdict.code != "wrong" or _awaits_props(game, node)):
-        # A prop that is put down in its right place is a tap too, and must not be answered in red.
-        return verdict._replace(signal="read")
-    return verdict
+    if verdict.ok or node not in game.setup.pedestals:
+        return verdict
+    # A prop that is put down in its right place is a tap too, and must not be answered in red.
+    if verdict.code != "not_running" and _awaits_props(game, node):
+        told = sentence(f"{game.setup.name_of(thing)} touches {game.setup.name_of(node, 'nodes')}.")
+        return verdict._replace(signal="read", message=told)
+    return verdict if verdict.code == "wrong" else verdict._replace(signal="read")
 
 
 @actions.add
 def button(game: Play, node: Word) -> Verdict:
+    """Count a press for each open sequence at this node."""
     return _hear(game, (node, None)) if (node := node.lower()) in game.setup.nodes else _unknown(node)
 
 
@@ -45,7 +50,7 @@ def holding(
     uids: Annotated[list[Uid], Field(max_length=MOST_HELD)] | None = None,
     tags: Annotated[list[TaggedId], Field(max_length=MOST_HELD)] | None = None,
 ) -> Verdict:
-    """All that lies on a node's reader now."""
+    """Note all that lies on a node's reader now, and solve what that completes."""
     setup = game.setup
     if (node := node.lower()) not in setup.nodes:
         return _unknown(node)
@@ -61,7 +66,7 @@ def holding(
 
 @actions.add
 def contact(game: Play, node: Word, open_: bool) -> Verdict:
-    """How a node's switch stands now."""
+    """Note how a node's switch stands now, and solve what that completes."""
     setup = game.setup
     if (node := node.lower()) not in setup.nodes:
         return _unknown(node)

@@ -58,10 +58,12 @@ def open_if_due(game: Play, puzzle: str) -> bool:
 
 
 def is_due(game: Play, puzzle: str) -> bool:
+    """Return whether all of a puzzle's `after` are solved."""
     return all(first in game.solved for first in game.setup.puzzles[puzzle].after)
 
 
 def win_if_done(game: Play) -> None:
+    """End the round with a win if every required puzzle is solved."""
     required = game.setup.required
     if 0 < len(required) <= len(game.solved) and all(puzzle in game.solved for puzzle in required):
         game.tallies.change(ONLY, result="won")

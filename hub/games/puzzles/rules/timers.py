@@ -6,6 +6,7 @@ from hub.rules.rows import Phase
 
 
 def pass_time(game: Play) -> None:
+    """Apply the time limit, and forget the sequences whose gap has run out."""
     if game.phase == "running" and (limit := game.time_limit) is not None and game.played >= limit:
         _run_out(game, game.time_at(limit), limit)
     if game.lapses:
@@ -15,7 +16,7 @@ def pass_time(game: Play) -> None:
 
 
 def follow_limit(game: Play) -> None:
-    """After an input, which may have moved the limit to before or after the present."""
+    """Apply the time limit after an input, which may have moved it to before or after the present."""
     if game.phase in ("running", "paused"):
         if (limit := game.time_limit) is not None and game.played >= limit:
             _run_out(game, game.t, game.played)
@@ -24,6 +25,7 @@ def follow_limit(game: Play) -> None:
 
 
 def deadline(game: Play) -> float | None:
+    """Return the `t` at which the limit or a sequence's gap next runs out, or None."""
     if game.phase != "running":
         return None
     ends = [_lapses_at(game, puzzle) for puzzle in game.lapses]

@@ -2,18 +2,23 @@
 
 from typing import Any
 
-from hub.games.puzzles.rules import resetting
+from hub.games.puzzles.rules import checks, resetting
 from hub.games.puzzles.rules.answering import next_guess
 from hub.games.puzzles.rules.hinting import is_asking, unused_hint
 from hub.games.puzzles.rules.play import Play
 from hub.rules import shared
 from hub.rules.viewer import Viewer
 
+MOST_NAMED = 4
+
 
 def whole_state(game: Play) -> dict[str, Any]:
+    """Return the game master's state. A team leaves together, so only a call for help has a roll call."""
     setup = game.setup
     return shared.whole_state(game) | {
+        **({} if game.calls else {"roll_call": None, "roll_absent": {}}),
         **_standing(game),
+        "start_warning": _start_warning(game) if game.phase == "setup" else None,
         "practice": game.tally.practice,
         "added_s": game.tally.added_s,
         "puzzles": {puzzle: _puzzle(game, puzzle) for puzzle in setup.puzzles},
@@ -33,7 +38,7 @@ def whole_state(game: Play) -> dict[str, Any]:
 
 
 def view(game: Play, viewer: Viewer) -> dict[str, Any]:
-    """Of the puzzles, it holds only how many are solved, and the names of the codes that can be typed."""
+    """Return a player's or the screen's state. Of the puzzles it has a count, and the open codes' names."""
     setup = game.setup
     hints = [game.hints[key] for key in sorted(game.hints, key=int)]
     seen = shared.open_state(game, viewer) | {
@@ -49,6 +54,15 @@ def view(game: Play, viewer: Viewer) -> dict[str, Any]:
         if not game.calls:
             seen["safe"] = None
     return seen
+
+
+def _start_warning(game: Play) -> str | None:
+    """Return the reason to think twice before a start, if the check or a node knows of one."""
+    if any(checks.errors(game.setup)):
+        return "The check says that this room cannot be won."
+    tasks = resetting.tasks(game.setup)
+    undone = [task.text for task in tasks if task.nodes and resetting.is_done(game, task) is False]
+    return f"The room is not reset. {'. '.join(undone[:MOST_NAMED])}." if undone else None
 
 
 def _standing(game: Play) -> dict[str, Any]:

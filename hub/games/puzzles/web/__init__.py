@@ -3,12 +3,12 @@
 from flask import redirect
 from flask.typing import ResponseReturnValue
 
-from hub.games.puzzles.web import dashboard, records, team_pages
+from hub.games.puzzles.web import dashboard, records, screen_links, team_pages
 from hub.games.puzzles.web.routes import blueprint
 from hub.web.page import Page
 from hub.web.plugins import GamePlugin, Tab
 
-__all__ = ["PLUGIN", "records"]
+__all__ = ["PLUGIN", "records", "screen_links"]
 
 
 def _home(page: Page) -> ResponseReturnValue:

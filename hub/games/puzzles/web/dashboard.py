@@ -5,7 +5,6 @@ from typing import Any
 from flask import request
 from werkzeug.exceptions import NotFound
 
-from hub.addresses import Addresses
 from hub.games.puzzles.rules.solution import in_words
 from hub.games.puzzles.tryout import try_out_context
 from hub.games.puzzles.web.layout import graph_of
@@ -13,7 +12,6 @@ from hub.games.puzzles.web.routes import blueprint, game_of
 from hub.referee.live import Referee
 from hub.referee.transaction import Transaction
 from hub.rules.game import ONLY
-from hub.rules.viewer import SCREEN, Viewer
 from hub.web import evening
 from hub.web.acting import body
 from hub.web.context import part, signed_in
@@ -22,6 +20,7 @@ from props.errors import quoted
 
 
 def dashboard(page: Page) -> str:
+    """Render the game master's page."""
     game = game_of(page)
     room = game.setup
     return render(
@@ -44,17 +43,6 @@ def stand_in(node: str) -> str:
     return render("puzzles/stand_in.html", node=node, props=props)
 
 
-@blueprint.get("/puzzles/links")
-def links() -> str:
-    """The dialog with the sign-ins of the room's screen and the team's phones."""
-    room, addresses = game_of(the_page("gm")).setup, part(Addresses)
-    player = next(iter(room.players))
-    phone = addresses.link(Viewer("player", player))
-    return render(
-        "puzzles/links.html", url=addresses.url, screen=addresses.link(SCREEN), phone=phone, player=player
-    )
-
-
 @blueprint.post("/puzzles/next-team")
 def next_team() -> dict[str, Any]:
     """Confirm the result of the round that the page showed, and begin the next."""
@@ -71,5 +59,6 @@ def next_team() -> dict[str, Any]:
 
 @blueprint.get("/puzzles/try")
 def try_out() -> str:
+    """Render the page of on-screen props."""
     context = try_out_context(game_of(the_page("gm")).setup, request.args)
     return render("puzzles/try_page.html", **context, graph=graph_of(context["room"]), link="alarm")

@@ -71,11 +71,13 @@ class Records:
 
 
 def teams_so_far(page: Page) -> Played:
+    """Return the record of every round that counts in the figures."""
     return own_part(Records, lambda: Records(part(Rounds))).played(game_of(page))
 
 
 @blueprint.get("/puzzles/figures")
 def figures_page() -> str:
+    """Render the charts and the leaderboard."""
     page = the_page("gm")
     room, (teams, damaged) = game_of(page).setup, teams_so_far(page)
     puzzles, charted = figures.by_puzzle(room, teams), teams[-TEAMS_CHARTED:]
@@ -99,6 +101,7 @@ def figures_page() -> str:
 
 @blueprint.get("/puzzles/<any(teams, puzzles):table>.csv")
 def spreadsheet(table: str) -> Response:
+    """Send the figures of the teams or of the puzzles as CSV."""
     page = the_page("gm")
     room, teams = game_of(page).setup, teams_so_far(page).teams
     rows = figures.team_rows(room, teams) if table == "teams" else figures.puzzle_rows(room, teams)

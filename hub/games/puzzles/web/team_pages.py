@@ -16,6 +16,7 @@ BEST_SHOWN = 5
 
 
 def screen(page: Page) -> str:
+    """Render the room's screen, with the best scores between rounds."""
     ranked = leaderboard(teams_so_far(page).teams) if page.game.phase in ("setup", "over") else []
     current = part(Rounds).current()
     best = [
@@ -27,6 +28,7 @@ def screen(page: Page) -> str:
 
 
 def phone(page: Page) -> str:
+    """Render the page of the team's phone or tablet."""
     return render("puzzles/phone.html")
 
 

@@ -27,5 +27,6 @@ document.addEventListener("pfahler:drawn", () => {
   paint();
   chimeForNewHint();
 });
+document.addEventListener("dblclick", () => document.documentElement.requestFullscreen?.().catch(() => {}));
 paint();
 load("chime");

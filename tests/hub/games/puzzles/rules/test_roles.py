@@ -78,6 +78,22 @@ def test_a_prop_put_on_a_pedestal_is_not_answered_in_red():
     assert play.do("tap", node="altar", tag="sun").signal is None
 
 
+def test_a_pedestal_that_also_collects_is_red_only_once_its_props_are_placed():
+    play = Round(idols(puzzles={"offering": {"node": "north"}})).solve()
+    verdict = play.do("tap", node="north", tag="sun")
+    assert (verdict.code, verdict.signal) == ("wrong", "read")
+    play.do("solve", puzzle="idols")
+    assert play.do("tap", node="north", tag="sun").signal is None
+
+
+def test_a_finished_round_has_no_roll_call_unless_somebody_calls_for_help():
+    play = Round().solve("idols", "chant", "lid", "word")
+    assert (play.game.state()["roll_call"], play.game.state()["roll_absent"]) == (None, {})
+    assert play.game.view(TEAM)["safe"] is None
+    play.do("help", player="team")
+    assert play.game.state()["roll_call"] == {"team": False}
+
+
 def test_solving_relights_its_own_nodes_and_its_relays():
     play = Round().solve("idols")
     assert relit(play.game, play.game.trail) == {"north", "south", "altar"}

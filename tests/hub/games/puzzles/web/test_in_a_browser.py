@@ -55,11 +55,16 @@ def test_a_team_is_seen_through_from_the_reset_to_the_next(room):
         expect(page.locator("main")).to_contain_text("Look at the ceiling.")
     expect(desk.locator("#puzzle-idols")).to_contain_text("The sun stands alone.")
     press(desk, "+5 min")
+    beside = desk.context.new_page()
+    beside.goto("/puzzles/screen")
+    expect(beside.locator(".hint")).to_have_text("Look at the ceiling.")
     expect(screen.locator(".dial")).to_contain_text("1:04:")
     check_access(screen)
 
     press(desk, "Solve The three idols", sure=True)
-    expect(screen.locator(".hint")).to_have_count(0)
+    for page in (screen, beside):
+        expect(page.locator(".hint")).to_have_count(0)
+    beside.close()
     expect(desk.locator("#graph .box.open")).to_have_count(3)
     expect(desk.locator("#outputs .on")).to_have_count(2)
     for page in (desk, phone):
@@ -82,6 +87,7 @@ def test_a_team_is_seen_through_from_the_reset_to_the_next(room):
         check_access(desk)
     hold_for_help(phone)
     expect(screen.locator("#calls")).to_contain_text("The team calls for help")
+    assert screen.locator("#calls").bounding_box() == {"x": 0, "y": 0, **TV}
 
 
 def test_the_screen_comes_back_by_itself_and_chimes_once_for_a_hint(game, tmp_path, mosquitto):

@@ -1,12 +1,20 @@
 import csv
 import io
+import re
 
 import pytest
 
 from hub.games.puzzles.tryout import try_out
 from tests.hub.games.puzzles.rooms import SAMPLE, read
 
-MASTERS = ["/puzzles/try", "/puzzles/figures", "/puzzles/links", "/puzzles/nodes/urn", "/puzzles/teams.csv"]
+MASTERS = [
+    "/puzzles/try",
+    "/puzzles/figures",
+    "/puzzles/links",
+    "/puzzles/nodes/urn",
+    "/puzzles/teams.csv",
+    "/puzzles/screen",
+]
 
 
 def send(client, **given):
@@ -192,3 +200,36 @@ def test_the_pages_stand_up_to_a_room_with_nothing_in_it(desk):
         desk.do(action)
         assert {desk.client().get(path).status_code for path in ["/", *MASTERS]} == {200}
         assert {desk.client(who).get("/").status_code for who in ("team", "screen")} == {200}
+
+
+def tv_path(desk):
+    return re.search(r"/tv/\d{6}", desk.client().get("/puzzles/links").text)[0]
+
+
+def test_a_tv_signs_in_by_a_short_number_as_the_screen_and_no_more(desk):
+    tv = desk.app.test_client()
+    assert 'id="room"' in tv.get(tv_path(desk), follow_redirects=True).text
+    assert tv.get("/puzzles/links").status_code == 403
+
+
+def test_guessing_at_the_tvs_number_shuts_out_the_right_one_too(desk):
+    tv = desk.app.test_client()
+    assert [tv.get(f"/tv/é{n}").status_code for n in range(11)] == [401] * 10 + [429]
+    assert tv.get(tv_path(desk)).status_code == 429
+
+
+def test_the_screen_on_the_game_masters_computer_shows_no_more_than_a_tv(desk):
+    desk.do("start")
+    desk.do("next_hint", puzzle="idols")
+    master = desk.client()
+    page = master.get("/puzzles/screen").text
+    assert "Look at the ceiling." in page
+    assert not [secret for secret in ("The sun stands alone.", "The chant", "Dashboard") if secret in page]
+    assert "The chant" in master.get("/").text
+
+
+@pytest.mark.parametrize("path", ["/", "/setup", "/puzzles/figures"])
+def test_start_warns_of_an_idol_in_place_on_every_page(desk, path):
+    assert "not reset" not in desk.client().get(path).text
+    desk.do("holding", node="north", tags=["sun"])
+    assert "not reset. Take the sun idol off the north pedestal." in desk.client().get(path).text
