@@ -16,9 +16,12 @@ APPLICATION_ID = int.from_bytes(b"PFAH")
 _ZEROED = "instr(CAST({0} AS BLOB), x'00')"
 _BROKEN_VALUE = f"""
     SELECT 'its ' || name FROM facts WHERE {_ZEROED.format("value")}
-    UNION ALL SELECT 'line ' || line FROM entries
-    WHERE {_ZEROED.format("input")} OR {_ZEROED.format("notes")} OR {_ZEROED.format("changes")}
-    UNION ALL SELECT 'a line' WHERE (SELECT count(*) FROM entries) != (SELECT max(line) FROM entries)
+    UNION ALL SELECT coalesce('line ' || zeroed, 'a line') FROM (
+        SELECT count(*) != max(line) AS has_gap, min(
+            CASE WHEN {_ZEROED.format("input")} OR {_ZEROED.format("notes")} OR {_ZEROED.format("changes")}
+            THEN line END
+        ) AS zeroed FROM entries
+    ) WHERE has_gap OR zeroed
 """
 
 

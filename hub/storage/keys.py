@@ -9,6 +9,7 @@ from collections.abc import Iterable
 
 UNINDEXED = 1000
 SLOTS = 2**18
+READ_AT_ONCE = 200
 
 
 class Keys:
@@ -16,15 +17,17 @@ class Keys:
         self._db = db
         self._unindexed: dict[str, int] = {}
         # Nearly every key is new. One whose slot is empty is known to be, without asking SQLite.
-        self._slots = slots = bytearray(SLOTS)
-        for (key,) in db.execute("SELECT key FROM keys"):
-            slots[hash(key) % SLOTS] = 1
+        self._slots = bytearray(SLOTS)
+        # The stored keys get their slots a few at each look-up, so that a restart waits for none.
+        self._unread_after: str | None = ""
         indexed = "SELECT coalesce(max(line), 0) FROM keys"
         newest = f"SELECT key, line FROM entries WHERE key IS NOT NULL AND line > ({indexed})"
         self.committed(db.execute(newest), indexed=False)
 
     def line_of(self, key: str) -> int | None:
-        if not self._slots[hash(key) % SLOTS]:
+        if self._unread_after is not None:
+            self._read_on()
+        elif not self._slots[hash(key) % SLOTS]:
             return None
         if key in self._unindexed:
             return self._unindexed[key]
@@ -45,3 +48,10 @@ class Keys:
         for key, line in new:
             self._slots[hash(key) % SLOTS] = 1
             self._unindexed[key] = line
+
+    def _read_on(self) -> None:
+        query = "SELECT key FROM keys WHERE key > ? ORDER BY key LIMIT ?"
+        keys = [key for (key,) in self._db.execute(query, (self._unread_after, READ_AT_ONCE))]
+        for key in keys:
+            self._slots[hash(key) % SLOTS] = 1
+        self._unread_after = keys[-1] if keys else None

@@ -178,9 +178,11 @@ def test_ids_go_by_arrival_when_one_late_input_lets_two_letters_through(tmp_path
         assert_all_agree(ship, SHIP)
 
 
-def test_a_repeat_is_known_whether_its_key_is_indexed_or_not_and_after_a_restart(tmp_path, monkeypatch):
+@pytest.mark.parametrize("slots", [2, keys.SLOTS])
+def test_a_repeat_is_known_whether_indexed_or_not_and_after_a_restart(tmp_path, monkeypatch, slots):
+    monkeypatch.setattr(keys, "READ_AT_ONCE", 2)
     monkeypatch.setattr(keys, "UNINDEXED", 3)
-    monkeypatch.setattr(keys, "SLOTS", 2)
+    monkeypatch.setattr(keys, "SLOTS", slots)
     taps = [tap(0, "landing", "ana", f"landing/b/{seq}") for seq in range(11)]
     for _ in range(2):
         with DeskHub(EXTENDED, tmp_path / "data") as night:
