@@ -58,7 +58,7 @@ def test_a_few_page_loads_may_get_in_ahead_of_the_deeds(desk, loads, t):
 
 
 def test_a_call_for_help_counts_now_and_leaves_the_waiting_deeds_their_dates(desk):
-    assert dated(desk, 50, {"do": "help", "player": "ana"}) == 100
+    assert [dated(desk, age, {"do": "help", "player": "ana"}) for age in (50, 0)] == [100, 100]
     assert dated(desk, 40) == 60
 
 

@@ -5,11 +5,14 @@ import socket
 import sys
 import threading
 from contextlib import ExitStack
+from functools import partial
+from types import SimpleNamespace
 
 import pytest
+from werkzeug.exceptions import ServiceUnavailable
 
 from hub import notices
-from hub.web import streams
+from hub.web import acting, connections, streams
 from tests.hub.app.library.libraries import live_library
 from tests.hub.web.pages.reading import words
 from tests.hubs import SHIP, SMALL, Api, DeskHub, HubProcess, viewer
@@ -112,6 +115,18 @@ def test_a_call_gets_through_900_idle_connections_with_256_open_files(tmp_path, 
         assert any(b'"help":[{"player":"ana"' in line for line in stream)
 
 
+def test_room_is_made_by_closing_the_longest_idle_connection_and_never_a_stream(monkeypatch):
+    closed, server = [], SimpleNamespace(active_channels={})
+    for since, requests in ((1, ["a stream"]), (3, []), (2, [])):
+        server.active_channels[since] = SimpleNamespace(
+            last_activity=since, requests=requests, handle_close=partial(closed.append, since)
+        )
+    monkeypatch.setattr(connections, "HTTPChannel", lambda server: None)
+    for most in (4, 3):
+        connections.open_channel(most, server)
+    assert closed == [2]
+
+
 def test_the_roll_call_accounts_for_one_who_went_home_and_the_all_clear_names_the_missing(desk):
     desk.do("quit", player="cho")
     desk.do("help", player="ana")
@@ -185,3 +200,67 @@ def test_the_library_neither_stops_nor_replaces_a_round_until_the_all_clear(tmp_
         assert [call["player"] for call in api.state()["help"]] == ["ana"]
         api.do("all_clear")
         game.do("play", afresh=True)
+
+
+def test_a_player_who_has_sent_too_much_can_still_call_and_answer(desk):
+    ana, limit = desk.client("ana"), desk.app.extensions["pfahler"].actions
+    for _ in range(acting.ACTIONS_A_MINUTE):
+        limit.count("player:ana")
+    answers = [ana.post("/api/actions", json={"do": do, "player": "ana"}) for do in ("quit", "help", "safe")]
+    assert [answer.status_code for answer in answers] == [429, 200, 200]
+
+
+def test_each_emergency_has_a_roll_call_of_its_own_from_its_first_call(desk):
+    def safe_after(do, **fields):
+        desk.wait(1)
+        desk.do(do, **fields)
+        roll = desk.client().get("/api/state").json["roll_call"]
+        return roll and [player for player, is_safe in roll.items() if is_safe]
+
+    desk.do("help", player="ana")
+    desk.do("safe", player="ben")
+    assert safe_after("safe", player="cho") == ["ben", "cho"]
+    assert safe_after("help", player="cho") == ["ben"]
+    assert safe_after("all_clear") is None
+    assert safe_after("help", player="ana") == []
+
+
+def test_one_who_went_home_and_then_calls_is_on_the_roll_and_the_end_stays_the_end(desk):
+    desk.do("quit", player="cho")
+    desk.do("end")
+    desk.do("help", player="cho")
+    state = desk.client().get("/api/state").json
+    assert (state["phase"], state["roll_call"]["cho"]) == ("over", False)
+
+
+def test_an_unstored_call_and_its_going_reach_the_staffs_stream_at_once(desk):
+    stream = desk.streams.open(viewer("gm"), lambda: True)
+    desk.streams.refresh()
+    desk.hub.notices.post("help", "Ana calls.", "ana")
+    desk.streams.refresh()
+    assert len(stream.view["alerts"]) == 1
+    desk.hub.notices.withdraw("help", "ana")
+    desk.streams.refresh()
+    assert stream.view["alerts"] == []
+
+
+def test_phones_cannot_take_the_staffs_streams_and_one_that_has_left_gives_its_own_back(desk, monkeypatch):
+    def open_for(who):
+        return desk.streams.open(viewer(who), lambda: True)
+
+    monkeypatch.setattr(streams, "MOST_STREAMS", 6)
+    anas = open_for("ana")
+    with pytest.raises(ServiceUnavailable):
+        open_for("ben")
+    desk.streams.close(open_for("gm"))
+    assert next(desk.streams.events(anas, lambda: True), None) is None
+    desk.streams.close(anas)
+    assert not open_for("ben").ended
+
+
+def test_one_who_is_taken_out_of_the_game_leaves_the_roll(desk):
+    desk.do("join", player="dee", name="Dee")
+    desk.do("end")
+    desk.do("safe", player="dee")
+    assert desk.client().post("/players/dee/remove", json={}).json["ok"]
+    assert "dee" not in desk.client().get("/api/state").json["roll_call"]
