@@ -32,9 +32,10 @@ WATCH = r"""{
       setTimeout(() => watch.pending--, 30);
     }
   };
+  const isLive = () => ["stream", "poll"].includes(document.body.dataset.link);
   let answeredAt;
   document.addEventListener("pfahler:answer", () => {
-    watch.isBehind = true;
+    watch.isBehind = isLive();
     answeredAt = performance.now();
   });
   document.addEventListener("pfahler:drawn", ({ detail }) => {
@@ -46,7 +47,8 @@ WATCH = r"""{
     const data = { ...button.form?.dataset, ...button.dataset };
     const action = [button, button.form].map((e) => JSON.parse(e?.dataset.do ?? "{}").do).find(Boolean);
     if (data.act) return `${data.act} ${JSON.parse(data.given).keys?.[0] ?? ""}`.trim();
-    const route = (data.to ?? data.load)?.replace(/(.)\/[^/]*$/, "$1/…");
+    const address = data.to ?? data.load;
+    const route = address?.replace(/^\/players\/.*\//, "/players ").replace(/(.)\/[^/]*$/, "$1/…");
     return action ?? route ?? button.ariaLabel ?? button.innerText.trim();
   };
   const TAPPED = ":is(button, [data-act][type=checkbox]):enabled";
@@ -57,7 +59,7 @@ WATCH = r"""{
     );
   // A redraw costs much less than a reload.
   watch.startAgain = (path) => {
-    if (location.pathname + location.search !== path || !("link" in document.body.dataset)) return false;
+    if (location.pathname + location.search !== path || !isLive()) return false;
     for (const dialog of dialogs()) dialog.close();
     for (const form of document.forms) form.reset();
     watch.asked = [];

@@ -61,7 +61,13 @@ async function fetchAndPatch() {
   if (fresh.body.dataset.viewer !== page.viewer) return location.reload();
   if (fresh.body.dataset.calls === "") endDelivery(askedAt);
   if (isStill) return redraw(document.getElementById("banners"), fresh.getElementById("banners"));
-  redraw(document.body, fresh.body);
+  try {
+    redraw(document.body, fresh.body);
+  } catch (error) {
+    // The page then says that it is out of date. That must not pass for a lost link alone.
+    reportError(error);
+    throw error;
+  }
   document.title = fresh.title;
   drawn(askedAt);
 }
