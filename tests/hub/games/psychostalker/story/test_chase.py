@@ -206,7 +206,7 @@ def test_any_muddle_can_be_told(tmp_path, seed):
     dice = Random(seed)
     with Evening([SMALL, EXTENDED][seed % 2], tmp_path) as chase:
         chase.at(0, "start")
-        game = chase.referee.snapshot()
+        game = chase.referee.game
         for step in range(1, 400):
             with suppress(InvalidInputError):
                 given = _any_input(dice, game, chase.referee.last_line)

@@ -12,7 +12,7 @@ MARKUP = "<img src=x onerror=alert(1)>"
 def test_each_correction_takes_two_clicks_and_can_be_undone(hub, browser):
     hub.referee.submit({"do": "start"})
     master = browser.open(hub.link(viewer("gm")))
-    game = hub.referee.snapshot()
+    game = hub.referee.game
 
     def correct(mark, label, answer):
         mark.click()
