@@ -39,7 +39,7 @@ class Members(ExitStack):
     def start(self, host):
         log = self.enter_context((self.folders[host] / "log").open("ab"))
         self.processes[host] = subprocess.Popen(
-            self.command(host), cwd=self.folders[host], stdout=log, stderr=log, start_new_session=True
+            self.command(host), cwd=self.folders[host], stdout=log, stderr=log, process_group=0
         )
         until(lambda: self._answers(host), f"the broker at {host}", 400)
 

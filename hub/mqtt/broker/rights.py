@@ -84,13 +84,20 @@ def rabbitmq_definitions(topics: Topics, passwords: Mapping[str, str], hub: str 
             | {it: pattern(user, it) for it in ("write", "read")}
             for user in users
         ],
-        # A node whose member has died asks another for the same queue, which must have outlived that member.
         "policies": [
-            {"vhost": "/", "name": "pfahler", "pattern": "^mqtt-subscription-", "apply-to": "queues"}
-            | {"priority": 0, "definition": {"ha-mode": "all", "ha-promote-on-shutdown": "always"}}
+            # A node whose member has died asks another for the same queue, which must have outlived it.
+            _rabbit_policy("pfahler", "^mqtt-subscription-", 0),
+            # The hub takes a new name each time, and a node at each boot. The old queue would fill for ever.
+            _rabbit_policy("pfahler-own", "^mqtt-subscription-.*-[0-9a-f]{10,12}qos1$", 1, expires=30_000),
         ],
     }
     return json.dumps(definitions, indent=1) + "\n"
+
+
+def _rabbit_policy(name: str, pattern: str, priority: int, **more: int) -> dict[str, object]:
+    definition = {"ha-mode": "all", "ha-promote-on-shutdown": "always", **more}
+    which = {"vhost": "/", "name": name, "pattern": pattern, "apply-to": "queues"}
+    return {**which, "priority": priority, "definition": definition}
 
 
 def _rabbit_hash(password: str) -> str:
