@@ -41,7 +41,7 @@ class Campus:
         (folder / "host.conf").write_text("multi on\n")
         os.environ["RESOLV_HOST_CONF"] = str(folder / "host.conf")
         subprocess.run([need("mount"), "--bind", folder / "hosts", "/etc/hosts"], check=True)
-        stack.enter_context(self.members)
+        stack.enter_context(self.members).start_all()
         (folder / "game.toml").write_text(starter_of("ship").write(None, 2, count), encoding="utf-8")
         url = f"mqtt://{HUB}:{logins[HUB]}@{NAME}:{PORT}"
         self.hub = stack.enter_context(HubProcess(folder / "game.toml", folder / "data", url, "--cluster"))

@@ -28,13 +28,12 @@ class Members(ExitStack):
         self.folders = {host: folder / host for host in self.hosts}
         self.logins, self.processes = logins, {}
 
-    def __enter__(self):
+    def start_all(self):
         for host, folder in self.folders.items():
             folder.mkdir()
             self.set_up(host, folder)
             self.callback(self.kill, host)
             self.start(host)
-        return self
 
     def start(self, host):
         log = self.enter_context((self.folders[host] / "log").open("ab"))
@@ -67,10 +66,10 @@ class Members(ExitStack):
 class Rabbits(Members):
     count = 3
 
-    def __enter__(self):
+    def start_all(self):
         names = self.enter_context(subprocess.Popen([need("epmd")]))
         self.callback(names.kill)
-        return super().__enter__()
+        super().start_all()
 
     def command(self, host):
         need("rabbitmq-server")
