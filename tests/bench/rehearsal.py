@@ -6,7 +6,7 @@ from functools import partial
 from statistics import median
 
 from hub.games.psychostalker.rehearsal.rehearse import rehearse
-from hub.games.psychostalker.rehearsal.worker import outcome_of
+from hub.games.psychostalker.rehearsal.run_through import RunThrough
 from hub.rules import new_game
 from props.gamefile import read_game
 from tests.bench.figures import Figure, within
@@ -25,12 +25,13 @@ def _in_turn(works, rounds):
     return [median(seconds[1:]) for seconds in took]
 
 
-def _play(file, games):
-    """In this process, so that its processor time is counted and no start of a worker is."""
+def _play(file, numbers):
+    """The processor's seconds and the inputs of an average round, played in this process."""
     game = new_game(file)
     game.decide(0, {"do": "start"})
-    for number in range(games):
-        outcome_of(game, 0, number)
+    began = time.process_time()
+    inputs = sum(len(RunThrough(game, str(number)).play().beats) for number in numbers)
+    return (time.process_time() - began) / len(numbers), inputs / len(numbers)
 
 
 def _dashboard_after_a_change(hub, client):
@@ -48,8 +49,10 @@ def rehearsal(_broker, folder, scale):
     rehearse(files[0], games)
     took = time.perf_counter() - began
     yield Figure(f"Rehearsing {games:,} games of the sample", f"{took:.0f} s", "under 60 s", took < 60)
-    small, large = _in_turn([partial(_play, file, scale(20)) for file in files], scale(3))
+    (small, few), (large, many) = _play(files[0], range(scale(200))), _play(files[1], range(scale(15)))
     yield within(12, "A rehearsal at ten times the size", large, small, "the sample's")
+    result = f"{many / few:.1f} × as many, each at {large / many / (small / few):.2f} × the cost"
+    yield Figure("… its inputs", result)
     with ExitStack() as stack:
         hubs = [stack.enter_context(DeskHub(path, folder / path.stem)) for path in paths]
         assert all(hub.do("start").ok for hub in hubs)
