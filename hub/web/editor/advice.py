@@ -4,15 +4,17 @@ import re
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
-from hub.web.editor.documents import value_at, with_value
+from hub.web.editor.documents import listed, value_at, with_value
 from hub.web.editor.parts import Finding, Fix, Keys
 from hub.web.editor.schema import field_at
 from props.gamefile.edits import diff
+from props.gamefile.hours import Span
 
 if TYPE_CHECKING:
     from hub.web.editor.draft import Draft
 
 _MEANT = re.compile(r'Did you mean "([^"]+)"\?')
+_HOURS_MEANT = re.compile(r'"([^"]+)" lasts .* 24-hour clock: "([^"]+)"')
 _STARTS_WITH_KEYS = re.compile(r"([a-z_]+(?:\.[\w-]+)*): (.*)", re.DOTALL)
 
 
@@ -56,6 +58,9 @@ def _fix(draft: "Draft", finding: Finding) -> Fix | None:
         return Fix(
             f"Call it “{meant[1]}”", diff(document, with_value(deleted, (*keys[:-1], meant[1]), value))
         )
+    if hours := _HOURS_MEANT.match(finding.message):
+        spans = [hours[2] if str(Span.parse(typed)) == hours[1] else typed for typed in listed(value)]
+        return Fix(f"Use “{hours[2]}”", diff(document, with_value(document, keys, spans)))
     if meant and isinstance(value, str):
         return Fix(f"Use “{meant[1]}”", diff(document, with_value(document, keys, meant[1])))
     if finding.severity == "fault" and (field is None or finding.message.endswith("Delete it.")):

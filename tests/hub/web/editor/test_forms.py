@@ -136,6 +136,16 @@ def test_hours_times_numbers_and_entries_are_typed_as_people_type_them(organiser
     assert "cannot be empty" in game.refusal("set", keys=["timezone"], value=" ")
 
 
+def test_one_press_mends_a_zones_abbreviation_and_hours_on_a_12_hour_clock(organiser):
+    game = organiser.bring(SHIP)
+    game.set("timezone", "EST")
+    game.set("central_hours", "fri 18:00-23:00\nSat 9:00-5:00")
+    for key in ("timezone", "central_hours"):
+        game.do("fix", finding=game.draft.findings_at(key)[0].key)
+    assert game.document["timezone"] == "America/New_York"
+    assert game.document["central_hours"] == ["fri 18:00-23:00", "sat 09:00-17:00"]
+
+
 def test_a_cue_is_built_from_its_form(organiser):
     game = organiser.bring(SMALL)
     game.do("add", keys=["cues"], name="Front door")
