@@ -198,5 +198,6 @@ def test_the_dashboard_the_hiding_list_and_the_story_use_the_drawing_and_its_pho
         assert hub.app.test_client().get(photo).status_code == 401
         hub.do("start")
         hub.do("end")
+        hub.do("confirm_result")
         assert photo in client.get("/rounds/1").text
         assert "data:image/jpeg;base64," in client.get("/rounds/1/story.html").text
