@@ -114,8 +114,9 @@ def _provisioning(draft: Draft) -> dict[str, Any]:
 def _provisioned(draft: Draft) -> Status:
     if not (nodes := draft.things("nodes")):
         return NO_NODES
-    missing = len(nodes.keys() - set(draft.notes.get("provision").get("nodes", ())))
-    return Status("todo", f"{missing} without a bundle") if missing else Status("done", "Bundles made")
+    ready = {*draft.notes.get("provision").get("nodes", ()), *draft.notes.get("flashed")}
+    missing = len(nodes.keys() - ready)
+    return Status("todo", f"{missing} to set up") if missing else Status("done", "All set up")
 
 
 def _provision(draft: Draft, given: Given) -> Change:

@@ -67,6 +67,7 @@ def start() -> dict[str, Any]:
     """Make a board or a card that is plugged into the hub's computer a node."""
     from hub.app.provision.boards import Order, set_up_board
     from hub.app.provision.cards import set_up_card
+    from hub.web.editor.notes import Notes
 
     page, given, devices = the_page("gm"), body(), own_part(Devices, Devices)
     node, secret_store = str(given.get("node")), part(SecretStore)
@@ -75,7 +76,7 @@ def start() -> dict[str, Any]:
     if (target := _targets(devices).get(str(given.get("target")))) is None:
         raise InvalidInputError("That is not plugged in. Plug in a board or a card, and choose it.")
     site, hardware = _site(given), _hardware(given, needed_by(page.game.setup, node))
-    image = _image(given, target, devices)
+    image, notes = _image(given, target, devices), Notes(part(Settings).data)
 
     def work(say: Callable[[str], None], ask: Callable[[str], bool]) -> None:
         if target.kind == "card":
@@ -84,6 +85,7 @@ def start() -> dict[str, Any]:
         else:
             order = Order(node, site, hardware, target.place if target.kind == "port" else None, image)
             set_up_board(order, secret_store, devices, say, ask)
+        notes.put(flashed=notes.get("flashed") | {node: target.kind})
 
     if not own_part(SetUpJob, SetUpJob).start(work):
         return refuse("busy", "Another node is being set up. Wait until that is done.").as_json()

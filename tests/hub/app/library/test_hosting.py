@@ -116,7 +116,9 @@ def test_each_node_gets_a_bundle_with_its_own_password(organiser):
         assert f"node-{node}/install.sh" in bundle.namelist()
         assert node in bundle.read(f"node-{node}/node.toml").decode()
     game.do("add", keys=["nodes"], name="Landing")
-    assert game.status("provision").text == "1 without a bundle"
+    assert game.status("provision").text == "1 to set up"
+    game.folder.read().notes.put(flashed={"landing": "port"})
+    assert game.status("provision").state == "done"
 
 
 @pytest.mark.slow

@@ -6,6 +6,7 @@ import pytest
 from playwright.sync_api import expect
 
 from hub.app.provision.devices import Devices
+from hub.web.editor.notes import Notes
 from tests.browser import check_access, chromium
 from tests.hub.app.provision.plugged import TAG, Desk, Plugged, imaged_card
 from tests.hubs import SMALL, Api, live_hub, viewer
@@ -55,7 +56,8 @@ def test_a_card_is_set_up_by_the_game_master_alone(hub, tmp_path):
     for path in ("/nodes/setup", "/nodes/setup/answer", "/nodes/update", "/nodes/keyboard"):
         assert host.request(path, form, JSON)[0] == 403
     assert Api(hub.url).request("/nodes/setup", form)[1]["ok"]
-    until(lambda: "first-boot.sh" in (card / "cmdline.txt").read_text())
+    until(lambda: Notes(hub.settings.data).get("flashed") == {"wand": "card"})
+    assert "first-boot.sh" in (card / "cmdline.txt").read_text()
     assert "readers = 2" in (card / "pfahler/node.toml").read_text()
 
 
