@@ -180,12 +180,12 @@ class Game(ABC, Generic[Setup]):
         """How much of `time_limit` is left when the play clock shows `played`, or None with no limit."""
         return None if self.time_limit is None else self.time_limit - played
 
-    def live_view(self, viewer: Viewer) -> dict[str, Any]:
-        """Return the view for streams and pages. It may be shorter than `view`, but must change with it."""
-        return self.view(viewer)
+    def brief_view(self, viewer: Viewer) -> dict[str, Any]:
+        """Return any role's state for its pages. It may be shorter than a stream's, but changes with it."""
+        return self.live_state() if viewer.role == "gm" else self.view(viewer)
 
     def live_state(self) -> dict[str, Any]:
-        """The state for pages and streams, which is made at each change: leave out what only grows."""
+        """Return the state for streams, which is made at each change: leave out what only grows."""
         return self.state()
 
     def sees_all(self, viewer: Viewer) -> bool:

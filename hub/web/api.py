@@ -32,7 +32,7 @@ def healthz() -> tuple[dict[str, Any], int]:
 @blueprint.get("/api/state")
 def state() -> dict[str, Any]:
     viewer, game = signed_in(), part(Referee).snapshot()
-    return {**site().streams.views.of(game, viewer, whole=True), "t": game.t}
+    return {**site().streams.views.of(game, viewer, "whole"), "t": game.t}
 
 
 @blueprint.post("/api/actions")
@@ -118,7 +118,9 @@ def set_clock() -> dict[str, Any]:
 def stream() -> Response:
     owner, auth, streams = account(), site().auth, site().streams
     token = auth.token_of(owner)
-    opened = streams.open(owner.viewer, lambda: auth.token_of(owner) == token)
+    opened = streams.open(
+        owner.viewer, lambda: auth.token_of(owner) == token, request.args.get("brief") == "1"
+    )
     has_left = request.environ.get("waitress.client_disconnected", lambda: False)
     response = Response(streams.events(opened, has_left), mimetype="text/event-stream")
     response.call_on_close(lambda: streams.close(opened))

@@ -26,8 +26,9 @@ PING_S = 3.0
 class Stream:
     """One open stream. It holds only the newest state, so it does not grow while it is not read."""
 
-    def __init__(self, viewer: Viewer, is_allowed: Callable[[], bool]) -> None:
+    def __init__(self, viewer: Viewer, is_allowed: Callable[[], bool], is_brief: bool) -> None:
         self.viewer = viewer
+        self.is_brief = is_brief
         self.is_allowed = is_allowed
         self.view: dict[str, Any] | None = None
         self.event = b""
@@ -49,8 +50,9 @@ class Streams:
         self._calls_changed = threading.Event()
         views.referee.on_stored.listen(self._note_calls)
 
-    def open(self, viewer: Viewer, is_allowed: Callable[[], bool]) -> Stream:
-        stream = Stream(viewer, is_allowed)
+    def open(self, viewer: Viewer, is_allowed: Callable[[], bool], is_brief: bool = False) -> Stream:
+        """Add a stream. A brief one, such as a page's, gets the game's `brief_view`."""
+        stream = Stream(viewer, is_allowed, is_brief)
         with self._lock:
             own = [other for other in self._open if other.viewer == viewer and not other.ended]
             if len(own) >= MOST_EACH[viewer.role]:
@@ -110,17 +112,17 @@ class Streams:
 
     def _send(self, streams: list[Stream]) -> None:
         game = self.views.referee.snapshot()
-        views: dict[Viewer, dict[str, Any]] = {}
-        events: dict[Viewer, bytes] = {}
+        views: dict[tuple[Viewer, bool], dict[str, Any]] = {}
+        events: dict[tuple[Viewer, bool], bytes] = {}
         for stream in streams:
             viewer = stream.viewer
             if viewer.player and viewer.player not in game.setup.players:
                 stream.end()
                 continue
-            if viewer not in views:
-                views[viewer] = self.views.of(game, viewer)
-            if views[viewer] != stream.view:
-                if viewer not in events:
-                    events[viewer] = b"data: %s\n\n" % to_json({**views[viewer], "t": game.t})
-                stream.view, stream.event = views[viewer], events[viewer]
+            if (key := (viewer, stream.is_brief)) not in views:
+                views[key] = self.views.of(game, viewer, "brief" if stream.is_brief else "live")
+            if views[key] != stream.view:
+                if key not in events:
+                    events[key] = b"data: %s\n\n" % to_json({**views[key], "t": game.t})
+                stream.view, stream.event = views[key], events[key]
                 stream.changed.set()

@@ -1,6 +1,6 @@
 """The state as each viewer gets it, from the API, in a stream and on a page alike."""
 
-from typing import Any
+from typing import Any, Literal
 
 from hub.mqtt.gateway import Gateway
 from hub.notices import Notices
@@ -9,6 +9,9 @@ from hub.rules.game import Game
 from hub.rules.lights import light
 from hub.rules.telling import tell
 from hub.rules.viewer import Viewer
+
+Length = Literal["whole", "live", "brief"]
+"""For /api/state, for a program's stream, and for a page or its stream."""
 
 
 class Views:
@@ -22,12 +25,14 @@ class Views:
         """Changes with what only the staff see: the hub's own alerts, and the nodes."""
         return self._notices.version, self._gateway.roster.version
 
-    def of(self, game: Game[Any], viewer: Viewer, whole: bool = False) -> dict[str, Any]:
+    def of(self, game: Game[Any], viewer: Viewer, length: Length = "brief") -> dict[str, Any]:
         """Return a viewer's state of a snapshot. The staff also get what only the hub knows, about nodes."""
-        if viewer.role == "gm":
-            view = game.state() if whole else game.live_state()
+        if length == "brief":
+            view = game.brief_view(viewer)
+        elif viewer.role == "gm":
+            view = game.state() if length == "whole" else game.live_state()
         else:
-            view = game.view(viewer) if whole else game.live_view(viewer)
+            view = game.view(viewer)
         view["round"] = self.referee.round
         view["viewer"] = viewer._asdict()
         if viewer.role not in ("gm", "host"):

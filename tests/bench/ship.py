@@ -54,7 +54,7 @@ def ship(broker, folder, scale):
         caller, *streams = phones_of(hub, stack, STREAMS)
         streams.append(stack.enter_context(closing(Phone(hub.port, None, TOKEN))))
         for stream in streams:
-            stream.ask("/api/stream")
+            stream.ask("/api/stream?brief=1")
         for _ in range(scale(10)):
             _until_all_hear(streams, b'"help":[]')
             time.sleep(0.5)

@@ -113,7 +113,9 @@ class Operation(NamedTuple):
 OPERATIONS = {
     "GET /healthz": Operation("Whether the hub has its broker and its disk.", Health),
     "GET /api/state": Operation("The state, as far as the role may see it.", State),
-    "GET /api/stream": Operation("Server-sent events: the state, at once and at each change.", State),
+    "GET /api/stream": Operation(
+        "Server-sent events: the state, at once and at each change.", State, query=("brief",)
+    ),
     "POST /api/actions": Operation("Decide one input. A refusal is a verdict too.", Answer),
     "GET /api/journal": Operation("The journal's next 1,000 lines at most.", Journal, query=("after",)),
     "GET /api/journal/{line}/undo": Operation("What undoing a line would change.", UndoPreview),

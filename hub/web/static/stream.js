@@ -50,7 +50,7 @@ export class SharedStream {
 
   #open() {
     this.#rank = Date.now() + Math.random();
-    this.#source = new EventSource("/api/stream");
+    this.#source = new EventSource("/api/stream?brief=1");
     this.#source.onmessage = ({ data }) => {
       this.#state = JSON.parse(data);
       this.#passOn(this.#state);

@@ -90,8 +90,10 @@ class Ship(Aboard):
     def view(self, viewer: Viewer) -> dict[str, Any]:
         return views.view(self, viewer)
 
-    def live_view(self, viewer: Viewer) -> dict[str, Any]:
-        return views.view(self, viewer, abridged=len(self.setup.players) > views.LARGE_CAST)
+    def brief_view(self, viewer: Viewer) -> dict[str, Any]:
+        if len(self.setup.players) <= views.LARGE_CAST:
+            return super().brief_view(viewer)
+        return views.abridged_state(self) if viewer.role == "gm" else views.view(self, viewer, abridged=True)
 
     def permit(self, viewer: Viewer, given: Input, scanned: frozenset[str]) -> Input:
         return permissions.permit(self, viewer, given, scanned)

@@ -33,14 +33,17 @@ def whole_state(game: Aboard) -> Json:
 
 
 def live_state(game: Aboard) -> Json:
-    """Return the staff's stream: it has no long texts or old mail, and in a large game no lists."""
-    if len(game.setup.players) > LARGE_CAST:
-        names = {player: {"name": listed.name} for player, listed in game.setup.players.items()}
-        state = shared.whole_state(game) | _calendar(game) | _goings_on(game)
-        # The desk lists requests from their own table, and each has an alert until it is answered.
-        alerts = [alert for alert in state["alerts"] if alert["code"] != "request"]
-        return state | {"players": names, "alerts": alerts, "abridged": True}
+    """Return the staff's stream, which has no long texts or old mail."""
     return _staff_state(game, {*newest_letters(game), *game.reports}, prose=False) | _holdings(game)
+
+
+def abridged_state(game: Aboard) -> Json:
+    """Return the state for the staff's pages in a large game, which has no lists."""
+    names = {player: {"name": listed.name} for player, listed in game.setup.players.items()}
+    state = shared.whole_state(game) | _calendar(game) | _goings_on(game)
+    # The desk lists requests from their own table, and each has an alert until it is answered.
+    alerts = [alert for alert in state["alerts"] if alert["code"] != "request"]
+    return state | {"players": names, "alerts": alerts, "abridged": True}
 
 
 def _staff_state(game: Aboard, letters: Iterable[str], prose: bool) -> Json:

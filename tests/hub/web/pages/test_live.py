@@ -148,12 +148,12 @@ def test_no_button_is_drawn_before_it_works(hub, browser):
 
 def test_a_hidden_page_gives_up_its_stream_and_catches_up(hub, browser):
     (ana,) = phones(browser, hub, "ana")
-    with ana.expect_response("**/api/stream"):
+    with ana.expect_response("**/api/stream*"):
         ana.reload()
-    with ana.expect_event("requestfailed", lambda request: request.url.endswith("/api/stream")):
+    with ana.expect_event("requestfailed", lambda request: request.url.endswith("/api/stream?brief=1")):
         ana.evaluate(HIDE, True)
     hub.referee.submit({"do": "start"})
-    with ana.expect_response("**/api/stream"):
+    with ana.expect_response("**/api/stream*"):
         ana.evaluate(HIDE, False)
     expect(ana.locator(".phase")).to_have_text("Running")
 

@@ -215,8 +215,8 @@ def test_a_weekend_is_kept_once_it_is_over_and_the_timeline_has_it_all(cast):
 
 
 def test_a_cast_of_600_is_paged_and_searched_and_its_stream_is_small(desk):
-    def event(who):
-        with desk.client(who).get("/api/stream") as stream:
+    def event(who, query="?brief=1"):
+        with desk.client(who).get(f"/api/stream{query}") as stream:
             return next(stream.iter_encoded())
 
     crowd = {f"p{n}": {"name": f"Émile {n:03}", "cabin": f"C{n}", "backstory": "x" * 500} for n in range(600)}
@@ -238,6 +238,9 @@ def test_a_cast_of_600_is_paged_and_searched_and_its_stream_is_small(desk):
     assert event("bo") != first
     assert "Émile 007 Hurt" in words(desk, "bo", "/deck/p7")
     assert {len(desk.client(who).get("/api/state").json["players"]) for who in ("gm", "bo")} == {603}
+    for who in ("gm", "bo"):
+        for_a_program = json.loads(event(who, "").removeprefix(b"data: "))
+        assert for_a_program["players"]["p7"]["green"] is False
 
 
 def test_a_roll_call_accounts_for_whoever_is_off_line_and_says_where_each_last_tapped(desk):

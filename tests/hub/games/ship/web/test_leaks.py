@@ -108,7 +108,9 @@ def test_no_answer_to_what_a_player_sends_holds_what_is_anothers(marked):
 @pytest.mark.parametrize(("large_cast", "of_others"), [(100, PUBLIC), (1, set())])
 def test_a_streams_later_events_hold_no_more_than_its_first(marked, monkeypatch, large_cast, of_others):
     monkeypatch.setattr(views, "LARGE_CAST", large_cast)
-    streams = {who: marked.streams.open(viewer(who), lambda: True) for who in ("ada", "bo", "screen")}
+    streams = {
+        who: marked.streams.open(viewer(who), lambda: True, is_brief=True) for who in ("ada", "bo", "screen")
+    }
     heard = dict.fromkeys(streams, "")
     for given in (
         {"do": "challenge", "player": "ada", "to": "bo"},
