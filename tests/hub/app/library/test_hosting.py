@@ -117,7 +117,7 @@ def test_each_node_gets_a_bundle_with_its_own_password(organiser):
         assert node in bundle.read(f"node-{node}/node.toml").decode()
     game.do("add", keys=["nodes"], name="Landing")
     assert game.status("provision").text == "1 to set up"
-    game.folder.read().notes.put(flashed={"landing": "port"})
+    game.folder.read().notes.put(flashed=dict.fromkeys(game.document["nodes"].keys() - {node}, "port"))
     assert game.status("provision").state == "done"
 
 
