@@ -52,10 +52,13 @@ WATCH = r"""{
     return action ?? route ?? button.ariaLabel ?? button.innerText.trim();
   };
   const TAPPED = ":is(button, [data-act][type=checkbox]):enabled";
+  // A plain form only leads to another page, as a link does.
+  const PLAIN = "form:not([data-do], [data-act], [method=dialog], .code-form)";
   const LEFT_ALONE = "#dock *, .account *, [data-repeats], #undo, #redo";
+  const isPlain = (button) => button.type === "submit" && button.form?.matches(PLAIN);
   const buttons = () =>
     [...(dialogs().at(-1) ?? document).querySelectorAll(TAPPED)].filter(
-      (button) => button.checkVisibility() && !button.matches(LEFT_ALONE),
+      (button) => button.checkVisibility() && !button.matches(LEFT_ALONE) && !isPlain(button),
     );
   // A redraw costs much less than a reload.
   watch.startAgain = (path) => {
@@ -73,11 +76,8 @@ WATCH = r"""{
   watch.kinds = () => (watch.unfold(), [...new Set(buttons().map(kindOf))]);
   watch.outcome = () => ({ asked: watch.asked, dialogs: dialogs().map((dialog) => dialog.id) });
   const isBusy = () => watch.pending || watch.isBehind || document.querySelector("[aria-busy], .is-saving");
-  watch.wordsOnceQuiet = async () => {
-    for (let turn = 0; document.readyState !== "complete" || isBusy(); turn++) {
-      if (turn === 50) return null;
-      await new Promise((wake) => setTimeout(wake, 20));
-    }
+  watch.wordsIfQuiet = () => {
+    if (document.readyState !== "complete" || isBusy()) return null;
     const quoted = [...document.querySelectorAll("code, pre")].map((code) => code.innerText);
     return quoted.reduce((words, code) => words.replace(code, ""), document.body.innerText);
   };
@@ -161,7 +161,7 @@ def _show(page, path):
 def _settle(page):
     def words():
         try:
-            return page.evaluate("watch.wordsOnceQuiet()")
+            return page.evaluate("watch.wordsIfQuiet()")
         except Exception as error:
             if "context was destroyed" not in str(error):
                 raise

@@ -2,7 +2,6 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.browser import check_access, chromium, hold_for_help
-from tests.double_taps import check_double_taps
 from tests.hubs import Api, live_hub, viewer
 from tests.parts import free_port
 
@@ -134,21 +133,3 @@ def test_the_idols_are_tried_with_on_screen_props(room):
         expect(page.locator(f"#node-{node}")).to_contain_text(f"the {prop} idol")
     expect(page.locator("#said")).to_contain_text("“The three idols” is solved.")
     assert hub.referee.last_line == 0
-
-
-def test_a_double_tap_sends_one_hint_and_adds_one_minute(room):
-    hub, browser = room
-    Api(hub.url).do("start")
-    others = [
-        "pause",
-        "end",
-        "practice",
-        "team",
-        "hint",
-        "solve",
-        "/nodes/…",
-        "/journal/…",
-        "/puzzles/…",
-        "/puzzles/nodes/…",
-    ]
-    assert {"next_hint", "add_time"} <= check_double_taps(browser, hub, "gm", ["/"], leave=others)

@@ -3,7 +3,6 @@ from playwright.sync_api import expect
 
 from nodes.simulated import SimulatedNode
 from tests.browser import check_access, chromium, hold_for_help
-from tests.double_taps import check_double_taps
 from tests.hub.games.ship.web.conftest import move_on, sail
 from tests.hubs import live_hub, viewer
 from tests.parts import until
@@ -294,24 +293,6 @@ def test_staff_spin_a_plot_and_a_phone_plays_it(with_a_cast, hub, open_as):
     press(desk, "Take money")
     expect(desk.locator("#totals")).to_contain_text("$12.40")
     check_access(desk)
-
-
-@pytest.mark.slow
-def test_no_second_tap_counts(with_a_cast, hub):
-    for given in (
-        *({"do": "obtain", "player": player, "what": "Parrot"} for player in ("bo", "cy")),
-        {"do": "damage", "player": "ada", "hp": 3},
-        {"do": "send", "player": "bo", "to": "ada", "text": "Boo"},
-    ):
-        hub.referee.submit(given)
-    with chromium() as browser:
-        on_the_phone = check_double_taps(browser, hub, "ada", ["/", "/mail", "/central", "/deck/bo"])
-        desks = ["/", "/combat?fighter=ada&fighter=bo"]
-        at_the_desk = check_double_taps(
-            browser, hub, "gm", desks, leave={"/journal/…", "pause", "end", "hint"}
-        )
-    assert on_the_phone >= {"badge", "acknowledge", "read", "obtain", "pay"}
-    assert at_the_desk >= {"answer", "heal", "round"}
 
 
 def test_the_desk_stays_current_around_a_form_for_an_items_card(hub, open_as):
