@@ -35,7 +35,10 @@ Files = dict[str, bytes]
 
 @cache
 def micro_program() -> NodeProgram:
-    """One version of the program. `run.txt` lists the files that `main.py` runs, and then it calls `run`."""
+    """Return one version of the program.
+
+    `run.txt` lists the files that `main.py` runs, and then it calls `run`.
+    """
     parts = _parts((ENTRY, "run"), (CHECK, "check"))
     order = [f"{module}.py" for module in parts]
     lists = {
@@ -50,7 +53,7 @@ def micro_program() -> NodeProgram:
 
 @cache
 def as_one_file(module: str) -> bytes:
-    """A module with all that it takes from the project written into it."""
+    """Return a module with all that it takes from the project written into it."""
     shaker = Shaker(_source_of)
     shaker.keep(module)
     modules = shaker.statements()
@@ -62,7 +65,10 @@ def as_one_file(module: str) -> bytes:
 
 
 def board_files(settings: Mapping[str, Any], program: NodeProgram) -> Files:
-    """All that a board needs, by path. In this order, a board that is unplugged half-way starts whole."""
+    """Return all that a board needs, by path.
+
+    In this order, a board that is unplugged half-way starts whole.
+    """
     return {
         **{f"programs/{program.version}/{path}": content for path, content in program.files.items()},
         "node.json": json.dumps({"node_format": 1, **settings}, ensure_ascii=False).encode(),
@@ -72,7 +78,7 @@ def board_files(settings: Mapping[str, Any], program: NodeProgram) -> Files:
 
 
 def stand_in_files() -> Files:
-    """The modules that MicroPython on a computer needs on its path to pass for a board."""
+    """Return the modules that MicroPython on a computer needs on its path to pass for a board."""
     return {f"{name}.py": as_one_file(f"firmware.micro.standin.{name}") for name in ("machine", "network")}
 
 

@@ -8,7 +8,7 @@ USED_BY_SUBCLASSES = ("_parse_publish", "_reset_drain_state", "_buffer_length", 
 
 
 def constants_in(statement: ast.stmt) -> Iterator[tuple[str, ast.Constant]]:
-    """The upper-case names to which a module's statement gives a number or a text."""
+    """Yield the upper-case names to which a module's statement gives a number or a text."""
     if not isinstance(statement, ast.Assign):
         return
     for target in statement.targets:

@@ -72,7 +72,7 @@ class Shaker:
                 self._follow(module, statement)
 
     def statements(self) -> dict[str, list[ast.stmt]]:
-        """What is kept of each module, with every module after those that it imports."""
+        """Return what is kept of each module, with every module after those that it imports."""
         ordered: dict[str, list[ast.stmt]] = {}
 
         def add(module: str) -> None:
@@ -87,7 +87,10 @@ class Shaker:
         return ordered
 
     def in_one_namespace(self, modules: dict[str, list[ast.stmt]]) -> dict[str, list[ast.stmt]]:
-        """The modules, to be run in turn with the same globals. A module of its own costs half a kilobyte."""
+        """Return the modules, to be run in turn with the same globals.
+
+        A module of its own costs half a kilobyte.
+        """
         names: dict[str, dict[str, str]] = {}
         taken: set[str] = set()
         joined = {}

@@ -42,7 +42,7 @@ class Beacon:
 
 
 def _find(lengths: Iterable[int], ms: int) -> tuple[int | None, float]:
-    """Which of these spans a moment falls in, and how much of it is left."""
+    """Return which of these spans a moment falls in, and how much of it is left."""
     for index, length in enumerate(lengths):
         if ms < length:
             return index, length - ms

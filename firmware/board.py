@@ -65,7 +65,7 @@ class Board:
             yield health
 
     def _holding(self) -> tuple[str, ...] | None:
-        """The tags on all readers, or None until each has looked or has failed."""
+        """Return the tags on all readers, or None until each has looked or has failed."""
         held = [reader.holding for reader in self.readers if reader.holding is not None or not reader.fault]
         if not held or None in held:
             return None

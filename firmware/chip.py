@@ -86,7 +86,7 @@ class Chip:
         self._write(COMMAND, SOFT_RESET)
 
     def is_awake(self) -> bool:
-        """False while the oscillator is starting, when the chip drops whatever is written to it."""
+        """Return False while the oscillator is starting, when the chip drops what is written to it."""
         return not self._read(COMMAND) & POWERED_DOWN
 
     def set_up(self) -> None:

@@ -9,7 +9,7 @@ IS_FOLDER = 0x4000
 
 
 def write_whole(path: str, content: bytes) -> None:
-    """After a power cut the file is as it was, or as it is meant to be."""
+    """Replace a file so that a power cut leaves either the old one or the new one."""
     with open(path + ".new", "wb") as file:
         file.write(content)
         sync(file)
@@ -24,7 +24,7 @@ def sync(file: Any) -> None:
 
 
 def read_json(path: str) -> dict[str, Any]:
-    """The JSON object in a file. Raises OSError, or ValueError if it holds none."""
+    """Return the JSON object in a file. Raises OSError, or ValueError if it holds none."""
     with open(path, "rb") as file:
         found = json.loads(file.read())
     if not isinstance(found, dict):

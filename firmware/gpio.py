@@ -22,7 +22,7 @@ LED_HZ = 100
 
 @contextmanager
 def open_board(wiring: Wiring, pins: Any, buses: Mapping[str, Spi], clock: Clock) -> Iterator[Board]:
-    """`pins` is a gpiozero pin factory, and `buses` has an open SPI device for each side."""
+    """Open a node's hardware on a gpiozero pin factory and an open SPI device for each side."""
     with ExitStack() as devices:
 
         def claim(device: Any, name: str, **options: Any) -> Any:

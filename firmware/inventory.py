@@ -43,7 +43,7 @@ class Inventory:
         return None
 
     def _single_out(self, level: int) -> bytes | None:
-        """One tag's five bytes at this level. Only the tags that begin with the known bits answer."""
+        """Return one tag's five bytes at this level. Only the tags that begin with the known bits answer."""
         known = value = 0
         while known < 32:
             whole, spare = divmod(known, 8)

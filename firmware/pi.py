@@ -69,7 +69,7 @@ def open_pins() -> Iterator[Any]:
 
 
 def header_chip(lgpio: Any, devices: Path = Path("/dev")) -> int | None:
-    """The number of the header's GPIO chip, found by its label: kernels number the chips differently.
+    """Return the number of the header's GPIO chip, found by its label: kernels number the chips differently.
 
     None leaves the choice to gpiozero.
     """
@@ -87,7 +87,7 @@ def header_chip(lgpio: Any, devices: Path = Path("/dev")) -> int | None:
 
 
 def vitals(root: Path = Path("/")) -> dict[str, Any]:
-    """The Wi-Fi's signal in dBm, and whether the supply sags, as far as this machine tells."""
+    """Return the Wi-Fi's signal in dBm, and whether the supply sags, as far as this machine tells."""
     found: dict[str, Any] = {}
     for line in _text(root / "proc/net/wireless").splitlines()[2:]:
         level = "".join(line.split()[3:4]).rstrip(".")

@@ -47,7 +47,7 @@ class Reader:
         return [uid for uid in self._missed_since if uid != PHONE] if self._has_looked else None
 
     def poll(self) -> list[str]:
-        """The UIDs of the tags that have arrived since the last poll."""
+        """Return the UIDs of the tags that have arrived since the last poll."""
         now = self._clock.monotonic()
         try:
             if self._stage != UP and not self._restart(now):

@@ -26,7 +26,7 @@ def write_choice(folder: str, choice: dict[str, Any]) -> None:
 
 
 def choose(folder: str) -> str | None:
-    """The version to start now. None is the program that a Pi's installer put there."""
+    """Return the version to start now. None is the program that a Pi's installer put there."""
     choice = read_choice(folder)
     version: str | None = choice.get("current")
     if choice.get("trial") and not choice.get("tried"):

@@ -70,14 +70,17 @@ class Wiring:
         return {name: self.pins[name] for name, is_fitted in fitted.items() if is_fitted}
 
     def where(self, name: str) -> str:
-        """A pin as people look for it. `name` is a key of `pins`, a wire of the bus, or `SIDE_select`."""
+        """Return a pin as people look for it.
+
+        `name` is a key of `pins`, a wire of the bus, or `SIDE_select`.
+        """
         if name in SUPPLY_PINS:
             return f"header pin {SUPPLY_PINS[name]}"
         selects = {f"{side}_select": bcm for side, bcm in SELECT_PINS.items()}
         return pin_name({**self.pins, **SPI_PINS, **selects}[name])
 
     def faults(self) -> Iterator[str]:
-        """Each pin that cannot be used as planned, with one that can."""
+        """Yield each pin that cannot be used as planned, with one that can."""
         if not self.readers and self.keyboard == "none":
             yield "hardware.readers: a node with no RC522 needs hardware.keyboard."
         in_use = self.pins_in_use

@@ -118,7 +118,7 @@ def _change(
 
 
 def _named_links(secret_store: SecretStore, names: Pattern[str] | None) -> list[str]:
-    """The staff's named links, such as `host:Sam`, that bear one of these names."""
+    """Return the staff's named links, such as `host:Sam`, that bear one of these names."""
     return [link for link in secret_store.known("staff") if names and names.search(link.partition(":")[2])]
 
 
@@ -142,7 +142,7 @@ def _delete_the_past(rounds: Rounds, current: int) -> None:
 
 
 def _without_comments(text: str, names: Pattern[str]) -> str:
-    """A TOML text without the comments that hold one of the names."""
+    """Return a TOML text without the comments that hold one of the names."""
     lines, meaning = text.split("\n"), tomllib.loads(text)
     for number, line in enumerate(lines):
         for start in (

@@ -127,7 +127,7 @@ def _played(script: Script, inputs: Sequence[Input]) -> Replay:
 
 
 def _steps(script: Script) -> Iterator[tuple[Entry, Game[Any]]]:
-    """Each input's entry, with the game just after it."""
+    """Yield each input's entry, with the game just after it."""
     if not script.inputs:
         raise InvalidInputError("The script has no inputs, so nothing would be checked. Add some play.")
     replay = Replay(script.source.game)
@@ -140,7 +140,7 @@ def _without_time(given: Input) -> Input:
 
 
 def _in_order(script: Script, entries: Sequence[Entry]) -> Game[Any]:
-    """A new game that is given these entries once each, in the order of time, with no going back."""
+    """Return a new game that is given these entries once each, in the order of time, with no going back."""
     game = new_game(script.source.game)
     for entry in sorted(entries, key=lambda it: it.order):
         # A refused start stays refused, whatever is undone before it.

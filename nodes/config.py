@@ -60,7 +60,7 @@ class NodeConfig:
 
 
 def load(path: Path | None, flags: Mapping[str, str | None] | None = None) -> NodeConfig:
-    """The settings in a file, if there is one. Those in `flags` win, and all faults come at once."""
+    """Return the settings in a file, if there is one. Those in `flags` win, and all faults come at once."""
     given = {key: value for key, value in (flags or {}).items() if value is not None}
     faults: list[str] = []
     top = _checked(_read(path) if path else {}, TOP, "", faults)

@@ -60,7 +60,7 @@ class Doctor(Checkup):
 
 
 def _listen(route: Route, patience_s: float) -> tuple[dict[str, Payload], str]:
-    """What the hub says to this node, or why there is no link. Nothing is published."""
+    """Return what the hub says to this node, or why there is no link. Nothing is published."""
     link, heard = Link(route, new_boot(), only_listens=True), {}
     give_up = time.monotonic() + patience_s
     try:

@@ -176,7 +176,10 @@ def start_interpreter(
 
 
 def settings_from(config: NodeConfig) -> dict[str, Any]:
-    """A board's settings for the same node. Raises InvalidInputError for a broker that it cannot use."""
+    """Return a board's settings for the same node.
+
+    Raises InvalidInputError for a broker that it cannot use.
+    """
     broker, address = config.broker, None
     if broker and broker.tls:
         raise InvalidInputError("A microcontroller node has no TLS. Use mqtt://, or leave out --micro.")

@@ -21,7 +21,7 @@ class Route:
     password: str | None = field(default=None, repr=False)
 
     def find(self, patience_s: float) -> BrokerAddress:
-        """The broker with this node's login. With no fixed address, ask for the hub by mDNS."""
+        """Return the broker with this node's login. With no fixed address, ask for the hub by mDNS."""
         address = self.broker or find_hub(self.topics.prefix, patience_s)
         if address is None:
             raise PfahlerError(

@@ -42,7 +42,7 @@ class Updater:
             self._progress = {"attempt": choice.get("attempt"), "problem": "did_not_start"}
 
     def health(self) -> Payload:
-        """The fields of a status that tell the version, and how far an update has got."""
+        """Return the fields of a status that tell the version, and how far an update has got."""
         health: Payload = {"version": self._version}
         if self._on_trial:
             health["on_trial"] = True
@@ -120,7 +120,7 @@ class Updater:
                 self._busy()
 
     def _checksum(self) -> str:
-        """The SHA-256 of the file as it was stored, since flash can fail too."""
+        """Return the SHA-256 of the file as it was stored, since flash can fail too."""
         digest = hashlib.sha256()
         with open(self._incoming, "rb") as file:
             while block := file.read(BLOCK):

@@ -44,7 +44,7 @@ def _feed(program: Program) -> None:
 
 
 def typed_in(taps_what_is_put: bool = True) -> Iterator[Sensed]:
-    """What the lines of standard input stand for. One that cannot be read is logged, and left out."""
+    """Yield what the lines of standard input stand for. One that cannot be read is logged, and left out."""
     if sys.stdin is None:
         return
     # A file of its own: Python cannot exit while another thread waits inside sys.stdin.

@@ -16,7 +16,7 @@ _URL = re.compile(
 
 
 def pages_url(typed: str) -> str:
-    """The address as somebody typed it, with its scheme and with no / at the end."""
+    """Return the address as somebody typed it, with its scheme and with no / at the end."""
     url = (typed.strip() if "://" in typed else f"http://{typed.strip()}").rstrip("/")
     parts = _URL.fullmatch(url) if len(url) <= LONGEST_URL else None
     if parts is None or not 0 < int(parts["port"] or LAST_PORT) <= LAST_PORT:

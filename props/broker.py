@@ -57,7 +57,7 @@ def new_client(address: BrokerAddress, client_id: str) -> Client:
 
 
 def new_client_of(kind: type[AnyClient], address: BrokerAddress, client_id: str) -> AnyClient:
-    """A client for a clean session with Nagle's algorithm off. It is not yet connected."""
+    """Return a client for a clean session with Nagle's algorithm off. It is not yet connected."""
     client = kind(CallbackAPIVersion.VERSION2, client_id, clean_session=True, protocol=MQTTv311)
     client.connect_timeout = CONNECT_TIMEOUT_S
     client.on_socket_open = _send_at_once

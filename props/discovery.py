@@ -54,7 +54,7 @@ class _Offer(NamedTuple):
 
 
 def lan_address() -> str | None:
-    """The address at which phones most likely reach this machine. Nothing is sent to find it."""
+    """Return the address at which phones most likely reach this machine. Nothing is sent to find it."""
     usable = [each for each in _interfaces() if not each.ip.is_link_local and not _is_virtual(each)]
     # Of a Pi's cable and Wi-Fi, the cable wins, as its name sorts first.
     best = min(usable, key=lambda each: (not each.ip.is_private, each.name), default=None)
@@ -62,7 +62,7 @@ def lan_address() -> str | None:
 
 
 def own_addresses() -> set[str]:
-    """Every IPv4 address of this machine, but for loopback."""
+    """Return every IPv4 address of this machine, but for loopback."""
     return {str(each.ip) for each in _interfaces()}
 
 
@@ -90,7 +90,10 @@ def announce(
 
 
 def find_hub(prefix: str, timeout_s: float) -> BrokerAddress | None:
-    """The broker of the hub that uses this prefix, with no login. None if none answers in that time."""
+    """Return the broker of the hub that uses this prefix, with no login.
+
+    None if none answers in that time.
+    """
     deadline = time.monotonic() + timeout_s
     while (left_s := deadline - time.monotonic()) > 0:
         # A service starts before the Wi-Fi is up, so each round looks at the interfaces anew.
@@ -206,7 +209,7 @@ def _browse(prefix: str, interfaces: list[_Interface], deadline: float) -> Broke
 
 
 def _nearest(service: "ServiceInfo", interfaces: list[_Interface]) -> BrokerAddress | None:
-    """A hub with a cable and Wi-Fi has two addresses. Take the one on a network of ours."""
+    """Return the hub's address on a network of ours, since a hub with a cable and Wi-Fi has two."""
     hosts = sorted(
         service.parsed_addresses(),
         key=lambda host: not any(ip_address(host) in each.network for each in interfaces),

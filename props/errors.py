@@ -20,7 +20,7 @@ class InvalidInputError(PfahlerError):
 
 
 def quoted(value: object) -> str:
-    """A user's value as an error shows it: in quotes, on one line, and never long."""
+    """Return a user's value as an error shows it: in quotes, on one line, and never long."""
     text = json.dumps(value) if value is None or isinstance(value, bool) else str(value)
     if len(text) > LONGEST_QUOTE:
         text = text[:LONGEST_QUOTE] + "…"

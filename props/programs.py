@@ -40,7 +40,7 @@ class NodeProgram:
 
 @cache
 def linux_program() -> NodeProgram:
-    """What a Pi runs, from the files that are running here."""
+    """Return what a Pi runs, from the files that are running here."""
     return NodeProgram(
         {
             # As text, so that a checkout with CRLF line ends has the same version.

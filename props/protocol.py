@@ -50,7 +50,7 @@ class Topics:
         return f"{self.prefix}/nodes/{node_id}/{leaf}"
 
     def split(self, topic: str) -> tuple[str, str] | None:
-        """The node id and the last level of a node's topic; None for any other topic."""
+        """Return the node id and the last level of a node's topic; None for any other topic."""
         rest = topic.removeprefix(f"{self.prefix}/nodes/")
         node_id, _, leaf = rest.partition("/")
         return (node_id, leaf) if rest != topic and leaf and "/" not in leaf else None
@@ -61,7 +61,7 @@ def encode(fields: Mapping[str, Any]) -> bytes:
 
 
 def decode(payload: bytes, limit: int = MAX_PAYLOAD) -> Payload:
-    """The JSON object in a payload. The caller checks `v`, since a bad report still gets an answer."""
+    """Return the JSON object in a payload. The caller checks `v`, since a bad report still gets an answer."""
     if len(payload) > limit:
         raise InvalidInputError(f"it is {len(payload)} bytes long, and the limit is {limit}")
     try:

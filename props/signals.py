@@ -183,7 +183,10 @@ def flash_show(name: str) -> dict[str, Any]:
 
 
 def cue_show(colour: str, pattern: str, seconds: float) -> dict[str, Any]:
-    """A silent light show in one of COLOURS, or `#rrggbb`. It ends with a whole round of its pattern."""
+    """Return a silent light show in one of COLOURS, or `#rrggbb`.
+
+    It ends with a whole round of its pattern.
+    """
     colour, pattern = colour.strip().lower(), pattern.strip().lower()
     if colour not in COLOURS and not _is_colour(colour):
         raise InvalidInputError(f"There is no colour {quoted(colour)}. {suggestion(colour, COLOURS)}")

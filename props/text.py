@@ -30,7 +30,7 @@ _SAVE_AS = 'Save it again as plain text in UTF-8 (in a spreadsheet, "CSV UTF-8")
 
 
 def read_text(path: Path, limit: int) -> str:
-    """The text of a file of at most `limit` bytes."""
+    """Return the text of a file of at most `limit` bytes."""
     return decode_text(read_bytes(path, limit), str(path))
 
 
@@ -101,5 +101,5 @@ def _decode_as(data: bytes, name: str, encoding: str) -> str:
 
 
 def is_guessed(data: bytes) -> bool:
-    """Whether `decode` reads these bytes as Western European."""
+    """Return whether `decode` reads these bytes as Western European."""
     return decode(data, "")[1] == WESTERN

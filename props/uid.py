@@ -24,7 +24,7 @@ def from_bytes(uid: bytes) -> str:
 
 
 def parse(text: str) -> str:
-    """A UID's own form, from any of the ways in which readers and people spell it."""
+    """Return a UID's own form, from any of the ways in which readers and people spell it."""
     if _CANONICAL.fullmatch(text):
         return text
     spelled = text.strip().upper()
@@ -47,7 +47,7 @@ def parse(text: str) -> str:
 
 
 def from_keyboard(typed: str, spelling: str) -> str:
-    """The UID that a reader has typed in one of KEYBOARD_FORMATS. Raises InvalidInputError."""
+    """Return the UID that a reader has typed in one of KEYBOARD_FORMATS. Raises InvalidInputError."""
     if spelling not in KEYBOARD_FORMATS:
         raise InvalidInputError(
             f"There is no format {quoted(spelling)}. {suggestion(spelling, KEYBOARD_FORMATS)}"

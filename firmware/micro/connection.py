@@ -115,7 +115,10 @@ class Connection:
                 self._poll.modify(self._socket, select.POLLIN)
 
     def serve(self, now: float) -> list[Message]:
-        """The topic, payload and retain flag of each message that has come. Raises ConnectionLostError."""
+        """Return the topic, payload and retain flag of each message that has come.
+
+        Raises ConnectionLostError.
+        """
         messages: list[Message] = []
         try:
             if self._is_open and self._receive():

@@ -71,7 +71,7 @@ def open_board(plan: BoardPlan, clock: Clock) -> Board:
 
 
 def battery_meter(plan: BoardPlan) -> Callable[[], float]:
-    """A function that measures the battery, in volts."""
+    """Return a function that measures the battery, in volts."""
     adc = machine.ADC(machine.Pin(plan.pins["battery"]))
     if plan.board == "esp32":
         adc.atten(machine.ADC.ATTN_11DB)

@@ -30,7 +30,7 @@ class Search:
             raise
 
     def found(self) -> tuple[str, int] | None:
-        """The broker's address and port, if the hub with this prefix has answered by now."""
+        """Return the broker's address and port, if the hub with this prefix has answered by now."""
         try:
             return broker_in(self._socket.recv(LONGEST_ANSWER), self._prefix, self._own_address)
         except (OSError, IndexError, ValueError):
@@ -41,7 +41,7 @@ class Search:
 
 
 def broker_in(answer: bytes, prefix: str, own_address: str) -> tuple[str, int] | None:
-    """The broker's address and port in an answer, or None if it is not from the hub with this prefix.
+    """Return the broker's address and port in an answer, or None if it is not from the hub with this prefix.
 
     Raises IndexError or ValueError for an answer that is cut short.
     """

@@ -36,7 +36,7 @@ class BoardPlan:
         self.battery: bool = fitted["battery"]
 
     def where(self, name: str) -> str:
-        """A pin as it is printed on the board."""
+        """Return a pin as it is printed on the board."""
         if name in self.pins:
             return f"{GPIO_NAME[self.board]}{self.pins[name]}"
         return "3V3" if name == "3.3V" else name

@@ -114,5 +114,5 @@ class Program:
 
 
 def run(version: str, feed: Callable[[], None]) -> None:
-    """What a board's `main.py` calls. `feed` feeds the watchdog."""
+    """Run the node. A board's `main.py` calls this, and `feed` feeds the watchdog."""
     Program(version, feed, getattr(machine, "stand_in", None)).run()

@@ -28,7 +28,7 @@ class Wifi:
         self._tries = 0
 
     def is_up(self, now: float) -> bool:
-        """Whether the network is joined. Call this at every turn: it also asks the radio to join."""
+        """Return whether the network is joined. Call this at every turn: it also asks the radio to join."""
         if self._radio.isconnected():
             self._asked_at, self._tries = -JOIN_S, 0
             return True

@@ -71,10 +71,10 @@ class ChipModel:
             self.brown_out()
 
     def open(self, bus: int, device: int) -> None:
-        """As spidev has it. The model is on whichever bus is asked for."""
+        """Do nothing, since the model is on every bus. spidev has this method."""
 
     def close(self) -> None:
-        """As spidev has it. The chip goes on as it was."""
+        """Do nothing, and leave the chip as it is. spidev has this method."""
 
     def xfer2(self, data: list[int]) -> list[int]:
         self.transfers += 1

@@ -13,7 +13,7 @@ TURNAROUND_S = 1236 / CARRIER_HZ
 
 
 def air_time(bits: Bits) -> float:
-    """Each byte has a parity bit, and a frame has a start and an end."""
+    """Return a frame's time on the air, with its parity bits, its start and its end."""
     return (len(bits) + len(bits) // 8 + 2) * BIT_S
 
 

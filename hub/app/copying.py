@@ -17,7 +17,7 @@ class Copying:
         self._last_began = referee.clock.seconds()
 
     def do(self) -> None:
-        """One turn."""
+        """Copy what is new, once."""
         referee, now = self._referee, self._referee.clock.seconds()
         has_news = referee.version != self._version and not self._copy.fault
         if has_news or now >= self._last_began + AT_REST_S:

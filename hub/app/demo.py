@@ -27,7 +27,7 @@ NODE_PATIENCE_S = 2.0
 def running_demo(
     rules: str = DEFAULT_RULES, port: int | None = None, token: str | None = None, pace: float = 1
 ) -> Iterator[Hub]:
-    """With no port, the pages and the broker take their usual ones if those are free."""
+    """Run a demo's hub, nodes and players. With no port, it takes the usual ones if they are free."""
     show: Show = spec_of(rules).part("demo") or plain_show(rules)
     with ExitStack() as stack:
         folder = Path(stack.enter_context(TemporaryDirectory(prefix="pfahler-demo-")))
@@ -64,7 +64,7 @@ def running_demo(
 
 
 def _if_free(port: int) -> int:
-    """That port, or else 0 for any."""
+    """Return the port if it is free, or else 0, which means any."""
     try:
         socket.create_server((LOOPBACK, port)).close()
     except OSError:

@@ -90,7 +90,7 @@ class Maintenance:
             self._tell("no_backup", None)
 
     def _tell_of_lost_lines(self) -> None:
-        """After `pfahler restore`, those who run the game may not be those who ran the command."""
+        """Raise an alert about the lines that `pfahler restore` could not bring back."""
         lost = self._referee.query_journal(lambda journal: journal.fact("lost"))
         self._tell(
             "lines_lost",

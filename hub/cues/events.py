@@ -15,12 +15,12 @@ from props.protocol import STALE_VERDICT_S
 
 
 def is_fresh(t: float, now: float) -> bool:
-    """Whether an event at `t` is recent enough for a cue. The limit is that of a node's own flash."""
+    """Return whether an event at `t` is recent enough for a cue. The limit is that of a node's own flash."""
     return now - t <= STALE_VERDICT_S
 
 
 def node_of(entry: Entry) -> str | None:
-    """The node at which an input happened."""
+    """Return the node at which an input happened."""
     if entry.sender.startswith("node:"):
         return entry.sender.removeprefix("node:")
     return _named(entry, "node")

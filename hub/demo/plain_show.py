@@ -18,7 +18,7 @@ def plain_show(rules: str) -> Show:
 
 
 def _game_text(rules: str) -> str:
-    """The sample, or else a new game, with a tag for each player who has none."""
+    """Return the sample, or else a new game, with a tag for each player who has none."""
     source = spec_of(rules).read_sample() or parse_game(starter_of(rules).write(None, PLAYERS, None), "demo")
     untagged = [player_id for player_id, player in source.game.players.items() if not player.tags]
     tags = {player_id: {"tags": [f"DE{number:06X}"]} for number, player_id in enumerate(untagged, 1)}

@@ -36,7 +36,7 @@ class Stage:
             self.game = game
 
     def can_tap(self, node: str | None, *things: str) -> bool:
-        """Whether that node is running, and each of these players or props has a tag."""
+        """Return whether that node is running, and each of these players or props has a tag."""
         tagged = self.game.setup.tagged
         return node in self._nodes and all(thing in tagged and tagged[thing][1].tags for thing in things)
 
@@ -62,7 +62,7 @@ class Stage:
             self._await_verdict(self._nodes[node])
 
     def send(self, given: Input, player: str | None = None) -> Verdict:
-        """An input from a player's phone, or else from the game master. No role is checked."""
+        """Submit an input as a player, or else as the game master. No role is checked."""
         sender = Viewer("player", player) if player else GAME_MASTER
 
         def submit(transaction: Transaction) -> Verdict:

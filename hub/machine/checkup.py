@@ -47,7 +47,7 @@ def network() -> Finding:
 
 
 def firewall(ports: Sequence[int], is_reached: bool = False) -> Finding:
-    """`is_reached` is whether another device has got through to the pages."""
+    """Check for a firewall. `is_reached` is whether another device has got through to the pages."""
     found = active_firewall(ports)
     if found is None:
         return Finding("firewall", "ok", "No firewall was found to be on.")
@@ -73,7 +73,7 @@ def printed_address(printed: LastPrint | None, now: str) -> Finding:
 
 
 def phones(visitor: str | None, has_waited: bool = False) -> Finding:
-    """`visitor` is the address of another device that has reached the pages."""
+    """Check that phones get through. `visitor` is the address of a device that has."""
     if visitor:
         return Finding("phones", "ok", f"A device at {visitor} has got through.")
     return Finding(
@@ -145,7 +145,7 @@ def _sync_ms(folder: Path) -> float:
 
 
 def battery(is_kept_awake: bool | None = None) -> Finding:
-    """`is_kept_awake` is None when no hub is asking for that."""
+    """Check the power. `is_kept_awake` is None when no hub is asking to stay awake."""
     found = power.battery()
     if found and not found.is_plugged_in:
         message = f"This computer runs on its battery, which is at {found.percent} %."

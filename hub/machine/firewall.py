@@ -63,7 +63,7 @@ def _linux(ports: Sequence[int]) -> Firewall | None:
 
 
 def _ask(*command: str) -> str:
-    """What a program prints, or nothing if it is missing or hangs."""
+    """Return what a program prints, or nothing if it is missing or hangs."""
     try:
         return subprocess.run(
             command,

@@ -90,7 +90,10 @@ class ClockSync:
         return result
 
     def time_of(self, boot: Boot, at_s: float | None, heard: float) -> float | None:
-        """The `t` of a report: never past now, nor before the node's last. None if the boot is unknown."""
+        """Return the `t` of a report: never past now, nor before the node's last.
+
+        None if the boot is unknown.
+        """
         if at_s is None:
             t = heard + self._clock.shift
         elif (shift := self._shift(boot)) is not None:
@@ -118,7 +121,7 @@ class ClockSync:
         delays.add(heard, heard - sent_s)
 
     def _unstored(self, boots: Iterable[Boot]) -> Shifts:
-        """The shifts of these boots that the journal lacks or has out of date."""
+        """Return the shifts of these boots that the journal lacks or has out of date."""
         return {
             boot: shift
             for boot in boots

@@ -52,7 +52,7 @@ class ExpressClient(Client):
                 del self.unsent[: super()._sock_send(self.unsent)]
 
     def receive(self) -> Iterator[Message]:
-        """The messages that the socket holds. Raises OSError if the connection is lost."""
+        """Yield the messages that the socket holds. Raises OSError if the connection is lost."""
         try:
             data = super()._sock_recv(READ_BYTES)
         except BlockingIOError:
@@ -91,7 +91,7 @@ class ExpressClient(Client):
 
 
 def _body_of_first_packet(data: bytearray) -> tuple[int, int] | None:
-    """Where it starts and ends, once all of it has come."""
+    """Return where the first packet's body starts and ends, or None until all of it has come."""
     size = 0
     for place, byte in enumerate(data[1:5]):
         size |= (byte & 127) << 7 * place

@@ -32,7 +32,7 @@ class FairQueue:
         return bool(self._queues)
 
     def put(self, waiting: Waiting) -> None:
-        """What does not fit is dropped unanswered, so its node will send it again."""
+        """Queue a report. One that does not fit is dropped unanswered, so its node sends it again."""
         node = waiting.node
         if node not in self._queues and len(self._queues) >= MOST_NODES:
             return
@@ -49,7 +49,7 @@ class FairQueue:
             self._notices.post("node_flooding", message, node)
 
     def take(self) -> list[Waiting]:
-        """A few from each node that has any."""
+        """Remove and return a few reports from each node that has any."""
         batch = [queue.popleft() for queue in self._queues.values() for _ in range(min(len(queue), A_TURN))]
         self._queues = {node: queue for node, queue in self._queues.items() if queue}
         return batch

@@ -126,7 +126,7 @@ class Gateway:
             self._hear(report.node, None if report.sent_s is None else report.boot)
 
     def _read(self, node: str, payload: bytes) -> Report | None:
-        """The report, or None for a bad one, which is counted and answered here."""
+        """Return the report, or None for a bad one, which is counted and answered here."""
         try:
             return read_report(node, payload)
         except BadReportError as bad:

@@ -45,7 +45,7 @@ class IndicatorPublisher:
         self._all_changed = bool(self._groups)
 
     def receive(self, topic: str, payload: bytes, retained: bool) -> None:
-        """The broker remembers what left the game while no hub ran."""
+        """Clear a retained indicator that left the game while no hub ran."""
         if retained and topic.startswith(prefix := f"{self._topics.prefix}/"):
             group, _, name = topic.removeprefix(prefix).partition("/")
             if group in self._groups and NODE_ID.fullmatch(name):
@@ -107,7 +107,7 @@ class IndicatorPublisher:
         return f"homeassistant/{platform}/{self._room}/{key.replace('/', '_')}/config"
 
     def _config(self, key: str, indicator: Indicator) -> dict[str, Any]:
-        """One entity of the room's device, for Home Assistant's MQTT discovery."""
+        """Return an indicator's entry for Home Assistant's MQTT discovery."""
         return {
             "name": indicator.name,
             "unique_id": f"{self._room}_{key.replace('/', '_')}",

@@ -31,13 +31,13 @@ class Listener(Protocol):
     """Something that talks through the link. The link's thread calls these."""
 
     def topics(self) -> list[str]:
-        """What to subscribe to."""
+        """Return the topics to subscribe to."""
 
     def connected(self) -> None:
-        """The subscriptions hold, on a broker that may have forgotten everything."""
+        """Handle a new connection, once subscribed. The broker may have forgotten everything."""
 
     def receive(self, topic: str, payload: bytes, retained: bool) -> None:
-        """A message on any topic, perhaps on none that was asked for."""
+        """Handle a message, whose topic may be another listener's."""
 
     def work(self) -> bool:
         """Called after each spell of reading, and a few times a second. True if there is more to do."""
@@ -59,7 +59,7 @@ class Link:
         self._bell: socket.socket | None = None
 
     def add(self, listener: Listener) -> None:
-        """Before the link starts."""
+        """Add a listener. Call it before the link starts."""
         self._listeners.append(listener)
 
     def __enter__(self) -> "Link":
@@ -78,7 +78,7 @@ class Link:
         self._ear.close()
 
     def publish(self, topic: str, payload: bytes, retain: bool = False) -> None:
-        """From any thread. With no connection it is dropped: sent later, it would be stale."""
+        """Send a message, from any thread. With no connection it is dropped, as it would go stale."""
         if not self.subscribed:
             return
         if threading.current_thread() is not self._thread:

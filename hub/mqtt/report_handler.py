@@ -93,7 +93,7 @@ class ReportHandler:
 
 
 def _input(game: Game[Any], report: Report) -> Input | None:
-    """What a report means in this game, if anything."""
+    """Return what a report means in this game, if anything."""
     if report.type in ("tap", "button"):
         return (
             {"do": report.type, "node": report.node, **report.fields} if report.type in game.actions else None

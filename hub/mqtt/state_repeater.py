@@ -28,7 +28,7 @@ class StateRepeater:
         self._due.clear()
 
     def receive(self, topic: str, payload: bytes, retained: bool) -> None:
-        """It listens to nothing."""
+        """Do nothing, since it subscribes to no topic."""
 
     def work(self) -> bool:
         now, nodes = self._referee.clock.seconds(), self._referee.setup.nodes

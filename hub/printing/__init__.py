@@ -42,7 +42,10 @@ class Printout:
 def print_game(
     game: GameFile, secrets: Secrets, url: str, paper: str = "letter", only: Iterable[str] = ()
 ) -> Printout:
-    """Every card, or `only` those of some kinds and ids. `secrets` gives the codes and sign-in tokens."""
+    """Return every card, or `only` those of some kinds and ids.
+
+    `secrets` gives the codes and sign-in tokens.
+    """
     if paper not in PAPERS:
         raise InvalidInputError(f"There is no paper {quoted(paper)}. {suggestion(paper, PAPERS)}")
     links = Links(pages_url(url), wifi=game.wifi)
@@ -78,7 +81,7 @@ def _deck(game: GameFile, links: Links) -> Iterable[Card]:
 
 
 def _advice(pages: list[list[Row]], game: GameFile) -> Iterator[str]:
-    """What to do with each page."""
+    """Yield what to do with each page."""
     totals = Counter(rows[0][0].packet for rows in pages)
     so_far: Counter[str | None] = Counter()
     for first in (rows[0][0] for rows in pages):
@@ -112,7 +115,7 @@ def _chosen(cards: list[Card], only: Iterable[str], game: GameFile) -> list[Card
 
 
 def _whose(card: Card, game: GameFile) -> str | None:
-    """The player whose id also selects this card, as with a latecomer's exit sign."""
+    """Return the player whose id also selects this card, as with a latecomer's exit sign."""
     things = getattr(game, card.section) if card.section in game.SECTIONS else {}
     return card.packet or getattr(things.get(card.id), "owner", None)
 

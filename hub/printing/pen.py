@@ -111,7 +111,7 @@ class Pen:
                 x += part.width * size
 
     def qr(self, link: str, x: float, y: float, side: float) -> None:
-        """A QR code, whose `side` includes the white border that a camera needs."""
+        """Draw a QR code, whose `side` includes the white border that a camera needs."""
         rows = segno.make_qr(link, error="m").matrix
         module = side / (len(rows) + 2 * QUIET_MODULES)
         self.canvas.setFillColor(white)
@@ -133,7 +133,7 @@ class Pen:
         self.canvas.restoreState()
 
     def code(self, url: str, code: str, x: float, y: float, side: float) -> None:
-        """A thing's QR code, with its short code in the sixth of `side` below it."""
+        """Draw a thing's QR code, with its short code in the sixth of `side` below it."""
         self.qr(f"{url}/c/{code}", x, y + side / 6, side)
         self.canvas.setFillColor(white)
         self.canvas.rect(x, y, side, side / 6, stroke=0, fill=1)
@@ -142,7 +142,7 @@ class Pen:
         self.canvas.drawCentredString(x + side / 2, y + side / 24, code)
 
     def spot(self, words: str, x: float, y: float, radius: float = STICKER_RADIUS) -> None:
-        """The dashed ring where a sticker goes."""
+        """Draw the dashed ring where a sticker goes."""
         self.canvas.saveState()
         self.canvas.setDash(3, 3)
         self.canvas.setLineWidth(0.7)

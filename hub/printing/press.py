@@ -35,7 +35,7 @@ class Links:
         pen.text("Show this to nobody: whoever scans it plays as you.", Box(box.x, box.y, box.width, 21), 9)
 
     def _join_and_sign_in(self, pen: Pen, player_id: str, box: Box) -> None:
-        """The codes stand in opposite corners, so that a camera sees one at a time."""
+        """Draw the two codes in opposite corners, so that a camera sees one at a time."""
         side = min(box.width - 42, (box.height - 24) * 0.56)
         small, top = box.height - 24 - side, box.y + box.height
         pen.qr(wifi_code(self.wifi), box.x, top - small, small)

@@ -54,7 +54,7 @@ class SystemFont:
         self._outlines: dict[int, PDFPathObject | None] = {}
 
     def has(self, letters: str) -> bool:
-        """Whether it can draw all of these. A colour emoji font has their glyphs, and no outlines."""
+        """Return whether it can draw all of these. A colour emoji font has their glyphs, and no outlines."""
         glyphs = [self._font.get_nominal_glyph(ord(letter)) for letter in letters]
         return all(glyphs) and all(map(self._outline, glyphs))
 

@@ -153,7 +153,7 @@ def _graphemes(word: str) -> list[str]:
 
 @lru_cache(maxsize=4096)
 def _clusters(word: str, font: str) -> tuple[_Cluster, ...]:
-    """All of a word's letters of one script share a font, if any has them all."""
+    """Return a word's clusters with their fonts: one font for each script, if any has it all."""
     found = []
     for script, group in groupby(_graphemes(word), lambda grapheme: script_of(grapheme[0])):
         graphemes = list(group)
@@ -177,7 +177,10 @@ def _system(graphemes: list[str], font: str) -> SystemFont | None:
 
 
 def _in_visual_order(clusters: list[_Cluster], is_rtl: bool) -> Iterator[tuple[int, _Cluster]]:
-    """Each cluster with its level in the Unicode bidirectional algorithm. An odd level reads leftwards."""
+    """Yield each cluster with its level in the Unicode bidirectional algorithm.
+
+    An odd level reads leftwards.
+    """
     kinds = [unicodedata.bidirectional(cluster.text[0]) or "L" for cluster in clusters]
     if not any(cluster.font for cluster in clusters) or not (is_rtl or {"R", "AL", "AN"} & set(kinds)):
         return ((0, cluster) for cluster in clusters)
@@ -203,7 +206,7 @@ def _in_visual_order(clusters: list[_Cluster], is_rtl: bool) -> Iterator[tuple[i
 
 
 def _pieces(word: str, width: float, font: str) -> list[str]:
-    """A word, broken if no line could hold it."""
+    """Return a word, broken if no line could hold it."""
     if measure(word, font) <= width:
         return [word]
     pieces, used = [""], 0.0

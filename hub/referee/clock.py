@@ -22,7 +22,7 @@ def kernel_seconds() -> float:
 
 
 def kernel_boot() -> str | None:
-    """A name for this run of the machine, or None if the system gives none."""
+    """Return a name for this run of the machine, or None if the system gives none."""
     try:
         if sys.platform == "win32":
             import winreg
@@ -50,11 +50,11 @@ class Clock:
         return round(self.seconds() + self.shift, 3)
 
     def mark(self) -> dict[str, Any]:
-        """What a restarted hub needs to go on."""
+        """Return what a restarted hub needs to go on."""
         return {"t": self.now(), "boot": self._boot, "shift": self.shift, "sure": self.sure}
 
     def resumed(self, mark: dict[str, Any] | None, last_t: float) -> "Clock":
-        """A clock that goes on from a journal's mark, or starts at `last_t` in a new journal."""
+        """Return a clock that goes on from a journal's mark, or starts at `last_t` in a new journal."""
         clock = Clock(self.seconds, self._boot)
         if mark and self._boot and mark["boot"] == self._boot:
             clock.shift, clock.sure = mark["shift"], mark["sure"]

@@ -31,7 +31,7 @@ FORGOTTEN = (
 def open_round(
     rounds: Rounds, source: Source, on_change: OnChange = "stop", clock: Clock | None = None
 ) -> Referee:
-    """The referee of the stored round, or of a new one. The caller holds the directory's lock."""
+    """Return the referee of the stored round, or of a new one. The caller holds the directory's lock."""
     backups = Backups(rounds)
     if on_change != "fresh":
         _drop_unplayed_round(rounds, backups)
@@ -73,7 +73,10 @@ def _drop_unplayed_round(rounds: Rounds, backups: Backups) -> None:
 
 
 def _changes_in(source: Source, then: Seen, now: Seen, stored: Journal, on_change: OnChange) -> Document:
-    """What the file adds to the stored game. Raises PfahlerError if that may not or cannot be applied."""
+    """Return what the file adds to the stored game.
+
+    Raises PfahlerError if that may not or cannot be applied.
+    """
     data = stored.path.parent.parent
     game = history.reopen(stored)
     current = game.setup.document()

@@ -89,7 +89,7 @@ class Timeline:
         return self._by_line.get(line) or (self._journal.entry(line) if self._journal else None)
 
     def after(self, t: float) -> list[Entry]:
-        """The entries that count at `t` or later, in that order."""
+        """Return the entries that count at `t` or later, in that order."""
         self._reach((t, 0))
         return self.recent[bisect_left(self.recent, (t, 0), key=_order) :]
 
@@ -268,7 +268,7 @@ def _ids_by_arrival(entries: list[Entry], decided: list[Entry]) -> dict[int, tup
 
 
 def _confirms(entry: Entry) -> bool:
-    """Whether this is the entry by which the result stands."""
+    """Return whether this is the entry by which the result stands."""
     return entry.input["do"] == "confirm_result" and any(
         c.table == "phase" and c.new.confirmed for c in entry.changes
     )

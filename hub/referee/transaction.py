@@ -49,13 +49,13 @@ class Transaction:
         return self._journal
 
     def snapshot(self) -> Game[Any]:
-        """A copy of the game, with `t` set to now."""
+        """Return a copy of the game, with `t` set to now."""
         game = self.game.copy()
         game.t = self.clock.now()
         return game
 
     def find(self, key: str | None) -> Entry | None:
-        """The entry of the input that had this key, if there was one."""
+        """Return the entry of the input that had this key, if there was one."""
         line = key and (self._lines_by_key.get(key) or self._journal.writer.keys.line_of(key))
         return self._timeline.entry(line) if line else None
 

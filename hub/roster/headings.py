@@ -53,7 +53,7 @@ class _Candidate:
 
 @lru_cache(maxsize=2048)
 def words_of(heading: str) -> tuple[str, ...]:
-    """The words of a heading, in lower case, with no accents and nothing from a bracket on."""
+    """Return the words of a heading, in lower case, with no accents and nothing from a bracket on."""
     letters = unicodedata.normalize("NFKD", re.sub(r"(?s)(?<=.)[(\[].*", "", heading[:200]).casefold())
     return tuple(re.findall(r"[^\W_]+", "".join(c for c in letters if not unicodedata.combining(c))))
 

@@ -92,7 +92,7 @@ class Preview:
         ]
 
     def lines(self) -> list[str]:
-        """The whole report but for the problems, as text."""
+        """Return the whole report but for the problems, as text."""
         changes = [
             f"{change.section}{'.' * bool(change.id)}{change.id} is {change.verb}: {change.name}"
             + "".join(f"; {detail}" for detail in change.details)
@@ -131,7 +131,7 @@ def changes_in(before: GameFile, after: GameFile, patch: Document) -> list[Chang
 
 
 def _pairs(was: Document, facts: Document) -> list[tuple[str, object, object]]:
-    """Each key that changes, with its old and its new value."""
+    """Return each key that changes, with its old and its new value."""
     pairs: list[tuple[str, object, object]] = []
     for key, new in facts.items():
         pairs += _pairs(was.get(key) or {}, new) if isinstance(new, dict) else [(key, was.get(key), new)]

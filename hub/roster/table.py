@@ -71,12 +71,12 @@ def table_in_workbook(data: bytes, worth: Worth, header: int | None, sheet: str 
 
 
 def _promise(lines: list[Line], worth: Worth) -> tuple[int, int]:
-    """The worth of the best headings, and then how many lines are parted into cells."""
+    """Return the worth of the best headings, and then how many lines are parted into cells."""
     return max((worth(cells) for _, cells in lines), default=0), sum(len(cells) > 1 for _, cells in lines)
 
 
 def _header_line(lines: list[Line], worth: Worth) -> int:
-    """With no known heading, take the first line that is no title. Its columns can be named by hand."""
+    """Return the line of headings. With no known heading, it is the first line that is no title."""
     if best := max(lines, key=lambda line: worth(line[1]), default=None):
         if worth(best[1]):
             return best[0]
@@ -107,7 +107,7 @@ def _loosely(text: str, separator: str) -> Iterator[Line]:
 
 
 def _strictly(text: str, separator: str, first_line: int) -> Iterator[Line]:
-    """A quotation mark that is never closed would swallow the rows after it, so it is an error."""
+    """Yield the rows, and refuse a quotation mark that is never closed, which would swallow them."""
     padded = re.compile(rf'(?<=") ++(?={re.escape(separator)}|$)', re.MULTILINE)
     lines = text.split("\n", first_line - 1)
     body = "\n" * (len(lines) - 1) + lines[-1]

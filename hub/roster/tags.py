@@ -21,7 +21,7 @@ _GROUPED = re.compile(r"[0-9]{1,3}(?:[,.'\s][0-9]{3})+")
 
 
 def shows_hex(cell: str) -> bool:
-    """Whether a cell can only be hex, and so vouches for the bare digits in its column."""
+    """Return whether a cell can only be hex, and so vouches for the bare digits in its column."""
     return bool(re.search("[A-Fa-f:]", cell)) and not _ROUNDED.fullmatch(cell)
 
 

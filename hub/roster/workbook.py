@@ -46,7 +46,7 @@ def read_workbook(data: bytes) -> dict[str, list[list[str]]]:
 
 
 def _refuse_large(data: bytes) -> None:
-    """The reader holds every cell up to the farthest, so one stray cell could cost gigabytes."""
+    """Refuse a sheet with a far-off cell: the reader would hold every cell up to it."""
     with zipfile.ZipFile(BytesIO(data)) as archive:
         parts = [part for part in archive.infolist() if part.filename.endswith((".xml", ".bin"))]
         if sum(part.file_size for part in parts) > LARGEST_UNPACKED:
@@ -64,7 +64,7 @@ def _column_number(letters: bytes) -> int:
 
 
 def _text(value: object) -> str:
-    """A workbook keeps every number as a float, and 12 must not become "12.0"."""
+    """Return a cell as text. A workbook keeps numbers as floats, and 12 must not become "12.0"."""
     if isinstance(value, float):
         return f"{value:.15g}".upper()
     return str(value).replace("\r\n", "\n")

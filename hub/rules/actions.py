@@ -191,7 +191,7 @@ class Actions(dict[str, Action]):
 
 
 def one_of(*fields: str) -> Callable[..., None]:
-    """A check for `add_checked`: the input has exactly one of these fields."""
+    """Return a check for `add_checked`: the input has exactly one of these fields."""
 
     def check(_game: Any, **given: Any) -> None:
         if sum(given.get(field) is not None for field in fields) != 1:

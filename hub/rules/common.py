@@ -119,7 +119,7 @@ def edit(game: Game[Any], patch: dict[str, Any]) -> Verdict:
 
 
 def _changed_things(before: GameFile, after: GameFile, patch: dict[str, Any]) -> Iterator[str]:
-    """The name of each thing or setting that a patch touches."""
+    """Yield the name of each thing or setting that a patch touches."""
     for key, value in patch.items():
         if key not in after.SECTIONS or not isinstance(value, dict):
             yield f"the {key.replace('_', ' ')}"

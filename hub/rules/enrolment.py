@@ -80,13 +80,13 @@ def enrol(
 
 
 def untagged(game: Game[Any]) -> list[str]:
-    """The things that need a tag and have none, in print order."""
+    """Return the things that need a tag and have none, in print order."""
     tagged = game.setup.tagged
     return [thing for thing in tagged if not tagged[thing][1].tags and game.needs_tag(thing)]
 
 
 def awaited(game: Game[Any]) -> str | None:
-    """The thing whose tag the next tap will be."""
+    """Return the thing whose tag the next tap will be."""
     mode = game.enrolling.get(ONLY)
     if mode is None:
         return None
@@ -98,7 +98,7 @@ def awaited(game: Game[Any]) -> str | None:
 
 
 def caught(game: Game[Any], given: Input) -> Input:
-    """A tap made while enrolling, as the `enrol` that it means.
+    """Return a tap made while enrolling, as the `enrol` that it means.
 
     The journal keeps the `enrol`, so that undoing one does not shift the later tags onto other things.
     """

@@ -13,7 +13,7 @@ SHORTEST_NAME = 3
 
 
 def without_players(document: Document, players: Collection[str]) -> Document:
-    """The document without these players, their things, and the cues and things that needed those.
+    """Return the document without these players, their things, and the cues and things that needed those.
 
     Any other key that names one of them, such as the wearer of a glove, is cleared, and its thing stays.
     """
@@ -34,7 +34,7 @@ def without_players(document: Document, players: Collection[str]) -> Document:
 
 
 def name_pattern(setup: GameFile) -> re.Pattern[str] | None:
-    """What finds any player's id or name, or a word of a name, in a text. None with no players."""
+    """Return what finds any player's id or name, or a word of a name, in a text. None with no players."""
     written = setup.document().get("players", ())
     names = {*written, *(setup.players[player].name for player in written)}
     # Not the words of a stand-in such as "Victim 3", which the rest of the file uses in their own right.
@@ -49,7 +49,7 @@ def name_pattern(setup: GameFile) -> re.Pattern[str] | None:
 
 
 def mentions(value: object, names: re.Pattern[str], is_nested: bool = False) -> Iterator[str]:
-    """The ids and texts in a document that hold one of the names."""
+    """Yield the ids and texts in a document that hold one of the names."""
     if isinstance(value, dict):
         for key, inner in value.items():
             if isinstance(inner, dict) and is_nested and names.search(key):
@@ -83,6 +83,6 @@ def _remove(document: Document, keys: tuple[str | int, ...], players: Collection
 
 
 def _names(value: object, players: Collection[str]) -> bool:
-    """Whether a key's value is one of the players, or a list with one in it."""
+    """Return whether a key's value is one of the players, or a list with one in it."""
     values = value if isinstance(value, list) else [value]
     return any(isinstance(each, str) and each in players for each in values)

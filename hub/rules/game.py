@@ -74,29 +74,29 @@ class Game(ABC, Generic[Setup]):
 
     @abstractmethod
     def check(self) -> Findings:
-        """The set-up check, on things as they now stand."""
+        """Return the set-up check, on things as they now stand."""
 
     @abstractmethod
     def state(self) -> dict[str, Any]:
-        """The whole state as JSON, for the game master. Begin with `shared.whole_state`."""
+        """Return the whole state as JSON, for the game master. Begin with `shared.whole_state`."""
 
     @abstractmethod
     def view(self, viewer: Viewer) -> dict[str, Any]:
-        """What anyone else may see, built from that alone. Begin with `shared.open_state`.
+        """Return what anyone else may see, built from that alone. Begin with `shared.open_state`.
 
         It must not change as time passes by itself: give a timer's end, and not what is left of it.
         """
 
     @abstractmethod
     def permit(self, viewer: Viewer, given: Input, scanned: frozenset[str]) -> Input:
-        """The input to decide for someone who is not the game master, or else raise ForbiddenError.
+        """Return the input to decide for someone who is not the game master, or else raise ForbiddenError.
 
         `scanned` names the things whose printed codes came with it, such as `props/key-gold`.
         """
 
     @abstractmethod
     def running_light(self, node: str) -> str:
-        """The name of a node's light while the game runs."""
+        """Return the name of a node's light while the game runs."""
 
     # What a game may say for itself.
 
@@ -109,22 +109,22 @@ class Game(ABC, Generic[Setup]):
         """Act on the timers that have run out by `t`. It runs before each input."""
 
     def deadline(self) -> float | None:
-        """The `t` after which `pass_time` will next have something to do."""
+        """Return the `t` after which `pass_time` will next have something to do."""
         return None
 
     def conclude(self) -> None:
         """Look for the end. It runs after each input."""
 
     def prepare(self, given: Input, dice: Random) -> Input:
-        """The input as the journal is to keep it, with any dice rolled. It runs once."""
+        """Return the input as the journal is to keep it, with any dice rolled. It runs once."""
         return given
 
     def contact_input(self, node: str, is_open: bool) -> Input | None:
-        """What a node's switch means, if anything."""
+        """Return what a node's switch means, if anything."""
         return None
 
     def holding_input(self, node: str, uids: list[str]) -> Input | None:
-        """What it means, if anything, that exactly these tags now lie on a node's reader."""
+        """Return what it means, if anything, that exactly these tags now lie on a node's reader."""
         return None
 
     def node_fields(self, node: str) -> dict[str, Any]:
@@ -132,7 +132,7 @@ class Game(ABC, Generic[Setup]):
         return {}
 
     def opens_for(self, node: str) -> list[str] | None:
-        """The UIDs that a node may answer with yes while it has no hub."""
+        """Return the UIDs that a node may answer with yes while it has no hub."""
         return None
 
     def nodes_showing(self, change: Change) -> Iterable[str]:
@@ -140,23 +140,23 @@ class Game(ABC, Generic[Setup]):
         return ()
 
     def standing(self) -> str:
-        """How the game stands, in a sentence; once it is over, who won."""
+        """Return how the game stands, in a sentence; once it is over, who won."""
         return f"The game {PHASES[self.phase]}."
 
     def needs_tag(self, thing: str) -> bool:
-        """Whether enrolling and the checklist ask for this thing's tag."""
+        """Return whether enrolling and the checklist ask for this thing's tag."""
         return True
 
     def on_paper(self) -> Setup:
-        """What there are cards for: the set-up, and whatever play has made."""
+        """Return what there are cards for: the set-up, and whatever play has made."""
         return self.setup
 
     def present(self) -> Iterable[str]:
-        """The players whom a roll call asks for."""
+        """Return the players whom a roll call asks for."""
         return self.setup.players
 
     def absence(self, player: str) -> str | None:
-        """Why a player is not among `present`, such as "went home"."""
+        """Return why a player is not among `present`, such as "went home"."""
         return None
 
     def last_seen(self, player: str) -> tuple[str, float | None] | None:
@@ -164,11 +164,11 @@ class Game(ABC, Generic[Setup]):
         return None
 
     def still_stands(self, t: float, given: Input) -> bool:
-        """Whether nothing has since reversed what an input did, as a revive reverses a kill."""
+        """Return whether nothing has since reversed what an input did, as a revive reverses a kill."""
         return True
 
     def is_discreet(self, given: Input) -> bool:
-        """Whether the feed must not say who sent this input."""
+        """Return whether the feed must not say who sent this input."""
         return False
 
     @property
@@ -189,15 +189,15 @@ class Game(ABC, Generic[Setup]):
         return self.state()
 
     def sees_all(self, viewer: Viewer) -> bool:
-        """Whether the game has no secrets from this viewer just now."""
+        """Return whether the game has no secrets from this viewer just now."""
         return viewer.role == "gm"
 
     def undoes_only(self, viewer: Viewer) -> str | None:
-        """For one whom `permit` lets undo: a verdict code, if it may be only the last input that has it."""
+        """Return a verdict code if this viewer may undo only the last input that has it, else None."""
         return None
 
     def verdict_for(self, viewer: Viewer, given: Input, verdict: Verdict) -> Verdict:
-        """The verdict on their own input, as someone who is not the game master may read it."""
+        """Return the verdict on their own input, as someone who is not the game master may read it."""
         return verdict
 
     # What rules use.
@@ -231,7 +231,7 @@ class Game(ABC, Generic[Setup]):
         return round(self.played - played, 6)
 
     def time_at(self, played: float) -> float:
-        """The `t` at which that much will have been played, if the game runs on."""
+        """Return the `t` at which that much will have been played, if the game runs on."""
         phase = self.phases[ONLY]
         return round(phase.since + played - phase.played, 6)
 
@@ -244,7 +244,10 @@ class Game(ABC, Generic[Setup]):
         self.alerts.put(f"{code}:{about}:{t:.3f}", Alert(code, message, t))
 
     def mint(self, kind: str) -> str:
-        """The input's new id of this kind, such as `letter-3`. Deciding it again gives the same one."""
+        """Return the input's new id of this kind, such as `letter-3`.
+
+        Deciding it again gives the same one.
+        """
         for given in self.input_ids:
             if given.rpartition("-")[0] == kind:
                 return given
@@ -253,7 +256,7 @@ class Game(ABC, Generic[Setup]):
         return self.input_ids[-1]
 
     def edited(self, patch: dict[str, Any]) -> Setup:
-        """The set-up as a merge patch would leave it. Raises InvalidInputError if that is no game."""
+        """Return the set-up as a merge patch would leave it. Raises InvalidInputError if that is no game."""
         if patch.get("rules", self.file.rules) != self.file.rules:
             raise InvalidInputError("rules: a game cannot change its rules. Start afresh instead.")
         return cast(Setup, validate(merge(self.setup.document(), patch), "the game"))
@@ -310,7 +313,7 @@ class Game(ABC, Generic[Setup]):
             self._setup = None
 
     def copy(self) -> Self:
-        """A copy that can be read or played on by itself. Rows are shared, so it is cheap."""
+        """Return a copy that can be read or played on by itself. Rows are shared, so it is cheap."""
         twin = type(self)(self.file)
         twin.t, twin.minted, twin._setup = self.t, dict(self.minted), self.setup
         for name, table in self.tables.items():
@@ -318,7 +321,10 @@ class Game(ABC, Generic[Setup]):
         return twin
 
     def would(self, given: Input) -> Verdict:
-        """The verdict that an input would get now. It writes and rewinds, so use it on your own copy."""
+        """Return the verdict that an input would get now.
+
+        It writes and rewinds, so use it on your own copy.
+        """
         minted = dict(self.minted)
         verdict = self.decide(self.t, given)
         self.rewind(self.trail)

@@ -32,7 +32,10 @@ class Indicating(Protocol):
     def indicator_keys(self) -> Iterable[str]: ...
 
     def indicator(self, key: str) -> Indicator | None:
-        """The indicator as it stands, or None if the set-up has none with this key."""
+        """Return the indicator as it stands, or None if the set-up has none with this key."""
 
     def indicators_showing(self, change: Change) -> Iterable[str]:
-        """The keys that a change can alter. A change of phase, calls or set-up is taken to alter all."""
+        """Return the keys that a change can alter.
+
+        A change of phase, calls or set-up is taken to alter all.
+        """

@@ -14,7 +14,7 @@ class UnknownLightError(PfahlerError):
 
 
 def light(game: Game[Any], node: str) -> str:
-    """The name of a node's standing light. Raises UnknownLightError."""
+    """Return the name of a node's standing light. Raises UnknownLightError."""
     phase = game.phases[ONLY]
     # A game that is resumed before the all-clear needs its lights back; the pages go on sounding.
     if any(phase.name != "running" or call.t >= phase.since for call in game.calls.values()):
@@ -32,7 +32,7 @@ def light(game: Game[Any], node: str) -> str:
 
 
 def relit(game: Game[Any], changes: Iterable[Change]) -> set[str] | None:
-    """The nodes whose state these changes can alter, or None for all."""
+    """Return the nodes whose state these changes can alter, or None for all."""
     everywhere = (game.phases.name, game.calls.name, game.edits.name)
     nodes: set[str] = set()
     for change in changes:

@@ -9,7 +9,10 @@ from hub.rules.viewer import Viewer
 
 
 def open_state(game: Game[Any], viewer: Viewer) -> dict[str, Any]:
-    """What anyone who is signed in may know. The play clock reads `played`, and runs from `t` = `since`."""
+    """Return what anyone who is signed in may know.
+
+    The play clock reads `played`, and runs from `t` = `since`.
+    """
     phase = game.phases[ONLY]
     state: dict[str, Any] = {
         "title": game.setup.title,
@@ -45,7 +48,7 @@ def whole_state(game: Game[Any]) -> dict[str, Any]:
 
 
 def alerts(game: Game[Any]) -> list[dict[str, Any]]:
-    """The alerts that have not been dismissed, oldest first."""
+    """Return the alerts that have not been dismissed, oldest first."""
     standing = [
         {"id": key, **alert._asdict()} for key, alert in game.alerts.items() if key not in game.dismissed
     ]
@@ -53,7 +56,7 @@ def alerts(game: Game[Any]) -> list[dict[str, Any]]:
 
 
 def roll_call(game: Game[Any]) -> dict[str, bool] | None:
-    """Who has said "I'm safe" since the first open call for help, or else since the end.
+    """Return who has said "I'm safe" since the first open call for help, or else since the end.
 
     It lists those in play, and anyone else who has called or answered.
     """
@@ -71,7 +74,7 @@ def _roll_call_began(game: Game[Any]) -> float | None:
 
 
 def name_of(game: Game[Any], player: str) -> str:
-    """A player's name, or their id if an edit has since taken them out of the game."""
+    """Return a player's name, or their id if an edit has since taken them out of the game."""
     listed = game.setup.players.get(player)
     return str(listed.name) if listed else player
 

@@ -25,7 +25,7 @@ class Verdict(NamedTuple):
 
 
 def accept(code: str, message: str, **detail: Any) -> Verdict:
-    """The detail goes out with the verdict and into the journal, so it must be plain JSON."""
+    """Return a verdict that accepts. The detail is sent and stored, so it must be plain JSON."""
     return Verdict(True, code, message, detail or None)
 
 

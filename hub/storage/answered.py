@@ -34,7 +34,7 @@ class AnsweredMark:
         self._descriptor: int | None = None
 
     def read(self) -> Answered:
-        """The mark, or zeros if it is missing or torn."""
+        """Return the mark, or zeros if it is missing or torn."""
         with suppress(OSError, struct.error):
             content = self.path.read_bytes()
             answered = Answered(*_NUMBERS.unpack_from(content))

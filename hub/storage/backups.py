@@ -50,7 +50,7 @@ class Backups:
         return next(iter(self.newest_first()), None)
 
     def last_round(self) -> int:
-        """The highest round of which there is any trace, or 0."""
+        """Return the highest round of which there is any trace, or 0."""
         newest = self.newest()
         return max(self._rounds.last_begun(), newest.round if newest else 0)
 
@@ -131,7 +131,7 @@ class Backups:
 
 
 def is_sound(backup: Backup) -> bool:
-    """Whether a backup has the lines that its name says, and all of it can be read."""
+    """Return whether a backup has the lines that its name says, and all of it can be read."""
     with suppress(PfahlerError), Journal(backup.path, may_lack_lines=True) as journal:
         history.read_whole(journal)
         return journal.last_line() == backup.lines
@@ -139,14 +139,14 @@ def is_sound(backup: Backup) -> bool:
 
 
 def _opens(backup: Backup) -> bool:
-    """A quicker check than `is_sound`, for a hub that is running."""
+    """Return whether the backup opens. It is quicker than `is_sound`, for a hub that is running."""
     with suppress(PfahlerError), Journal(backup.path) as journal:
         return journal.last_line() == backup.lines
     return False
 
 
 def _remains_of(number: int, path: Path) -> tuple[Backup | None, int]:
-    """A journal that has lost its end, as one more backup, and the most lines that it ever had."""
+    """Return a journal that has lost its end, as one more backup, and the most lines that it ever had."""
     with suppress(PfahlerError), Journal(path, may_lack_lines=True) as journal:
         lines = journal.last_line()
         remains = Backup(number, lines, path) if journal.lacks() else None

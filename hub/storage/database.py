@@ -35,7 +35,7 @@ def connect(path: Path, mode: str) -> sqlite3.Connection:
 
 
 def finish_switch_to_log(path: Path) -> None:
-    """A power cut while a journal first gets its log leaves a rollback file, which needs a writer."""
+    """Roll back what a power cut left while the journal was first given its write-ahead log."""
     if path.with_name(f"{path.name}-journal").exists():
         with closing(connect(path, "rw")) as db:
             db.execute("PRAGMA schema_version")

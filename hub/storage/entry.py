@@ -50,7 +50,7 @@ class Entry(NamedTuple):
         return self.verdict.as_json() | fields
 
     def as_line(self) -> dict[str, Any]:
-        """In the form that `pfahler replay` reads."""
+        """Return the input in the form that `pfahler replay` reads."""
         return {"t": self.t, **self.input, **({"together": True} if self.together else {})}
 
 
@@ -82,7 +82,7 @@ def to_row(entry: Entry) -> tuple[Any, ...]:
 
 
 def from_row(row: Sequence[Any], game: Game[Any] | None = None) -> Entry:
-    """With no game to say what its tables hold, the entry comes without its changes."""
+    """Build an entry from its stored row. With no game, it comes without its changes."""
     line, t, sender, key, given, ok, code, message, stored_notes, changes = row
     notes = from_json(stored_notes) if stored_notes else {}
     return Entry(

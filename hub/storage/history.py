@@ -31,7 +31,7 @@ class Snapshot(NamedTuple):
 
 
 def reopen(journal: Journal) -> Game[Any]:
-    """The game as it stands after the last entry."""
+    """Return the game as it stands after the last entry."""
     with journal.reading():
         game = _blank(journal)
         snapshot = _snapshot(journal)
@@ -47,7 +47,10 @@ def reopen(journal: Journal) -> Game[Any]:
 
 
 def next_snapshot(journal: Journal) -> Snapshot | None:
-    """A newer snapshot to store as the fact `snapshot`, if one is worth it. The journal must be frozen."""
+    """Return a newer snapshot to store as the fact `snapshot`, if one is worth it.
+
+    The journal must be frozen.
+    """
     with journal.reading():
         old, last_line = _snapshot(journal), journal.last_line()
         if last_line - old.last_line < SNAPSHOT_EVERY or not (cut := journal.order_from_end(LEFT_OUT)):
@@ -57,7 +60,7 @@ def next_snapshot(journal: Journal) -> Snapshot | None:
 
 
 def opening(journal: Journal) -> Game[Any]:
-    """The game before its first entry."""
+    """Return the game before its first entry."""
     with journal.reading():
         game = _blank(journal)
         game.forward(read_changes(journal.fact("opening"), game))
@@ -66,7 +69,7 @@ def opening(journal: Journal) -> Game[Any]:
 
 
 def walk(journal: Journal) -> Iterator[tuple[Entry, Game[Any]]]:
-    """Each entry in the order of time, with the game just after it. It is one game, moving on."""
+    """Yield each entry in the order of time, with the game just after it. It is one game, moving on."""
     game = opening(journal)
     for entry in journal.in_time(game, BEGINNING, END):
         game.forward(entry.changes)
@@ -100,7 +103,7 @@ def keep_for_good(game: Game[Any], entry: Entry) -> None:
 
 
 def _snapshot(journal: Journal) -> Snapshot:
-    """The stored snapshot, or the opening if an undo or a late report has reached back into that."""
+    """Return the stored snapshot, or the opening if an undo or a late report has reached back into that."""
     if stored := journal.fact("snapshot"):
         snapshot = Snapshot(*stored)
         since = journal.revised_since(snapshot.last_line, snapshot.before_t)
@@ -112,7 +115,10 @@ def _snapshot(journal: Journal) -> Snapshot:
 
 
 def _rows_before(journal: Journal, snapshot: Snapshot, t: float) -> dict[tuple[str, str], Any]:
-    """Each row as JSON, by table and key, after all that happened before `t`. None is a removed row."""
+    """Return each row as JSON, by table and key, after all that happened before `t`.
+
+    None is a removed row.
+    """
     rows = {(table, key): row for table, key, row in snapshot.rows}
     for changes in journal.changes_between(snapshot.before_t, t, snapshot.first_left):
         for table, key, _, new in from_json(changes):

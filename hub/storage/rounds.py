@@ -49,16 +49,16 @@ class Rounds:
         return sorted(int(path.stem) for path in self.data.glob("rounds/*.sqlite") if path.stem.isdecimal())
 
     def current(self) -> int:
-        """The number of the round being played, or 0 if there is none yet."""
+        """Return the number of the round being played, or 0 if there is none yet."""
         return max(self.numbers(), default=0)
 
     def last_begun(self) -> int:
-        """The highest round that has a journal, or the mark of one that is gone."""
+        """Return the highest round that has a journal, or the mark of one that is gone."""
         marks = (path.name.partition(".")[0] for path in self.data.glob(f"rounds/*.sqlite{SUFFIX}"))
         return max([self.current(), *(int(number) for number in marks if number.isdecimal())])
 
     def read(self, number: int | None = None) -> Journal:
-        """A round's journal, or the current one's, to read while a hub may be writing it."""
+        """Return a round's journal, or the current one's, to read while a hub may be writing it."""
         numbers = self.numbers()
         if not numbers:
             raise PfahlerError(f"{self.data} holds no game. Give the --data that `pfahler hub` was run with.")
@@ -119,5 +119,5 @@ class Rounds:
             raise StorageError.writing(self.path(number), error) from error
 
     def files(self, number: int) -> list[Path]:
-        """A journal, with its log, the log's index and its mark."""
+        """Return a journal, with its log, the log's index and its mark."""
         return sorted(self.data.glob(f"rounds/{number}.sqlite*"))

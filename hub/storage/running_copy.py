@@ -48,7 +48,7 @@ class RunningCopy:
         self._has = (0, 0)
 
     def lines_behind(self, number: int, last_line: int) -> int:
-        """How many of a round's lines are not yet on the other disk."""
+        """Return how many of a round's lines are not yet on the other disk."""
         copied_round, lines = self._has
         return max(last_line - lines, 0) if copied_round == number else last_line
 
@@ -141,7 +141,7 @@ class RunningCopy:
         return writer
 
     def _delete_forgotten(self) -> None:
-        """Only deleting the players' data takes rounds away."""
+        """Delete the copies of rounds that went with the players' data."""
         oldest = self._rounds.numbers()[0]
         for number in self._copies.numbers():
             if number < oldest:
@@ -168,7 +168,7 @@ def _stage_news(copy: Journal, original: Journal, latest_t: float) -> None:
 
 
 def _is_beginning(copy: Journal, original: Journal) -> bool:
-    """Whether the original is of the same round, and has all that the copy has."""
+    """Return whether the original is of the same round, and has all that the copy has."""
     query, last = "SELECT t, sender, key, input FROM entries WHERE line = ?", copy.last_line()
     return copy.fact("round") == original.fact("round") and copy.rows(query, last) == original.rows(
         query, last

@@ -63,7 +63,7 @@ class SecretStore:
         return self.secrets(kind, [name])[name]
 
     def secrets(self, kind: Kind, names: Iterable[str]) -> dict[str, str]:
-        """The secret of each name; those that have none get one."""
+        """Return the secret of each name; those that have none get one."""
         names = list(names)
         known = self.known(kind)
         if any(name not in known for name in names):
@@ -80,7 +80,10 @@ class SecretStore:
         return self._current().get(kind, {})
 
     def owner(self, kind: Kind, secret: str) -> str | None:
-        """The name that has this secret, if any. It is found by its digest, so timing gives no hint."""
+        """Return the name that has this secret, if any.
+
+        It is found by its digest, so timing gives no hint.
+        """
         known = self.known(kind)
         indexed, names = self._names_by_digest.get(kind, (None, {}))
         if indexed is not known:
@@ -122,7 +125,7 @@ class SecretStore:
         return (status.st_ino, status.st_mtime_ns)
 
     def _load(self) -> Ring:
-        """The file's secrets, after putting the copy back if need be. Call it with the lock held."""
+        """Return the file's secrets, after putting the copy back if need be. Call it with the lock held."""
         if (ring := _read(self._path)) is not None:
             return ring
         is_there = self._path.exists()
@@ -166,7 +169,7 @@ def _digest(secret: str) -> bytes:
 
 
 def _read(path: Path) -> Ring | None:
-    """The secrets in a file, or None if it is missing or damaged."""
+    """Return the secrets in a file, or None if it is missing or damaged."""
     try:
         stored = json.loads(path.read_bytes())
         if stored.get("format", FORMAT) > FORMAT:

@@ -18,7 +18,7 @@ document without them; and `forgotten`, a short hash of each one's id with a `sa
 
 
 def seen(source: Source, before: Seen | None = None) -> Seen:
-    """What to remember of a file. Players whom `before` has forgotten stay so."""
+    """Return what to remember of a file. Players whom `before` has forgotten stay so."""
     document = source.game.document()
     digest = hashlib.sha256(json.dumps(document, sort_keys=True).encode()).hexdigest()
     if before and (hashes := set(before.get("forgotten", ()))):
@@ -28,7 +28,7 @@ def seen(source: Source, before: Seen | None = None) -> Seen:
 
 
 def forgetting_all(before: Seen) -> Seen:
-    """The same memory, with every player in the file forgotten."""
+    """Return the same memory, with every player in the file forgotten."""
     if not (document := document_in(before)):
         return before
     salt = before.get("salt") or secrets.token_hex(8)
@@ -39,7 +39,7 @@ def forgetting_all(before: Seen) -> Seen:
 
 
 def document_in(memory: Seen) -> Document:
-    """The part of the file that counts. Empty if the journal does not have it."""
+    """Return the part of the file that counts. Empty if the journal does not have it."""
     return dict(memory.get("document") or memory.get("remaining") or {})
 
 

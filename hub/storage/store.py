@@ -100,7 +100,7 @@ class Journal:
         return self._reader
 
     def frozen(self) -> "Journal":
-        """A new connection, which sees the journal as it is now until it is closed."""
+        """Return a new connection, which sees the journal as it is now until it is closed."""
         twin = self._connect_again()
         twin.freeze()
         return twin
@@ -111,7 +111,7 @@ class Journal:
         self.last_line()
 
     def lacks(self) -> str | None:
-        """What the hub had answered and the journal no longer has, in words, or None."""
+        """Return what the hub had answered and the journal no longer has, in words, or None."""
         # The mark is read first, since a running hub moves it only after the journal.
         had, has = self.mark.read(), self._has()
         if had.lines > has.lines:
@@ -127,7 +127,7 @@ class Journal:
             raise DamagedJournalError(self.path, str(error).partition("\n")[0]) from error
 
     def fact(self, name: str) -> Any:
-        """A JSON value that is stored by name, or None."""
+        """Return a JSON value that is stored by name, or None."""
         rows = self.rows("SELECT value FROM facts WHERE name = ?", name)
         with self.reading():
             return from_json(rows[0][0]) if rows else None
@@ -136,11 +136,11 @@ class Journal:
         return int(self.rows("SELECT coalesce(max(line), 0) FROM entries")[0][0])
 
     def entries(self, after: int = 0, limit: int = -1) -> Iterator[Entry]:
-        """In the order of arrival."""
+        """Yield the entries after a line, in the order of arrival."""
         return self._select("WHERE line > ? ORDER BY line LIMIT ?", after, limit)
 
     def latest(self, limit: int, before: int | None = None, code: str | None = None) -> list[Entry]:
-        """The newest first."""
+        """Return the latest entries, the newest first."""
         where = "WHERE line < ? AND code = coalesce(?, code) ORDER BY line DESC LIMIT ?"
         return list(self._select(where, before or 2**62, code, limit))
 
@@ -148,39 +148,39 @@ class Journal:
         return next(self._select("WHERE line = ?", line), None)
 
     def noted(self) -> Iterator[Entry]:
-        """The entries that hold ids or alerts of their own."""
+        """Yield the entries that hold ids or alerts of their own."""
         return self._select("""WHERE notes LIKE '%"ids":%' OR notes LIKE '%"upset":%'""")
 
     def in_time(
         self, game: Game[Any], since: tuple[float, int], before: tuple[float, int]
     ) -> Iterator[Entry]:
-        """With their changes, in the order in which they count."""
+        """Yield the entries with their changes, in the order in which they count."""
         where = "WHERE (t, line) >= (?, ?) AND (t, line) < (?, ?) ORDER BY t, line"
         return self._select(where, *since, *before, game=game)
 
     def order_from_end(self, count: int) -> tuple[float, int] | None:
-        """The (t, line) of the entry that has `count` after it."""
+        """Return the (t, line) of the entry that has `count` after it."""
         # Read from the newest line, nearly every row can be passed over without sorting it.
         newest_first = "SELECT t, line FROM entries ORDER BY line DESC LIMIT -1"
         query = f"SELECT t, line FROM ({newest_first}) ORDER BY t DESC, line DESC LIMIT 1 OFFSET ?"
         return next(iter(self.rows(query, count)), None)
 
     def changes_between(self, since: float, before: float, first_line: int) -> Iterator[str]:
-        """The changes in that span of `t`, from `first_line` on, as JSON and in the order of time."""
+        """Yield the changes in that span of `t`, from `first_line` on, as JSON and in the order of time."""
         query = """SELECT changes FROM entries
             WHERE line >= ? AND t >= ? AND t < ? AND changes IS NOT NULL ORDER BY t, line"""
         return (changes for (changes,) in self._db.execute(query, (first_line, since, before)))
 
     def first_line_from(self, t: float) -> int:
-        """The lowest line that counts at `t` or later. There must be one."""
+        """Return the lowest line that counts at `t` or later. There must be one."""
         return int(self.rows("SELECT min(line) FROM entries WHERE t >= ?", t)[0][0])
 
     def latest_t(self, after: int = 0) -> float:
-        """The highest `t` of the lines after this one, or minus infinity."""
+        """Return the highest `t` of the lines after this one, or minus infinity."""
         return float(self.rows("SELECT coalesce(max(t), -9e999) FROM entries WHERE line > ?", after)[0][0])
 
     def last_times(self) -> dict[str, float]:
-        """The latest `t` of each sender."""
+        """Return the latest `t` of each sender."""
         return dict(self.rows("SELECT sender, max(t) FROM entries GROUP BY sender"))
 
     def shifts(self) -> dict[tuple[str, str], float]:
@@ -244,7 +244,7 @@ class Journal:
         return Answered(self.last_line(), self.rows("SELECT count(*) FROM held")[0][0])
 
     def rows(self, query: str, *values: object) -> list[Any]:
-        """The result of a query. For this package alone: the tables are no part of the interface."""
+        """Return the result of a query. For this package alone: the tables are no part of the interface."""
         with self.reading():
             return self._db.execute(query, values).fetchall()
 

@@ -25,11 +25,11 @@ class Round(NamedTuple):
         return self.game.phases[ONLY].confirmed
 
     def is_open_to(self, viewer: Viewer) -> bool:
-        """Whether the game has no secrets left from this viewer. Some games keep them for ever."""
+        """Return whether the game has no secrets left from this viewer. Some games keep them for ever."""
         return self.game.sees_all(viewer)
 
     def has_story_for(self, viewer: Viewer) -> bool:
-        """A round that was left unfinished can never be confirmed, and is told to those who saw it all."""
+        """Return whether the viewer may read the story. An unfinished round's is for those who saw it all."""
         return self.is_open_to(viewer) and (self.confirmed or self.is_past)
 
 

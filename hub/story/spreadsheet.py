@@ -28,7 +28,7 @@ def as_text(text: str) -> str:
 
 
 def journal_csv(journal: Journal, with_inputs: bool) -> Iterator[str]:
-    """In pieces, in the order in which the lines count. An input holds the UIDs of tags."""
+    """Yield the journal as CSV, in the order in which the lines count. Inputs hold the UIDs of tags."""
     piece = io.StringIO()
     piece.write(BOM)
     writer = csv.writer(piece, quoting=csv.QUOTE_NONNUMERIC)

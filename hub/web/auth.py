@@ -29,7 +29,7 @@ class Account(NamedTuple):
     member: str | None = None
 
     def __str__(self) -> str:
-        """Such as `player:ana`, `gm` or `gm:Dana`. The journal has this as an input's sender."""
+        """Return the sender as the journal has it, such as `player:ana`, `gm` or `gm:Dana`."""
         return f"{self.viewer}:{self.member}" if self.member else str(self.viewer)
 
     @classmethod

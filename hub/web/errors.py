@@ -53,7 +53,7 @@ def _answer(status: int, code: str, message: str, **more: object) -> Response:
 
 
 def _signs_in() -> bool:
-    """Whether the request is signed in, when no route has checked that, as on a path that has none."""
+    """Return whether the request is signed in, when no route has checked that, as on a path that has none."""
     with suppress(HTTPException):
         return "account" not in g and bool(signed_in())
     return False

@@ -99,12 +99,12 @@ def _clear_game_file() -> str:
 
 
 def _is_past(form: Input) -> bool:
-    """Each form names the round that it was drawn in."""
+    """Return whether the form was drawn in an earlier round."""
     return form.get("round") not in (None, part(Referee).round)
 
 
 def _refusal(game: Game[Any]) -> Verdict | None:
-    """Why no new round can begin now, if none can."""
+    """Return why no new round can begin now, if none can."""
     if game.calls:
         return CALL_IS_OPEN
     return None if game.phase == "setup" or game.phases[ONLY].confirmed else UNSETTLED

@@ -30,7 +30,7 @@ def check_request() -> None:
 
 
 def is_cross_site() -> bool:
-    """Whether a browser sent this request from a page that is not the hub's."""
+    """Return whether a browser sent this request from a page that is not the hub's."""
     # A browser names the origin of each POST, and a page cannot change that. Other programs name none.
     if site := request.headers.get("Sec-Fetch-Site"):
         if site not in ("same-origin", "none"):

@@ -15,13 +15,16 @@ from hub.web.staleness import stamp
 
 
 def do(action: str | None = None, /, **fields: Any) -> Markup:
-    """The attribute that makes a button or a form send this input. Fields that are None are left out."""
+    """Return the attribute that makes a button or a form send this input.
+
+    Fields that are None are left out.
+    """
     given = {name.removesuffix("_"): value for name, value in fields.items() if value is not None}
     return Markup('data-do="{}"').format(json.dumps({"do": action, **given} if action else given))
 
 
 def drawn_for(table: str, key: str | None = None) -> Markup:
-    """The attribute that ties a button or form to a row, or with no key to a whole table.
+    """Return the attribute that ties a button or form to a row, or with no key to a whole table.
 
     The hub refuses the press as stale if that has changed since the page was drawn.
     """
@@ -51,7 +54,7 @@ def qr(text: str, label: str) -> Markup:
 
 
 def dial(number: str) -> str:
-    """A phone number as a link, without the words that an organiser may have written round it."""
+    """Return a phone number as a link, without the words that an organiser may have written round it."""
     digits = max(re.findall(r"\+?\d[\d ()./-]*", number), key=len, default="")
     return f"tel:{re.sub(r'[^0-9+]', '', digits)}"
 

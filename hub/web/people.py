@@ -88,13 +88,13 @@ def revoke(who: str) -> dict[str, Any]:
 
 
 def _check_may_have(who: str) -> None:
-    """A player's link shows where they are, so a host has it only while he may see everything."""
+    """Refuse a host who may not see everything, since a player's link shows where they are."""
     if who not in ("host", "screen"):
         backstage()
 
 
 def _latecomers(page: Page) -> set[str]:
-    """Those whom a host has just added. They stand beside him, and have no card to sign in with."""
+    """Return those whom a host has just added. They stand beside him, and have no card to sign in with."""
     if page.backstage:
         return set()
     joinings = part(Referee).query_journal(lambda journal: journal.latest(MOST_LATECOMERS, code="joined"))

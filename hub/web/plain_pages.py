@@ -29,7 +29,7 @@ def _scan(page: Page, thing: str, _code: str) -> ResponseReturnValue:
 
 
 def _facts(page: Page, row: object) -> list[tuple[str, str]]:
-    """A row of the state as labels and words."""
+    """Return a row of the state as labels and words."""
     fields = row if isinstance(row, dict) else {}
     return [
         (sentence(key.replace("_", " ")), _words(page, value))

@@ -78,14 +78,14 @@ def paper_props() -> Response:
 
 
 def _usual_print() -> LastPrint:
-    """As the last PDF, so that a latecomer's card matches the others, unless no phone could reach that."""
+    """Return the last PDF's settings, so that new cards match, unless no phone reaches that address."""
     here = part(Addresses).url
     last = last_print(part(Settings).data) or LastPrint(here, "letter")
     return last._replace(url=here) if re.search(r"//(localhost|127\.[0-9.]+)(:|$)", last.url) else last
 
 
 def source_of(page: Page, patch: Document | None = None) -> Source:
-    """This round's game file with its comments, and with every edit since, and then the patch."""
+    """Return this round's game file with its comments, and with every edit since, and then the patch."""
     text = part(Referee).query_journal(lambda journal: journal.fact("game"))
     changes = diff(page.game.file.document(), merge(page.game.setup.document(), patch or {}))
     return parse_game(rewrite(text, changes), str(part(Settings).game))
@@ -130,7 +130,10 @@ def save() -> dict[str, Any]:
 
 
 def _unsaved(page: Page) -> tuple[Source, Document]:
-    """The file, and what the hub has changed since it read it. What was typed into it meanwhile stays."""
+    """Return the file, and what the hub has changed since it read it.
+
+    What was typed into it meanwhile stays.
+    """
     on_disk = read_game(part(Settings).game)
     then = part(Referee).query_journal(lambda journal: journal.fact("source")) or {}
     without_the_deleted = document_in(seen(on_disk, then))

@@ -70,7 +70,7 @@ class Examiner:
         self._client.disconnect()
 
     def subscribe(self) -> None:
-        """Also a second time, which brings whatever is retained."""
+        """Subscribe. Doing so a second time brings whatever is retained."""
         self._subscribed = False
         wanted = [self._topics.hub_status, *(self._topics.node(self._node, leaf) for leaf in NODE_WRITES)]
         self._client.subscribe([(topic, QOS) for topic in wanted])
@@ -107,7 +107,10 @@ class Examiner:
         return list(self._heard[leaf])
 
     def next(self, leaf: str, fault: str, wanted: Callable[[Message], object] = bool) -> Message:
-        """The next such message. Those before it are dropped. Raises BrokenRuleError(fault) if none comes."""
+        """Return the next such message.
+
+        Those before it are dropped. Raises BrokenRuleError(fault) if none comes.
+        """
 
         def take() -> Message | None:
             while self._heard[leaf]:

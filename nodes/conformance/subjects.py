@@ -22,7 +22,7 @@ class Subject(Protocol):
     def tap(self) -> None: ...
 
     def shows(self, kind: str, name: str) -> bool | None:
-        """Whether its `light` or its `relay` is so now. None if that cannot be seen yet."""
+        """Return whether its `light` or its `relay` is so now. None if that cannot be seen yet."""
 
     def close(self) -> None: ...
 
@@ -101,7 +101,7 @@ class ByHand:
         return bool(self._answer)
 
     def close(self) -> None:
-        """The node is the person's to switch off."""
+        """Do nothing: the person switches the node off."""
 
     def _get_answer(self, kind: str, name: str) -> None:
         self._answer = None

@@ -71,7 +71,7 @@ class GameFile(Table):
                 player._imply("name", spoken(player_id).title())
 
     def document(self) -> Document:
-        """What the file says, tidied, as a fresh dict that JSON can hold."""
+        """Return what the file says, tidied, as a fresh dict that JSON can hold."""
         return self.model_dump(mode="json", by_alias=True, exclude_unset=True, exclude_none=True)
 
     @cached_property
@@ -84,14 +84,17 @@ class GameFile(Table):
         return {tag: thing_id for thing_id, (_, thing) in self.tagged.items() for tag in thing.tags}
 
     def name_of(self, thing_id: str, section: str | None = None) -> str:
-        """What to call something in the middle of a sentence. An unknown id stands for itself."""
+        """Return what to call something in the middle of a sentence. An unknown id stands for itself."""
         for searched in (section,) if section else self.SECTIONS:
             if (thing := getattr(self, searched, {}).get(thing_id)) is not None:
                 return getattr(thing, "name", None) or self._unnamed(searched, thing_id)
         return thing_id
 
     def problems(self, declared: Declared) -> Iterator[Problem]:
-        """The faults that lie between keys or things. Any reference may lead nowhere while this runs."""
+        """Yield the faults that lie between keys or things.
+
+        Any reference may lead nowhere while this runs.
+        """
         wearers: dict[str, str] = {}
         for section, thing_id, thing in self._in_print_order():
             for tag in thing.tags:

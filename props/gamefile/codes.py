@@ -24,13 +24,13 @@ class Codes(NamedTuple):
 
 @cache
 def codes(rules: str, kind: Literal["verdicts", "alerts"]) -> tuple[str, ...]:
-    """The codes of one kind that every game has, and those that this game lists."""
+    """Return the codes of one kind that every game has, and those that this game lists."""
     own = _own(rules) or Codes()
     return tuple(sorted({*getattr(Codes.read("props.gamefile"), kind), *getattr(own, kind)}))
 
 
 def lists_its_codes(rules: str) -> bool:
-    """Whether `codes` is complete. If not, a cue may name any code."""
+    """Return whether `codes` is complete. If not, a cue may name any code."""
     return _own(rules) is not None
 
 

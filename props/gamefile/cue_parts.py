@@ -110,7 +110,7 @@ def _payload(value: object) -> str:
 
 
 def _device(text: str) -> str:
-    """A name is refused, since looking one up on a network with no internet can stall every cue."""
+    """Check a device's address. A name is refused, since a look-up with no internet can stall cues."""
     host, colon, port = text.strip().lower().replace("localhost", "127.0.0.1").partition(":")
     try:
         address = ipaddress.IPv4Address(host)

@@ -116,7 +116,7 @@ class Cue(Table):
 
 
 def problems(game: "GameFile") -> Iterator[Problem]:
-    """What is wrong with the cues, beyond the shape of each."""
+    """Yield what is wrong with the cues, beyond the shape of each."""
     for cue_id, cue in game.cues.items():
         for key, fault in _faults(cue, game.rules):
             yield ("cues", cue_id, key), fault

@@ -13,12 +13,12 @@ LONGEST_VALUE = 120
 
 
 def describe(old: Mapping[str, Any], patch: Mapping[str, Any]) -> list[str]:
-    """What a patch would change, one plain line for each thing or key."""
+    """Return what a patch would change, one plain line for each thing or key."""
     return list(_changes(old, patch, ()))
 
 
 def rewrite(text: str, patch: Mapping[str, Any]) -> str:
-    """A game file's text with the patch applied, and its comments and layout kept."""
+    """Return a game file's text with the patch applied, and its comments and layout kept."""
     # A hub that never writes a file back does without tomlkit's memory.
     from props.gamefile.writing import patched
 

@@ -83,12 +83,12 @@ def explain(error: ErrorDetails, model: type[BaseModel], declared: Declared) -> 
 
 
 def meant_key(model: type[BaseModel], keys: Keys) -> str | None:
-    """The known key that an unknown one is nearest to."""
+    """Return the known key that an unknown one is nearest to."""
     return nearest(str(keys[-1]), _fields(model, keys[:-1]))
 
 
 def _has_strayed(model: type[BaseModel], keys: Keys) -> bool:
-    """Whether a key belongs at the top, and fell under the last heading by being added at the end."""
+    """Return whether a key belongs at the top, and fell under the last heading by being added at the end."""
     return len(keys) == 2 and keys[1] in model.model_fields
 
 
@@ -107,7 +107,7 @@ def _how_to_add(model: type[BaseModel], keys: Keys) -> str:
 
 
 def _fields(model: type[BaseModel], keys: Keys) -> dict[str, Any]:
-    """The keys of the table that these keys lead to, with the type of each."""
+    """Return the keys of the table that these keys lead to, with the type of each."""
     fields = {field.alias or name: field.annotation for name, field in model.model_fields.items()}
     if not keys:
         return fields

@@ -9,7 +9,10 @@ from props.gamefile.limits import DEEPEST, TOO_DEEP
 
 
 def merge(document: Mapping[str, Any], patch: Mapping[str, Any], depth: int = 0) -> Document:
-    """The patched document. Neither argument changes, and the result shares what the patch leaves alone."""
+    """Return the patched document.
+
+    Neither argument changes, and the result shares what the patch leaves alone.
+    """
     if depth > DEEPEST:
         raise InvalidInputError(f"The change: {TOO_DEEP}")
     merged = dict(document)
@@ -25,7 +28,7 @@ def merge(document: Mapping[str, Any], patch: Mapping[str, Any], depth: int = 0)
 
 
 def diff(old: Mapping[str, Any], new: Mapping[str, Any]) -> Document:
-    """The least patch that turns `old` into `new`; empty if they are the same."""
+    """Return the least patch that turns `old` into `new`; empty if they are the same."""
     patch: Document = {key: None for key in old if key not in new}
     for key, value in new.items():
         if isinstance(value, Mapping) and isinstance(old.get(key), Mapping):

@@ -37,7 +37,7 @@ def _entry_points() -> Mapping[str, EntryPoint]:
 
 
 def names() -> list[str]:
-    """The `rules` of every installed game. No game is imported."""
+    """Return the `rules` of every installed game. No game is imported."""
     return list(_entry_points())
 
 
@@ -68,7 +68,7 @@ def working() -> dict[str, FileSpec]:
 
 
 def unknown_game(name: str) -> str:
-    """The message for rules that no installed game has."""
+    """Return the message for rules that no installed game has."""
     advice = suggestion(name, names())
     if advice.startswith("Did"):
         return f"{quoted(name)} is not a known game. {advice}"

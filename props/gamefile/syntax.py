@@ -52,7 +52,7 @@ def parse_toml(text: str, name: str) -> Document:
 
 
 def _stands_alone(lines: list[str], number: int) -> bool:
-    """Whether the rest can be read without this line, and bring no faults that only follow from it."""
+    """Return whether the rest can be read without this line, and bring no faults that only follow from it."""
     following = next((line for line in lines[number:] if line.strip()), "")
     opens_a_statement = re.compile(r"""[\w"'.-]+ *=""")
     return bool(

@@ -82,7 +82,7 @@ def _heading_problems(document: Mapping[str, Any], name: str) -> Iterator[Proble
 
 
 def _rules_of(document: Mapping[str, Any]) -> str:
-    """The rules that a document names, or else those whose keys it uses most."""
+    """Return the rules that a document names, or else those whose keys it uses most."""
     named = document.get("rules")
     if isinstance(named, str) and named.strip().lower() in registry.names():
         return named.strip().lower()
@@ -113,7 +113,7 @@ def _all_problems(
 
 
 def _salvage(model: type[GameFile], document: Document) -> GameFile | None:
-    """The game without its faulty keys, and then without the things that needed those keys."""
+    """Return the game without its faulty keys, and then without the things that needed those keys."""
     document = deepcopy(document)
     for _ in range(4):
         try:

@@ -15,7 +15,10 @@ from props.gamefile.syntax import parse_toml
 
 
 def patched(text: str, patch: Mapping[str, Any]) -> str:
-    """The text with a merge patch applied. Raises InvalidInputError if it would not then read as meant."""
+    """Return the text with a merge patch applied.
+
+    Raises InvalidInputError if it would not then read as meant.
+    """
     before = parse_toml(text, "the game file")
     after = merge(before, patch)
     document = tomlkit.parse(text if text.endswith("\n") else text + "\n")
@@ -37,7 +40,7 @@ def patched(text: str, patch: Mapping[str, Any]) -> str:
 
 
 def written(value: object) -> str:
-    """A value as TOML, on one line."""
+    """Return a value as TOML, on one line."""
     if isinstance(value, Mapping):
         pairs = [f"{tomlkit.key(key).as_string()} = {written(inner)}" for key, inner in value.items()]
         return "{ " + ", ".join(pairs) + " }" if pairs else "{}"
@@ -48,7 +51,7 @@ def written(value: object) -> str:
 
 
 def _says_something(change: object) -> bool:
-    """False for an empty table, which vanishes with the last of its dotted keys, and for nan."""
+    """Return False for nan, and for an empty table, which vanishes with its last dotted key."""
     if isinstance(change, Mapping):
         return any(map(_says_something, change.values()))
     return change == change

@@ -83,7 +83,7 @@ class StandIn:
         print(line)
 
     def signal_strength(self) -> int:
-        """In dBm, or 0 while the network is out of reach."""
+        """Return the signal in dBm, or 0 while the network is out of reach."""
         return -self.ask(RADIO)
 
 
@@ -142,7 +142,7 @@ class ADC:
         self._number = pin.number
 
     def atten(self, level: int) -> None:
-        """The bench's converter has the whole range anyway."""
+        """Do nothing, since the bench's converter has the whole range."""
 
     def read_uv(self) -> int:
         return stand_in.ask(ANALOGUE, self._number) * 1000

@@ -9,7 +9,7 @@ STAT_IDLE, STAT_GOT_IP, STAT_NO_AP_FOUND = 0, 3, -2
 
 
 def country(code: str) -> None:
-    """The computer's own network goes by no such setting."""
+    """Do nothing, since the computer's own network has no such setting."""
 
 
 class WLAN:

@@ -42,5 +42,5 @@ def command(rules: str, port: int | None, no_browser: bool, pace: int) -> None:
 
 
 def _has_a_screen() -> bool:
-    """Without one, `webbrowser` would hand the terminal to a text browser."""
+    """Return whether there is a display. With none, `webbrowser` would open a text browser here."""
     return sys.platform != "linux" or any(map(os.environ.get, ("DISPLAY", "WAYLAND_DISPLAY", "BROWSER")))

@@ -24,7 +24,7 @@ MOST_PLAYERS = 500
 
 
 def _own_options() -> dict[str, list[click.Option]]:
-    """Each game's own options. A broken game has none, and says why when it is chosen."""
+    """Return each game's own options. A broken game has none, and says why when it is chosen."""
     found = {}
     for rules in registry.names():
         with suppress(BrokenGameError):
@@ -105,7 +105,7 @@ command.params += {it.name: it for options in OWN_OPTIONS.values() for it in opt
 
 
 def _options_of(rules: str, given: dict[str, Any]) -> dict[str, Any]:
-    """The options that were typed for this game. Raises InvalidInputError for one of another game."""
+    """Return the options that were typed for this game. Raises InvalidInputError for one of another game."""
     source_of = click.get_current_context().get_parameter_source
     typed = {name: value for name, value in given.items() if source_of(name) is not ParameterSource.DEFAULT}
     own = {option.name for option in OWN_OPTIONS.get(rules, ())}
@@ -117,7 +117,7 @@ def _options_of(rules: str, given: dict[str, Any]) -> dict[str, Any]:
 
 
 def _players(text: str) -> tuple[int, list[str]]:
-    """How many sample players to write, and the names that then take their place."""
+    """Return how many sample players to write, and the names that then take their place."""
     names = [word.strip() for word in re.split("[,;]", text) if word.strip()]
     is_count = len(names) == 1 and re.fullmatch("[0-9]{1,9}", names[0])
     number = int(names[0]) if is_count else len(names)

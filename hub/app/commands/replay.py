@@ -52,5 +52,5 @@ def _story(replay: Replay) -> Iterator[str]:
 
 
 def _printable(line: str) -> str:
-    """A name or a letter must not be able to move the terminal's cursor."""
+    """Return the line without control characters, so that a name cannot move the terminal's cursor."""
     return "".join(" " if c < " " or "\x7f" <= c <= "\x9f" else c for c in line)

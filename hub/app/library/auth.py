@@ -46,7 +46,7 @@ class LibraryAuth:
         self._admitted.add(address)
 
     def is_token(self, token: str) -> bool:
-        """Whether this is the library's token. Unlike `admit`, it counts no wrong guesses."""
+        """Return whether this is the library's token. Unlike `admit`, it counts no wrong guesses."""
         return hmac.compare_digest(_bytes(token), _bytes(self.token))
 
     def sign_in(self, response: Response) -> None:

@@ -133,6 +133,9 @@ class Library:
 
 
 def _files_of(game: GameFolder) -> Files:
-    """The game file, and the pictures and sounds that it names. Nothing of the hub's data is among them."""
+    """Return the game file, and the pictures and sounds that it names.
+
+    Nothing of the hub's data is among them.
+    """
     names = [GAME_FILE, *named_files(game.read().document, game.path)]
     return {name: game.path / name for name in names}

@@ -42,7 +42,7 @@ def to_hub(referee: Referee, game: GameFolder) -> None:
 
 
 def _memory(referee: Referee) -> Seen:
-    """The file as it was when the two were last alike."""
+    """Return the file as it was when the two were last alike."""
     return table(referee.query_journal(lambda journal: journal.fact("source")))
 
 

@@ -49,7 +49,7 @@ def exported(game: GameFolder) -> BytesIO:
 
 
 def unpacked(upload: IO[bytes], name: str) -> tuple[str, dict[str, bytes]]:
-    """The title and files of an exported game, a zipped game folder or a bare game file.
+    """Return the title and files of an exported game, a zipped game folder or a bare game file.
 
     A game with faults is taken, as the editor can mend those. Raises InvalidInputError for what is no game.
     """
@@ -88,7 +88,7 @@ def _unzipped(upload: IO[bytes], name: str) -> dict[str, bytes]:
 
 
 def _wanted(entries: list[zipfile.ZipInfo], name: str) -> dict[str, zipfile.ZipInfo]:
-    """The game file, and the pictures and sounds beside or below it, by their paths from there."""
+    """Return the game file, and the pictures and sounds beside or below it, by their paths from there."""
     if len(entries) > MOST_ENTRIES:
         raise InvalidInputError(f"{name}: it holds over {MOST_ENTRIES:,} files. Export the game alone.")
     games = [entry for entry in entries if PurePosixPath(entry.filename).name == GAME_FILE]

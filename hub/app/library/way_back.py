@@ -18,7 +18,7 @@ def plugin(library_auth: LibraryAuth) -> Plugin:
 
     @blueprint.after_app_request
     def sign_in_to_both(response: Response) -> Response:
-        """With PFAHLER_TOKEN, the link that the hub has just let in is good for the library too."""
+        """Sign in to the library too, when the hub has just accepted PFAHLER_TOKEN's link."""
         if response.status_code == 303 and library_auth.is_token((request.view_args or {}).get("token", "")):
             library_auth.sign_in(response)
         return response

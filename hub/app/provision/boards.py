@@ -71,7 +71,7 @@ def set_up_board(
 
 
 def network_settings(site: Site) -> dict[str, Any]:
-    """A board's settings for this site. Raises InvalidInputError for one that a board cannot use."""
+    """Return a board's settings for this site. Raises InvalidInputError for one that a board cannot use."""
     if site.wifi is None:
         raise InvalidInputError("A board needs the game's Wi-Fi. Give its name and its password.")
     broker, address = site.broker_for_nodes, None

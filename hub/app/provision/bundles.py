@@ -84,7 +84,7 @@ def outside_broker_files(secret_store: SecretStore, site: Site) -> Files:
 
 
 def wiring_for(hardware: Hardware) -> str:
-    """The `[hardware]` of a Pi's settings, with a comment on each choice."""
+    """Return the `[hardware]` of a Pi's settings, with a comment on each choice."""
     document = tomlkit.parse(shipped("wiring.toml"))
     table: Any = document["hardware"]
     for key in list(table):
@@ -94,7 +94,7 @@ def wiring_for(hardware: Hardware) -> str:
 
 
 def wiring_in(settings: str) -> str | None:
-    """The tables of a node's settings, which are its owner's to edit, with the comment above them."""
+    """Return the tables of a node's settings, which are its owner's to edit, with the comment above them."""
     found = re.search(r"^(#.*\n)*[ \t]*\[", settings, re.MULTILINE)
     return settings[found.start() :] if found else None
 
@@ -151,7 +151,10 @@ def _hub_settings(site: Site) -> bytes:
 
 
 def _media(source: Source, beside: Path) -> Files:
-    """The sounds, pictures and videos. One that cannot be read is left out, and the command says so."""
+    """Return the sounds, pictures and videos.
+
+    One that cannot be read is left out, and the command says so.
+    """
     found = {}
     for name in {*sound_files(source.game), *named_files(source.game.document(), beside)}:
         with suppress(InvalidInputError):
@@ -160,7 +163,7 @@ def _media(source: Source, beside: Path) -> Files:
 
 
 def _every_secret(source: Source, secret_store: SecretStore) -> bytes:
-    """All are made now, so that cards printed later, on this machine or on the Pi, fit the hub."""
+    """Make every secret now and return them, so that cards printed later fit the hub on the Pi."""
     document = source.game.document()
     secret_store.secrets("staff", STAFF)
     rights.guest_password(secret_store)
@@ -181,7 +184,7 @@ def _wifi_profile(wifi: Wifi) -> bytes:
 
 
 def _in_key_file(text: str) -> str:
-    """As NetworkManager reads a value. It gets the password itself, since WPA3 cannot use a key in hex."""
+    """Escape a value for NetworkManager. It gets the password itself, since WPA3 cannot use a hex key."""
     return text.replace("\\", "\\\\").replace(" ", "\\s")
 
 

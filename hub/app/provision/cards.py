@@ -69,7 +69,10 @@ def _command_line(card: Path) -> list[str]:
 
 
 def _libraries() -> bytes:
-    """The node's libraries as they are installed here. Their Python files alone run on any processor."""
+    """Return the node's libraries as they are installed here.
+
+    Their Python files alone run on any processor.
+    """
     archive = io.BytesIO()
     with zipfile.ZipFile(archive, "w") as packed:
         for package in map(distribution, CARRIED):

@@ -21,21 +21,21 @@ class Devices:
     downloads: Path = field(default_factory=lambda: Path.home() / "Downloads")
 
     def ports(self) -> dict[str, str]:
-        """The serial ports that may be boards, each with the kind that its USB chip suggests."""
+        """Return the serial ports that may be boards, each with the kind that its USB chip suggests."""
         from serial.tools.list_ports import comports
 
         return {port.device: VENDORS[port.vid] for port in sorted(comports()) if port.vid in VENDORS}
 
     def waiting_picos(self) -> list[Path]:
-        """The drives of Picos that have no program, or that were plugged in with BOOTSEL held."""
+        """Return the drives of Picos that have no program, or that were plugged in with BOOTSEL held."""
         return list(self._drives_with("INFO_UF2.TXT"))
 
     def cards(self) -> list[Path]:
-        """The boot partitions of Raspberry Pi OS cards."""
+        """Return the boot partitions of Raspberry Pi OS cards."""
         return list(self._drives_with("cmdline.txt"))
 
     def images(self) -> list[Path]:
-        """The MicroPython images that were downloaded, the newest of each kind first."""
+        """Return the MicroPython images that were downloaded, the newest of each kind first."""
         return [path for pattern in IMAGES for path in sorted(self.downloads.glob(pattern), reverse=True)]
 
     def _drives_with(self, name: str) -> Iterator[Path]:

@@ -17,7 +17,7 @@ LEFT_BY_AN_EARLIER_RUN = ("pfahler-*.whl", "ca.pem", "pfahler.nmconnection")
 
 
 def write_files(folder: Path, contents: Files) -> None:
-    """For their owner's eyes alone: they hold passwords."""
+    """Write files that only their owner can read, since they hold passwords."""
     folder.mkdir(parents=True, exist_ok=True, mode=0o700)
     for name, content in contents.items():
         (folder / name).parent.mkdir(parents=True, exist_ok=True)
@@ -33,7 +33,7 @@ def write_bundle(folder: Path, bundle: Files) -> None:
 
 
 def checksums(bundle: Files) -> bytes:
-    """By these the installer knows a copy that was cut short."""
+    """Return the files' checksums, by which the installer notices a copy that was cut short."""
     sums = "".join(
         f"{hashlib.sha256(content).hexdigest()}  {name}\n"
         for name, content in bundle.items()

@@ -36,7 +36,10 @@ def install(image: Path, port: str | None, devices: Devices, say: Callable[[str]
 
 
 def only_port(devices: Devices) -> str:
-    """The port of the one board that is plugged in. Raises PfahlerError if there is none, or several."""
+    """Return the port of the one board that is plugged in.
+
+    Raises PfahlerError if there is none, or several.
+    """
     ports = list(devices.ports())
     if len(ports) > 1:
         raise PfahlerError(f"Several boards are plugged in. Name one with --port: {', '.join(ports)}.")

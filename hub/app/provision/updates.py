@@ -29,14 +29,14 @@ PROBLEMS = {
 
 
 def update_key(secret_store: SecretStore, node_id: str) -> str:
-    """What a node's updates are signed with. Unlike its password, it never crosses the network."""
+    """Return what a node's updates are signed with. Unlike its password, it never crosses the network."""
     return hmac.new(
         rights.hub_password(secret_store).encode(), f"update {node_id}".encode(), "sha256"
     ).hexdigest()
 
 
 def program_for(board: str) -> NodeProgram:
-    """This hub's program for a node that calls its board so."""
+    """Return this hub's program for a node that calls its board so."""
     from deploy.micro_image import micro_program
 
     return linux_program() if board == LINUX else micro_program()

@@ -56,7 +56,7 @@ class UsbBoard:
         self._transport = transport
 
     def kind(self) -> str:
-        """`pico-w` or `esp32`. Raises PfahlerError for another board, or too old a MicroPython."""
+        """Return `pico-w` or `esp32`. Raises PfahlerError for another board, or too old a MicroPython."""
         self._transport.exec("import sys, machine")
         version, model = self._transport.eval(
             "(sys.implementation.version[:2], getattr(machine, 'MODEL', sys.implementation._machine))"
@@ -73,7 +73,7 @@ class UsbBoard:
         )
 
     def node_id(self) -> str | None:
-        """The node that it has been set up as, if any."""
+        """Return the node that it has been set up as, if any."""
         self._transport.exec(
             "import json\ntry:\n was = json.load(open('node.json'))['id']\nexcept Exception:\n was = None"
         )

@@ -17,7 +17,7 @@ WHEEL = b"Wheel-Version: 1.0\nGenerator: pfahler provision\nRoot-Is-Purelib: tru
 
 @cache
 def build_wheel() -> tuple[str, bytes]:
-    """Its file name and content. The same files always give the same bytes."""
+    """Return a wheel's file name and content. The same files always give the same bytes."""
     installed = distribution("pfahler")
     stem = f"pfahler-{installed.version}"
     contents = dict(entry for package in PACKAGES for entry in _walk(files(package), package))
@@ -39,7 +39,7 @@ def build_wheel() -> tuple[str, bytes]:
 
 
 def requirements() -> dict[str, str]:
-    """What the program depends on, extras included, as pip takes it: {"click": "click>=8.1", …}."""
+    """Return what the program depends on, extras included, as pip takes it: {"click": "click>=8.1", …}."""
     wanted = (line.partition(";")[0].strip() for line in distribution("pfahler").requires or ())
     return {re.split(r"[^\w.-]", line)[0].lower(): line for line in wanted}
 

@@ -14,7 +14,7 @@ BLOOD = Color(0.52, 0.02, 0.04)
 def drips(
     canvas: Canvas, width: float, top: float, depth: float, reach: float, dice: Random, ink: Color
 ) -> None:
-    """A band across the top of a card, which runs down by up to `reach`."""
+    """Draw a band across the top of a card, which runs down by up to `reach`."""
     x, y = -4.0, top - depth
     steps: list[tuple[float, ...]] = [(x, top), (x, y)]
     while x < width:
@@ -92,7 +92,7 @@ def skull(canvas: Canvas, x: float, y: float, size: float, ink: Color = black, p
 
 
 def key(canvas: Canvas, x: float, y: float, size: float, make: str) -> None:
-    """A skeleton key. Keys of one make have the same teeth."""
+    """Draw a skeleton key. Keys of one make have the same teeth."""
     dice = Random(make)
     with placed(canvas, x, y, size):
         canvas.roundRect(-26, -2, 76, 4, 2, stroke=0, fill=1)

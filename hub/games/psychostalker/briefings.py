@@ -27,7 +27,7 @@ FOULS = {
 
 
 def house_rules(house: House, extended: bool) -> list[str]:
-    """A sentence for each house rule that a player must know of."""
+    """Return a sentence for each house rule that a player must know of."""
     rules = []
     if house.stalkers > 1:
         rules.append(f"There are {house.stalkers} stalkers. Only the one who is hit must retreat.")
@@ -45,7 +45,7 @@ def _span(seconds: float) -> str:
 
 
 def briefing(role: str, extended: bool = False) -> Briefing:
-    """For `stalker`, `victim` or `zombie`. Anyone else is out of this round."""
+    """Return the briefing for `stalker`, `victim` or `zombie`, or else an onlooker's."""
     if role == "stalker":
         return _stalker(extended)
     if role == "victim":

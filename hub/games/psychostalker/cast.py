@@ -67,7 +67,7 @@ def hand_out_gloves(setup: Chase, stalkers: Sequence[str]) -> Document:
 
 
 def without_player(setup: Chase, player: str) -> Document:
-    """The patch that removes a player, with their exit sign and their name on a glove."""
+    """Return the patch that removes a player, with their exit sign and their name on a glove."""
     patch: Document = {
         "players": {player: None},
         "props": {prop: None for prop, listed in setup.props.items() if listed.owner == player},

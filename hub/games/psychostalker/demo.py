@@ -91,7 +91,7 @@ class Chasers:
 
 
 def audition(game: ChaseRound, seed: int) -> tuple[str, RunThrough]:
-    """The first luck that gives a short game with a good story, or else the nearest to one."""
+    """Return the first luck that gives a short game with a good story, or else the nearest to one."""
     tried = []
     for number in range(MOST_AUDITIONS):
         run = RunThrough(game, luck := f"demo {seed} {number}").play(LONGEST_OPENING_S)

@@ -46,7 +46,7 @@ MOST_STALKERS = 20
 
 
 def _floors(value: object) -> int | tuple[int, ...]:
-    """One floor's number, or several in rising order."""
+    """Return one floor's number, or several in rising order."""
     listed: Sequence[Any] = value if isinstance(value, list | tuple) else [value]
     if not listed or not all(type(floor) is int and abs(floor) <= HIGHEST_FLOOR for floor in listed):
         raise ValueError(
@@ -62,7 +62,7 @@ Points = Annotated[StrictInt, Field(ge=-1000, le=1000)]
 
 
 def sign_id(player: str, taken: Container[str]) -> str:
-    """The id for a player's new exit sign. Its card may have been printed under that id already."""
+    """Return the id for a player's new exit sign. Its card may have been printed under that id already."""
     return free_id(f"sign-{player[:54]}", taken)
 
 

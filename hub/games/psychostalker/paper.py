@@ -58,7 +58,7 @@ class ChaseCards:
             yield Card(kind, section, thing_id, width, height, partial(draw, thing_id))
 
     def _small(self, pen: Pen, word: str, section: str, thing_id: str, ink: Color = black) -> None:
-        """What the small cards share: a dripping heading, the code at the right, and the id."""
+        """Draw what the small cards share: a dripping heading, the code at the right, and the id."""
         self.links.code(pen, f"{section}/{thing_id}", 172, 18, 86)
         artwork.drips(pen.canvas, HALF, SMALL, 40, 17, Random(thing_id), ink)
         pen.text(word, Box(12, 143, 240, 34), 27, DRIPPING, "left", white)
@@ -173,7 +173,7 @@ class ChaseCards:
         safety_strip(pen, self.game.safety, Box(12, 6, 246, 26))
 
     def _briefing(self, player_id: str, pen: Pen) -> None:
-        """Every role's rules, and the player's sign-in."""
+        """Draw every role's rules, and the player's sign-in."""
         artwork.drips(pen.canvas, FULL, SHEET, 44, 10, Random(player_id), black)
         pen.text("STAY ALIVE", Box(14, 318, 220, 40), 32, DRIPPING, "left", white)
         pen.text(self.game.players[player_id].name, Box(240, 321, 274, 34), 26, BOLD, "right", white)

@@ -14,7 +14,7 @@ ROLES = ("victim", "stalker", "out")
 
 
 def equip(game: Chase) -> Document:
-    """A patch that gives each victim an exit sign and a weapon to find, and each glove a stalker."""
+    """Return a patch that gives each victim an exit sign and a weapon to find, and each glove a stalker."""
     gloves = hand_out_gloves(game, [player for player, it in game.players.items() if it.role == "stalker"])
     return equip_victims(game) | ({"nodes": gloves} if gloves else {})
 
@@ -61,7 +61,7 @@ def _playing(game: Document) -> int:
 
 
 def _are_roles(cells: list[str]) -> bool:
-    """Whether a form's answers are roles. If several want to stalk, the organiser must choose."""
+    """Return whether a form's answers are roles. If several want to stalk, the organiser must choose."""
     roles = [cell.lower() for cell in cells]
     return set(roles) <= set(ROLES) and roles.count("stalker") <= 1
 

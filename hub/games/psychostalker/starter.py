@@ -84,7 +84,7 @@ def _props(building: Building, victims: list[str], extended: bool) -> Document:
 
 
 def _nodes(building: Building, props: Document, extended: bool, number: int | None) -> Document:
-    """The first few of the nodes that there could be, the most useful first."""
+    """Return the first few of the nodes that there could be, the most useful first."""
     locked = [prop["on"] for prop in reversed(props.values()) if prop["kind"] == "lock"]
     needed = ({"wand": "wand"} if extended else {}) | dict.fromkeys(locked, "door")
     roles = needed | {"glove": "glove"} | dict.fromkeys(building.doors, "door")

@@ -81,7 +81,7 @@ def _hall_name(floor: int) -> str:
 
 
 def _staircases(ways: dict[str, str | None], halls: dict[int, str]) -> Document:
-    """One place for each flight, so that a floor further away is a longer walk."""
+    """Return one place for each flight, so that a floor further away is a longer walk."""
     flights: Document = {}
     for stairs, name in ways.items():
         for lower, upper in pairwise(halls):

@@ -67,7 +67,7 @@ class PuzzleFigures(NamedTuple):
 
 
 def team_of(number: int, began: datetime, game: Play) -> Team | None:
-    """A round's record, or None if it is not over or was only practice."""
+    """Return a round's record, or None if it is not over or was only practice."""
     tally = game.tally
     if game.phase != "over" or tally.practice:
         return None
@@ -99,19 +99,22 @@ def summary(teams: Sequence[Team]) -> Summary:
 
 
 def leaderboard(teams: Iterable[Team]) -> list[tuple[int, Team]]:
-    """The winners with their places, by score. Those whose scores show the same second share a place."""
+    """Return the winners with their places, by score.
+
+    Those whose scores show the same second share a place.
+    """
     ranked = sorted((t for t in teams if t.score_s is not None), key=lambda t: (t.score_s, t.round))
     places: dict[int, int] = {}
     return [(places.setdefault(int(team.score_s or 0), place), team) for place, team in enumerate(ranked, 1)]
 
 
 def by_puzzle(room: Room, teams: Sequence[Team]) -> list[PuzzleFigures]:
-    """The figures of each puzzle that the room has now."""
+    """Return the figures of each puzzle that the room has now."""
     return [_figures(room, name, teams) for name in room.puzzles]
 
 
 def team_rows(room: Room, teams: Iterable[Team]) -> Iterator[list[Cell]]:
-    """A heading, and then a row for each team, with its seconds on each puzzle that it solved."""
+    """Yield a heading, and then a row for each team, with its seconds on each puzzle that it solved."""
     yield [
         "round",
         "began",
@@ -138,7 +141,7 @@ def team_rows(room: Room, teams: Iterable[Team]) -> Iterator[list[Cell]]:
 
 
 def puzzle_rows(room: Room, teams: Sequence[Team]) -> Iterator[list[Cell]]:
-    """A heading, and then a row for each puzzle."""
+    """Yield a heading, and then a row for each puzzle."""
     columns = ["puzzle", "name", "reached", "solved", "overridden", "stuck", "median_s", "hints", "wrong"]
     yield list(columns)
     for figures in by_puzzle(room, teams):

@@ -45,7 +45,7 @@ KEYS_OF_KIND: dict[str, dict[str, str | None]] = {
 
 
 def plain_answer(text: str) -> str:
-    """An answer as it is compared: without letter case, spaces or Unicode compatibility forms."""
+    """Return an answer as it is compared: without letter case, spaces or Unicode compatibility forms."""
     folded = unicodedata.normalize("NFKC", text).casefold()
     return "".join(unicodedata.normalize("NFKC", folded).split())
 
@@ -255,7 +255,7 @@ class Room(GameFile):
         return f"the {name[4:]}" if is_thing and name.startswith("The ") else name
 
     def title_of(self, puzzle: str) -> str:
-        """A puzzle's name as a heading."""
+        """Return a puzzle's name as a heading."""
         return self.puzzles[puzzle].name or spoken(puzzle).capitalize()
 
     @cached_property

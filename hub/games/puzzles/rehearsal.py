@@ -31,7 +31,7 @@ class Outcome(NamedTuple):
 
 
 def play_once(room: Room, chance: Random) -> Outcome:
-    """One round by a team that knows every solution, and takes the open puzzles in any order."""
+    """Play one round as a team that knows every solution, and takes the open puzzles in any order."""
     replay = Replay(room)
     game = cast(Puzzles, replay.game)
     outcome = Outcome(None, [], [], [])
@@ -111,7 +111,7 @@ def passed(found: dict[str, Any]) -> bool:
 
 
 def _with_uids(room: Room, given: Input) -> Input:
-    """An input as a node would send it, if all of its props have tags."""
+    """Return an input as a node would send it, if all of its props have tags."""
     props = [given["tag"]] if "tag" in given else given.get("tags")
     if props is None or not all(room.props[prop].tags for prop in props):
         return given

@@ -18,7 +18,7 @@ SAMPLES = {"idols": "sample.toml", "lighthouse": "lighthouse.toml"}
 def starter(
     title: str | None, players: int, nodes: int | None, minutes: int | None = None, sample: str | None = None
 ) -> str:
-    """The text of the file. A room has one team, so it lists no players."""
+    """Return the text of the file. A room has one team, so it lists no players."""
     if sample is None:
         return _first_room(title, nodes, minutes or 60)
     if nodes is not None:

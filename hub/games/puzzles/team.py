@@ -18,7 +18,7 @@ def next_puzzle(game: Play, chance: Random) -> str | None:
 
 
 def deeds(game: Play, puzzle: str) -> Iterator[Input]:
-    """What the nodes and the phone send as the team solves a puzzle. Props go by id.
+    """Yield what the nodes and the phone send as the team solves a puzzle. Props go by id.
 
     A prop is lifted from where it lies before it is used, and is tapped as it is put down.
     """

@@ -55,7 +55,10 @@ def try_out(room: Room, puzzle: str | None, moves: list[str]) -> Trial:
 
 
 def try_out_context(room: Room, query: "MultiDict[str, str]") -> dict[str, Any]:
-    """What `puzzles/tryout.html` needs. `query` holds the earlier moves as `m`, and the new one as `do`."""
+    """Return what `puzzles/tryout.html` needs.
+
+    `query` holds the earlier moves as `m`, and the new one as `do`.
+    """
     puzzle = query.get("puzzle") if query.get("puzzle") in room.puzzles else None
     moves = query.getlist("m")
     if move := query.get("do"):
@@ -81,7 +84,7 @@ def try_out_context(room: Room, query: "MultiDict[str, str]") -> dict[str, Any]:
 
 
 def _inputs(game: Puzzles, move: str) -> Iterator[Input]:
-    """What the nodes would send. Raises InvalidInputError if that is no move."""
+    """Yield what the nodes would send. Raises InvalidInputError if that is no move."""
     match move.split("/", 2):
         case ["tap" | "put" as deed, node, prop]:
             for other in sorted(game.holdings):

@@ -52,7 +52,7 @@ _MADE_IN_PLAY = re.compile(r"(item|receipt|letter)-[0-9]+")
 
 
 def is_reserved(item_id: str) -> bool:
-    """Whether the hub uses this id itself, so that a game file's item may not."""
+    """Return whether the hub uses this id itself, so that a game file's item may not."""
     return item_id in CONTAINERS or _MADE_IN_PLAY.fullmatch(item_id) is not None
 
 

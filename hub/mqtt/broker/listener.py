@@ -39,7 +39,7 @@ class Listener:
         return "127.0.0.1" if self.ip.is_unspecified else str(self.ip)
 
     def with_free_port(self) -> "Listener":
-        """The same, once its port is seen to be free. Port 0 becomes a real one."""
+        """Return it with a port that is free, choosing one for port 0. Raises PfahlerError if it is taken."""
         deadline = time.monotonic() + PORT_PATIENCE_S
         while True:
             try:
@@ -50,7 +50,7 @@ class Listener:
             time.sleep(0.02)
 
     def is_answering(self) -> bool:
-        """Whether some program on this machine accepts connections at this port."""
+        """Return whether some program on this machine accepts connections at this port."""
         try:
             socket.create_connection((self.local_host, self.port), PROBE_S).close()
         except OSError:

@@ -67,7 +67,7 @@ class OwnBroker:
         return child.pid if child else None
 
     def address_for(self, node_id: str) -> BrokerAddress:
-        """With that node's login, which works by the time that this returns."""
+        """Return the broker's address with that node's login, once the broker has taken the login."""
         self.admit([node_id])
         return self._address(node_id, self._secret_store.secret("nodes", node_id))
 
@@ -175,7 +175,7 @@ class OwnBroker:
 def own_broker(
     data: Path, host: str, port: int, topics: Topics, secret_store: SecretStore, nodes: Iterable[str]
 ) -> OwnBroker:
-    """The best broker that this machine has for `host`. It starts nothing until it is entered."""
+    """Return the best broker that this machine has for `host`. It starts nothing until it is entered."""
     listener, folder = Listener.at(host, port), data / "broker"
     return OwnBroker(choose_programs(listener.ip, folder, topics), folder, listener, secret_store, nodes)
 

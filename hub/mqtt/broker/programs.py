@@ -83,11 +83,11 @@ class Amqtt:
         return [sys.executable, "-P", str(script), str(self._ip), str(port)]
 
     def admit(self, child: Child, logins: Mapping[str, str]) -> None:
-        """It asks nobody for a password."""
+        """Do nothing, since this broker asks for no passwords."""
 
 
 def choose_programs(ip: IPv4Address | IPv6Address, folder: Path, topics: Topics) -> list[Program]:
-    """Those that can serve this address, the best first."""
+    """Return the broker programs that can serve this address, the best first."""
     programs: list[Program] = []
     if path := find_mosquitto():
         programs.append(Mosquitto(path, ip, folder, topics))

@@ -23,12 +23,12 @@ def hub_password(secret_store: SecretStore) -> str:
 
 
 def guest_password(secret_store: SecretStore) -> str:
-    """For Home Assistant, and for the lamps and flows that follow cues."""
+    """Return the password for Home Assistant, and for the lamps and flows that follow cues."""
     return secret_store.secret("staff", "broker-guest")
 
 
 def logins(secret_store: SecretStore) -> dict[str, str]:
-    """Every node that has a password is let in, so that one the game does not list can be adopted."""
+    """Return each login's password. Nodes that the game does not list are let in, to be adopted."""
     nodes = {
         name: password for name, password in secret_store.known("nodes").items() if NODE_ID.fullmatch(name)
     }
@@ -53,7 +53,7 @@ def acl_file(
 
 
 def rabbitmq_definitions(topics: Topics, passwords: Mapping[str, str], hub: str | None) -> str:
-    """The same logins and rights, as the JSON that `rabbitmqctl import_definitions` reads."""
+    """Return the same logins and rights, as the JSON that `rabbitmqctl import_definitions` reads."""
 
     def pattern(user: str, access: str) -> str:
         rules = (rule.split() for rule in _rules(topics, user))

@@ -125,6 +125,6 @@ class Bridge:
 
 
 def _doors(game: Game[Any]) -> tuple[GameFile, dict[str, str]]:
-    """The set-up, and each door node's light."""
+    """Return the set-up, and each door node's light."""
     nodes = game.setup.nodes
     return game.setup, {node: game.running_light(node) for node in nodes if nodes[node].role == "door"}

@@ -34,7 +34,7 @@ class Devices:
         return f"{self._topics.prefix}/home-assistant/{node}/{leaf}"
 
     def node_in(self, device: str, config: dict[str, Any]) -> str | None:
-        """The node, if this is a config that a hub with this prefix has published."""
+        """Return the node, if this is a config that a hub with this prefix has published."""
         node = device.rpartition("_")[2]
         is_ours = config.get("availability_topic") == self._topics.hub_status
         return node if is_ours and self.device_id(node) == device else None

@@ -100,7 +100,7 @@ def _standing(it: Standing, since: float) -> dict[str, Any]:
 
 
 def _source(name: str) -> str:
-    """The name of a sound that the page synthesises, or the path of a file."""
+    """Return the name of a sound that the page synthesises, or the path of a file."""
     return (
         name if name in SOUNDS else url_for(".sound_file", known_as=alias(part(Settings).game.parent, name))
     )

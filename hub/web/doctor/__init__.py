@@ -37,7 +37,7 @@ class Examination:
         self._kept: dict[object, tuple[float, Finding]] = {}
 
     def visitor(self) -> str | None:
-        """The address of some other device that has reached the pages."""
+        """Return the address of some other device that has reached the pages."""
         others = set(self.addresses) - own_addresses()
         return min((it for it in others if not it.startswith(("127.", "::1"))), default=None)
 

@@ -38,7 +38,10 @@ FOLDS = {
 
 
 def cue_choices(draft: Draft, name: str) -> Iterable[str]:
-    """The values that a key such as "cues.sound" can have. Empty if it is not one of a cue's choices."""
+    """Return the values that a key such as "cues.sound" can have.
+
+    Empty if it is not one of a cue's choices.
+    """
     if name in ("cues.verdict", "cues.alert") and lists_its_codes(draft.rules):
         known = codes(draft.rules, "verdicts" if name == "cues.verdict" else "alerts")
         return sorted(set(known) - {"help"})

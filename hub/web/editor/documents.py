@@ -8,7 +8,7 @@ from props.gamefile.fields import Document
 
 
 def listed(value: object) -> list[Any]:
-    """The value as a list. In a game file, a list of one can go without its brackets."""
+    """Return the value as a list. In a game file, a list of one can go without its brackets."""
     return [] if value is None else list(value) if isinstance(value, list | tuple) else [value]
 
 
@@ -18,7 +18,7 @@ def table(value: object) -> Document:
 
 
 def value_at(document: object, keys: Keys) -> Any:
-    """The value that the keys lead to, or None."""
+    """Return the value that the keys lead to, or None."""
     for key in keys:
         if isinstance(key, int):
             document = next(iter(listed(document)[key : key + 1]), None)
@@ -28,7 +28,10 @@ def value_at(document: object, keys: Keys) -> Any:
 
 
 def with_value(document: object, keys: Keys, value: object) -> Any:
-    """A copy that has this value at these keys. None deletes, and the position after a list's end adds."""
+    """Return a copy that has this value at these keys.
+
+    None deletes, and the position after a list's end adds.
+    """
     if not keys:
         return value
     inner = with_value(value_at(document, keys[:1]), keys[1:], value)
@@ -41,7 +44,7 @@ def with_value(document: object, keys: Keys, value: object) -> Any:
 
 
 def without(document: Mapping[str, Any], names: Collection[str]) -> Document:
-    """A copy that lacks these keys. "cues" is a key at the top, and "props.at" a key of every prop."""
+    """Return a copy that lacks these keys. "cues" is a key at the top, and "props.at" a key of every prop."""
     inner = {tuple(name.split(".")) for name in names}
     return {
         section: {

@@ -61,7 +61,7 @@ class Draft:
             self.problems = (*faults,) or ("rules: this game is not installed. Install it first.",)
 
     def changed_to(self, document: Document) -> "Draft":
-        """The draft that this document would be. Nothing is saved."""
+        """Return the draft that this document would be. Nothing is saved."""
         text = "".join(f"{written({key: value})[2:-2]}\n" for key, value in document.items())
         return Draft(text, "", self.folder, self._specs)
 
@@ -99,7 +99,7 @@ class Draft:
         return str(value_at(self.document, (section, thing_id, "name")) or thing_id)
 
     def key_name(self, keys: Keys) -> str:
-        """The keys with no ids and positions, such as "props.at"."""
+        """Return the keys with no ids and positions, such as "props.at"."""
         named = (*keys[:1], *keys[2:]) if keys[:1] and self._holds_things(keys[0]) else keys
         return ".".join(key for key in named if isinstance(key, str))
 
@@ -118,7 +118,7 @@ class Draft:
         return described or HELP.get(name) or (HELP["tags"] if name.endswith(".tags") else "")
 
     def valid_game(self) -> GameFile:
-        """The game. Raises InvalidInputError if its file has faults."""
+        """Return the game. Raises InvalidInputError if its file has faults."""
         if self.game is None or self._faults:
             raise InvalidInputError("The game has faults. Mend those that the overview lists, and try again.")
         return self.game
@@ -153,7 +153,7 @@ class Draft:
             ]
 
     def findings_at(self, *keys: str | int) -> list[Finding]:
-        """Those about this section, thing or key, or about anything in it."""
+        """Return the findings about this section, thing or key, or about anything in it."""
         return [finding for finding in self.findings if finding.about[: len(keys)] == keys]
 
     def digest(self, but: Collection[str] = ()) -> str:

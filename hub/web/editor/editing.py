@@ -107,7 +107,7 @@ def keys_in(given: Given) -> Keys:
 
 
 def read_value(shape: Shape, typed: object, old: object = None) -> Any:
-    """What a control holds, as a value for the file. None if it is empty."""
+    """Return what a control holds, as a value for the file. None if it is empty."""
     if shape.kind == "list" and shape.item:
         return _read_list(shape.item, typed, old)
     if shape.kind == "switch":
@@ -160,7 +160,7 @@ def _field(draft: Draft, keys: Keys) -> Field:
 
 
 def _keys_in_use(draft: Draft, document: Document, keys: Keys) -> set[str]:
-    """The keys that mean something in that table. Changing a thing's kind changes them."""
+    """Return the keys that mean something in that table. Changing a thing's kind changes them."""
     field, thing = field_at(draft.spec.model, document, keys), table(value_at(document, keys))
     if field is None or field.shape.kind != "table" or not keys:
         return set()
@@ -195,13 +195,13 @@ def _add_thing(draft: Draft, section: str, shape: Shape, name: str) -> Change:
 
 
 def _followed_up(draft: Draft, document: Document) -> Document:
-    """The patch that leads to this document, and to whatever the game changes along with it."""
+    """Return the patch that leads to this document, and to whatever the game changes along with it."""
     further = draft.editor.follow_up and draft.editor.follow_up(draft, draft.changed_to(document))
     return diff(draft.document, merge(document, further or {}))
 
 
 def _first_value(draft: Draft, shape: Shape) -> Any:
-    """A value to begin from. A table gets those of its required keys that can be guessed."""
+    """Return a value to begin from. A table gets those of its required keys that can be guessed."""
     if shape.kind == "table":
         guessed = ("choice", "integer", "number", "switch")
         required = [f for f in fields_of(shape, {}) if f.is_required and f.shape.kind in guessed]

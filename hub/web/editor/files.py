@@ -13,7 +13,7 @@ LONGEST_NAME = 200
 
 
 def named_files(document: Document, folder: Path) -> list[str]:
-    """The files in a game's folder that its document names, as paths from that folder."""
+    """Return the files in a game's folder that its document names, as paths from that folder."""
     names = dict.fromkeys(str(PurePosixPath(text.strip().replace("\\", "/"))) for text in _texts(document))
     root = folder.resolve()
     return [

@@ -56,7 +56,7 @@ class GameFolder:
         self._redo: deque[_Step] = deque(maxlen=MOST_UNDONE)
 
     def read(self) -> Draft:
-        """The file as it is on the disk now."""
+        """Return the file as it is on the disk now."""
         with self._lock:
             content = read_bytes(self.file, LARGEST_FILE)
             if self._latest is None or content != self._content:
@@ -68,7 +68,7 @@ class GameFolder:
             return self._latest
 
     def at(self, version: object) -> Draft:
-        """The version that a page was made from. Raises ConflictError if it is too old to be known."""
+        """Return the version that a page was made from. Raises ConflictError if it is too old to be known."""
         with self._lock:
             if (now := self.read()).version == version:
                 return now
@@ -110,7 +110,7 @@ class GameFolder:
         return self._step(version, self._redo, self._undo, "redo")
 
     def history(self) -> dict[str, str | None]:
-        """What `undo` and `redo` would each do. Neither crosses a change made by another program."""
+        """Return what `undo` and `redo` would each do. Neither crosses a change made by another program."""
         with self._lock:
             version = self.read().version
             return {
@@ -147,7 +147,7 @@ class GameFolder:
         return _Step(_version(content), self._content, said)
 
     def _encoded(self, text: str) -> bytes:
-        """As UTF-8, with the line ends that the file has."""
+        """Return the text as UTF-8, with the line ends that the file has."""
         content = text.replace("\n", "\r\n" if b"\r\n" in self._content else "\n").encode(errors="replace")
         refuse_over(LARGEST_FILE, len(content), GAME_FILE)
         return content

@@ -64,7 +64,7 @@ def controls(draft: Draft, keys: Keys, shape: Shape) -> list[Control]:
 
 
 def thing_form(draft: Draft, section: str, thing_id: str) -> tuple[list[Control], list[Finding]]:
-    """A thing's controls, and the findings about it that none of them shows."""
+    """Return a thing's controls, and the findings about it that none of them shows."""
     shape = next(each.shape.item for each in fields_of(draft.shape, None) if each.key == section)
     made = controls(draft, (section, thing_id), shape) if shape else []
     shown = {each.keys[2] for each in made}
@@ -73,7 +73,7 @@ def thing_form(draft: Draft, section: str, thing_id: str) -> tuple[list[Control]
 
 
 def _folded(draft: Draft, cue: str, made: list[Control]) -> list[Control]:
-    """A cue's controls, with the rarer ones in groups that are shut until one of them is used."""
+    """Return a cue's controls, with the rarer ones in groups that are shut until one of them is used."""
     for each in made:
         each.suffixes = FILES.get(str(each.keys[2]), ())
     folds = []
@@ -87,7 +87,7 @@ def _folded(draft: Draft, cue: str, made: list[Control]) -> list[Control]:
 
 
 def summary(draft: Draft, section: str, thing_id: str) -> str:
-    """A few words to tell a thing by in a list: the values of its choices."""
+    """Return a few words to tell a thing by in a list: the values of its choices."""
     shape = next(each.shape.item for each in fields_of(draft.shape, None) if each.key == section)
     thing = table(value_at(draft.document, (section, thing_id)))
     words = [

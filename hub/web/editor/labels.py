@@ -16,6 +16,6 @@ HELP = {
 
 
 def spelt_out(key: str) -> str:
-    """A key as a label: "retreat_max_s" is "Retreat max, in seconds"."""
+    """Return a key as a label: "retreat_max_s" is "Retreat max, in seconds"."""
     words = key.removesuffix("_s").replace("_", " ").capitalize()
     return f"{words}, in seconds" if key.endswith("_s") else words

@@ -28,7 +28,7 @@ class Page:
 
 
 def path_of(draft: Draft, last_steps: Sequence[View]) -> list[Page]:
-    """The pages that describe the game, and then the steps that get it ready."""
+    """Return the pages that describe the game, and then the steps that get it ready."""
     if draft.problems:
         return []
     covered = {section for view in draft.editor.views for section in view.covers}
@@ -58,7 +58,7 @@ def next_after(path: Sequence[Page], view: View) -> Page | None:
 
 
 def home_of(views: Sequence[View], about: Keys) -> View | None:
-    """The page on which these keys are edited. A finding can also name a page, such as ("plan",)."""
+    """Return the page on which these keys are edited. A finding can also name a page, such as ("plan",)."""
     if not about:
         return None
     found = (view for view in views if about[0] in view.covers or about[0] == view.name)

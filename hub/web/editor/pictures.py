@@ -35,7 +35,7 @@ def uploaded(upload: object) -> Image.Image:
 
 
 def decoded(content: bytes, name: str) -> Image.Image:
-    """The picture, upright, on white, and no larger than a screen needs.
+    """Return the picture, upright, on white, and no larger than a screen needs.
 
     Raises InvalidInputError if it is none, or has too many bytes or pixels. Both are checked before decoding.
     """

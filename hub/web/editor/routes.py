@@ -54,13 +54,13 @@ class EditorSite:
 
 @blueprint.app_template_global()
 def act(action: str, /, **given: Any) -> Markup:
-    """The attributes that make a button, a form or a field send this action."""
+    """Return the attributes that make a button, a form or a field send this action."""
     return Markup('data-act="{}" data-given="{}"').format(action, json.dumps(given))
 
 
 @blueprint.app_template_global()
 def glyph(name: str) -> Markup:
-    """One of the editor's own icons."""
+    """Return one of the editor's own icons."""
     picture = url_for("editor.static", filename="icons.svg")
     return Markup('<svg class="icon" aria-hidden="true"><use href="{}#{}"/></svg>').format(picture, name)
 
@@ -178,7 +178,7 @@ def _site() -> EditorSite:
 
 
 def read_given() -> Given:
-    """The body's JSON. With a file, the JSON comes in the form's field `given`."""
+    """Return the body's JSON. With a file, the JSON comes in the form's field `given`."""
     try:
         given = json.loads(request.form["given"] if "given" in request.form else request.get_data())
     except (ValueError, RecursionError):
@@ -218,7 +218,7 @@ def _answer(draft: Draft, message: str) -> dict[str, Any]:
 
 
 def _address(draft: Draft, views: Sequence[View], keys: Keys) -> str:
-    """The page on which these keys are edited."""
+    """Return the page on which these keys are edited."""
     home = pages.home_of(views, keys) or pages.OVERVIEW
     thing = f"{keys[0]}/{keys[1]}" if len(keys) > 1 and keys[0] in home.covers else None
     return url_for("editor.page", game=draft.folder.name, name=home.name, thing=thing)

@@ -56,7 +56,7 @@ class Field:
 
 
 def fields_of(shape: Shape, value: object) -> Sequence[Field]:
-    """The keys of a table. If it can be one of several models, those of the one that `value` is."""
+    """Return the keys of a table. If it can be one of several models, those of the one that `value` is."""
     variants = [_model_fields(model) for model in shape.models]
     if len(variants) == 1:
         return variants[0]
@@ -72,7 +72,7 @@ def fields_of(shape: Shape, value: object) -> Sequence[Field]:
 
 
 def field_at(model: type[BaseModel], document: object, keys: Keys) -> Field | None:
-    """The field that the keys lead to, or None if the model has none there."""
+    """Return the field that the keys lead to, or None if the model has none there."""
     found: Field | None = Field("", Shape("table", models=(model,)))
     for depth, key in enumerate(keys):
         if found is None:
@@ -144,7 +144,7 @@ def _one_of(shapes: list[Shape]) -> Shape:
 
 
 def _mark(marks: Iterable[Any], name: str) -> Any:
-    """The value of a constraint, such as `ge`, among an annotation's marks."""
+    """Return the value of a constraint, such as `ge`, among an annotation's marks."""
     for mark in marks:
         found = _mark(mark.metadata, name) if isinstance(mark, FieldInfo) else getattr(mark, name, None)
         if found is not None:

@@ -47,7 +47,7 @@ def _style(*paths: Path) -> str:
 
 @cache
 def _script(*paths: Path) -> str:
-    """The modules as one. A browser lets a local file import nothing."""
+    """Return the modules as one. A browser lets a local file import nothing."""
     return re.sub(r"^(import .*\n|export )", "", "".join(map(_read, paths)), flags=re.MULTILINE)
 
 

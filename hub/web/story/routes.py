@@ -105,7 +105,7 @@ def _story(page: Page, number: int) -> dict[str, Any]:
 
 
 def _is_shared(game: Game[Any]) -> bool:
-    """Whether the game has a story of its own, which players can expect to read."""
+    """Return whether the game has a story of its own, which players can expect to read."""
     return spec_of(game.file.rules).story is not None
 
 
@@ -114,7 +114,7 @@ def _why_closed(game: Game[Any]) -> str:
 
 
 def _check_open(page: Page, number: int) -> Round:
-    """A quick refusal, for which the round in play need not be read from the disk."""
+    """Return the round, or refuse it without reading the round in play from the disk."""
     if number not in part(Rounds).numbers():
         raise NotFound(f"There is no round {number}.")
     return _opened(page, _archive().round(number, page.game))

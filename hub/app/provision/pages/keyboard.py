@@ -10,7 +10,7 @@ from props.uid import KEYBOARD_FORMATS, from_keyboard
 
 @blueprint.get("/nodes/keyboard")
 def keyboard() -> str:
-    """The page that takes what a keyboard-style reader types."""
+    """Return the page that takes what a keyboard-style reader types."""
     nodes = the_page("gm").view["nodes"]
     stations_first = sorted(nodes, key=lambda node: nodes[node].get("role") != "station")
     return render("setting_up/keyboard.html", formats=KEYBOARD_FORMATS, nodes=stations_first)

@@ -45,7 +45,7 @@ def _healths(page: Page) -> dict[str, Any]:
 
 @blueprint.get("/nodes/setup")
 def setup() -> str:
-    """The page that sets up a board or a card, and updates nodes."""
+    """Return the page that sets up a board or a card, and updates nodes."""
     page, devices, updates = the_page("gm"), own_part(Devices, Devices), part(Updates)
     settings = part(Settings)
     return render(
@@ -142,7 +142,7 @@ def _authority(settings: Settings) -> bytes | None:
 
 
 def _hardware(given: Input, needed: Hardware) -> Hardware:
-    """What the form leaves open is as the game needs it."""
+    """Return the form's hardware, with what the game needs wherever the form says nothing."""
     return replace(needed, **{each.name: given[each.name] for each in fields(needed) if each.name in given})
 
 

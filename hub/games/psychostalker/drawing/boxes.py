@@ -89,7 +89,7 @@ class Box(NamedTuple):
         return min(self.walls(), key=distance)
 
     def neighbours(self, width: int, height: int, ends_first: bool = False) -> Iterator["Box"]:
-        """The boxes of this size that would share a wall with it, along its longer sides first."""
+        """Yield the boxes of this size that would share a wall with it, along its longer sides first."""
         level = [
             Box(x, y, width, height)
             for y in (self.y - height, self.bottom)

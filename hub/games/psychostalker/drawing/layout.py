@@ -69,7 +69,7 @@ class Layout:
             yield Box((WIDTH - size[0]) // 2, (HEIGHT - size[1]) // 2, *size)
 
     def is_free(self, box: Box, floors: Iterable[int]) -> bool:
-        """Whether the box overlaps no place on these floors."""
+        """Return whether the box overlaps no place on these floors."""
         if min(box.x, box.y) < 0 or max(box.right, box.bottom) > LARGEST:
             return False
         cells = _cells(box)

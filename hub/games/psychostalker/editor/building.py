@@ -78,7 +78,7 @@ class _Drafting:
                 self.add_door(place_id, other, self.name(other))
 
     def _touching(self, box: Box, floor: int) -> Iterator[str]:
-        """The places that share a wall with the box or lie under it, the longest wall first."""
+        """Yield the places that share a wall with the box or lie under it, the longest wall first."""
         walls = {other: box.shared_wall(self.layout.boxes[other]) for other in self.layout.on(floor)}
         lengths = {other: wall.length if wall else 0 for other, wall in walls.items()}
         for other in sorted(lengths, key=lambda other: -lengths[other]):

@@ -26,7 +26,7 @@ SEEDS = 100_000
 
 
 def lock_for_exit(draft: Draft, door_id: str) -> Document:
-    """A patch that hangs a lock like the other exits', and lays a key at the start if none fits it."""
+    """Return a patch that hangs a lock like the other exits', and lays a key at the start if none fits it."""
     setup = chase_of(draft)
     exits = set(filter(setup.is_exit, setup.doors))
     make = next((prop.make for prop in setup.props.values() if prop.on in exits and prop.make), MAKES[0])
@@ -35,7 +35,7 @@ def lock_for_exit(draft: Draft, door_id: str) -> Document:
 
 
 def key_for(setup: Chase, make: str) -> Document:
-    """A new key of this make by its id, or nothing if there is one."""
+    """Return a new key of this make by its id, or nothing if there is one."""
     if any(prop.kind == "key" and prop.make == make for prop in setup.props.values()):
         return {}
     return {
@@ -160,7 +160,7 @@ def _locked_without_node(setup: Chase) -> list[str]:
 
 
 def _stocked(setup: Chase, depth: int) -> Chase:
-    """The game with the weapons, signs, locks and keys that it lacks for a plan of this depth."""
+    """Return the game with the weapons, signs, locks and keys that it lacks for a plan of this depth."""
     makes, props = _makes(setup), dict(equip(setup).get("props", {}))
     new = [make for make in MAKES if make not in makes][: max(depth - len(makes), 0)]
     locks = sum(prop.kind == "lock" for prop in setup.props.values()) + len(new)

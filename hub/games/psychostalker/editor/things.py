@@ -26,7 +26,7 @@ _ONLY_FOR: dict[str, dict[str, tuple[str, ...]]] = {
 
 
 def blank(title: str) -> str:
-    """A game with one hall to draw on from, and nobody in it."""
+    """Return a game with one hall to draw on from, and nobody in it."""
     return f"""\
 # A game of PsychoStalker. Change it with pfahler open, or here.
 format = 1
@@ -54,7 +54,7 @@ grounds = {{ kind = "outside" }}
 
 
 def chase_of(draft: Draft) -> Chase:
-    """The game without its faulty parts. Raises InvalidInputError if nothing of it can be read."""
+    """Return the game without its faulty parts. Raises InvalidInputError if nothing of it can be read."""
     if not isinstance(draft.game, Chase):
         raise InvalidInputError(
             "The game has too many faults to be drawn. Mend those that the overview lists."
@@ -63,7 +63,7 @@ def chase_of(draft: Draft) -> Chase:
 
 
 def applies(section: str, thing: Document, key: str) -> bool:
-    """Whether a thing of this kind or role has a use for the key."""
+    """Return whether a thing of this kind or role has a use for the key."""
     kinds = _ONLY_FOR.get(section, {}).get(key)
     return kinds is None or str(thing.get("kind") or thing.get("role")).lower() in kinds
 

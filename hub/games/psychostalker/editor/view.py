@@ -48,7 +48,7 @@ def context(draft: Draft) -> dict[str, Any]:
 
 
 def drawing(draft: Draft, setup: Chase) -> dict[str, Any]:
-    """What the template of a sheet needs."""
+    """Return what the template of a sheet needs."""
     props_at = defaultdict(list)
     for prop in setup.props.values():
         props_at[prop.at].append(prop.kind)
@@ -79,7 +79,7 @@ def status(draft: Draft) -> Status:
 
 
 def _cut_off(layout: Layout) -> list[str]:
-    """The places inside that nobody can walk to from the start, even with every door open."""
+    """Return the places inside that nobody can walk to from the start, even with every door open."""
     ahead = [layout.setup.start] if layout.setup.start in layout.inside else []
     reached = set(ahead)
     for here in ahead:
@@ -90,7 +90,7 @@ def _cut_off(layout: Layout) -> list[str]:
 
 
 def _label_lines(space: Space) -> tuple[bool, list[str]]:
-    """Whether a place's name runs up the page, and its lines."""
+    """Return whether a place's name runs up the page, and its lines."""
     name, box = space.name.removeprefix("the "), space.box
     longest = max(map(len, name.split()), default=0)
     is_upright = (

@@ -71,15 +71,15 @@ class Records:
         self._read: dict[int, tuple[int | None, Record | None]] = {}
 
     def past(self) -> list[Record]:
-        """The rounds before the current one, oldest first. One that cannot be read is left out."""
+        """Return the rounds before the current one, oldest first. One that cannot be read is left out."""
         return self._records(None)
 
     def all(self, last_line: int) -> list[Record]:
-        """The past rounds and the current one, whose journal has reached this line."""
+        """Return the past rounds and the current one, whose journal has reached this line."""
         return self._records(last_line)
 
     def unreadable(self) -> list[int]:
-        """The numbers of the rounds that were left out."""
+        """Return the numbers of the rounds that were left out."""
         with self._lock:
             return sorted(number for number, (_, record) in self._read.items() if record is None)
 

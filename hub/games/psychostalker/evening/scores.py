@@ -62,7 +62,7 @@ def leaderboard(records: Iterable[Record], setup: Chase) -> list[Standing]:
 
 
 def as_csv(standings: Iterable[Standing]) -> str:
-    """The leaderboard as a spreadsheet, in which no name can become a formula."""
+    """Return the leaderboard as a spreadsheet, in which no name can become a formula."""
     sheet = io.StringIO()
     writer = csv.writer(sheet, quoting=csv.QUOTE_NONNUMERIC)
     writer.writerow(Standing._fields)

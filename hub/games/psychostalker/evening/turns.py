@@ -30,12 +30,12 @@ def in_turn(records: Sequence[Record], players: Iterable[str]) -> list[str]:
 
 
 def hunts_used(records: Sequence[Record]) -> list[str | None]:
-    """Where the wand was hidden in each extended round that was played, oldest first."""
+    """Return where the wand was hidden in each extended round that was played, oldest first."""
     return [record.game.venue.hunt for record in records if record.was_played and record.game.setup.extended]
 
 
 def next_hunt(setup: Chase, used: Sequence[str | None], dice: Random) -> str | None:
-    """A hiding place that has not been used, or else the one that was used longest ago.
+    """Return a hiding place that has not been used, or else the one that was used longest ago.
 
     Returns None if the game has no hiding places with clues of their own.
     """
@@ -48,7 +48,10 @@ def next_hunt(setup: Chase, used: Sequence[str | None], dice: Random) -> str | N
 
 
 def hunting_at(setup: Chase, place: str) -> Document:
-    """The patch that hides the wand there. A clue to it that hangs nowhere takes an old clue's place."""
+    """Return the patch that hides the wand there.
+
+    A clue to it that hangs nowhere takes an old clue's place.
+    """
     venue = venue_of(setup)
     props: Document = {venue.wand or "": {"at": place}}
     homeless = [clue for clue, prop in setup.props.items() if prop.leads_to == place and prop.at is None]

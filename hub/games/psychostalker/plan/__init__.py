@@ -73,7 +73,7 @@ def make_plan(
 
 
 def _other_hunt(setup: Chase, seed: int, move: bool) -> str | None:
-    """The listed hiding place that the wand is to move to, if any."""
+    """Return the listed hiding place that the wand is to move to, if any."""
     here = venue_of(setup).hunt
     hunt = next_hunt(setup, [here] if move else [], Random(f"hunt {seed}"))
     return None if hunt == here else hunt

@@ -24,18 +24,18 @@ def log_odds(share: float) -> float:
 
 class Belief:
     def __init__(self, priors: Mapping[str, tuple[float, float]]) -> None:
-        """`priors` has the mean and the standard deviation of each trait's weight."""
+        """Begin from `priors`: the mean and the standard deviation of each trait's weight."""
         self._mean = {trait: mean for trait, (mean, _) in priors.items()}
         self._covariance = {a: {b: priors[a][1] ** 2 * (a == b) for b in priors} for a in priors}
 
     def odds(self, traits: Traits) -> tuple[float, float]:
-        """The mean and the standard deviation of a set-up's log odds."""
+        """Return the mean and the standard deviation of a set-up's log odds."""
         mean = sum(self._mean[a] * x for a, x in traits.items())
         variance = sum(self._covariance[a][b] * x * y for a, x in traits.items() for b, y in traits.items())
         return mean, sqrt(variance)
 
     def miss(self, traits: Traits, wanted: float) -> float:
-        """How far a set-up's share is expected to be from the one that is wanted."""
+        """Return how far a set-up's share is expected to be from the one that is wanted."""
         mean, spread = self.odds(traits)
         misses = (abs(_share(mean + spread * step) - wanted) for step in _STEPS)
         return sum(miss * weight for miss, weight in zip(misses, _BELL, strict=True)) / sum(_BELL)

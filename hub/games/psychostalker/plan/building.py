@@ -30,7 +30,7 @@ class Building:
         return [place for place in places if self.setup.places[place].kind == "room"]
 
     def reach(self, locked: Container[str]) -> dict[str, None]:
-        """The places inside that a victim can walk to, the nearest first."""
+        """Return the places inside that a victim can walk to, the nearest first."""
         reached, ahead = {self.setup.start: None}, deque([self.setup.start])
         while ahead:
             for to, door, forward in self.venue.ways[ahead.popleft()]:
@@ -40,7 +40,7 @@ class Building:
         return reached
 
     def has_trap(self, locked: Container[str]) -> bool:
-        """Whether one could get in somewhere by the back of a locked door, and not out again."""
+        """Return whether one could get in somewhere by the back of a locked door, and not out again."""
         return not self.inside.keys() <= with_a_way_back(self.venue, locked)
 
     def reach_with(self, hanging: Hanging, makes: Container[str]) -> dict[str, None]:
@@ -50,7 +50,7 @@ class Building:
         return any(hanging[d] in makes and self.setup.doors[d].from_ in reached for d in self.exits)
 
     def zones(self, hanging: Hanging, chain: Sequence[str]) -> list[list[str]] | None:
-        """For each make of the chain, the places that open just before its key is needed.
+        """Return, for each make of the chain, the places that open just before its key is needed.
 
         There are none unless each key opens something new, and only the last one opens an exit.
         """
@@ -65,7 +65,10 @@ class Building:
         return zones if self.lets_out(hanging, chain, self.reach_with(hanging, chain)) else None
 
     def depth(self, hanging: Hanging, keys: Collection[tuple[str, str]]) -> int | None:
-        """How many times the victims must search and unlock to open an exit. A key is (make, place)."""
+        """Return how many times the victims must search and unlock to open an exit.
+
+        A key is (make, place).
+        """
         makes: set[str] = set()
         for searches in range(len(keys) + 1):
             reached = self.reach_with(hanging, makes)
@@ -81,7 +84,7 @@ class Building:
         return list(dict.fromkeys(self._pocket(place) for place in self.inside if place not in always_open))
 
     def _pocket(self, place: str) -> frozenset[str]:
-        """A place, with every place from which it can be reached whatever is locked."""
+        """Return a place, with every place from which it can be reached whatever is locked."""
         pocket, ahead = {place}, [place]
         while ahead:
             for to, door, forward in self.venue.ways[ahead.pop()]:
@@ -91,7 +94,7 @@ class Building:
         return frozenset(pocket)
 
     def entrances(self, pocket: Collection[str], open_: Container[str]) -> Iterator[str]:
-        """The doors that lead into a pocket from the places that are still open."""
+        """Yield the doors that lead into a pocket from the places that are still open."""
         for place in pocket:
             if place in open_:
                 for to, door, _ in self.venue.ways[place]:

@@ -35,7 +35,7 @@ class Effort(NamedTuple):
     """Seconds of play, times the players."""
 
     def done(self, played: Sequence[tuple[int, Outcome]]) -> float:
-        """How much of it is spent, from 0 to 1, by these games with their numbers of players."""
+        """Return how much of it is spent, from 0 to 1, by these games with their numbers of players."""
         work = sum(players * outcome.seconds for players, outcome in played)
         return min(1, len(played) / self.least_games, max(len(played) / self.most_games, work / self.work))
 
@@ -133,7 +133,7 @@ def _first_belief(traits: Sequence[Traits]) -> Belief:
 
 
 def _dullness(choice: Choice) -> float:
-    """A penalty that, among equally fair set-ups, favours depth, hung locks and little waiting."""
+    """Return a penalty that, among equally fair set-ups, favours depth, hung locks and little waiting."""
     shallowness = max(0, USUAL_DEPTH - choice.depth)
     return 0.02 * shallowness + 0.01 * (not choice.side_locks) + abs(choice.head_start_s - 90) / 10_000
 
@@ -187,7 +187,7 @@ def search(
 
 
 def describe(fair: Fair) -> list[str]:
-    """The result in sentences."""
+    """Return the result in sentences."""
     setup, choice, figures = fair.setup, fair.choice, fair.report
     names = ", ".join(setup.name_of(stalker, "players") for stalker in venue_of(setup).stalkers)
     victims = sum(player.role == "victim" for player in setup.players.values())

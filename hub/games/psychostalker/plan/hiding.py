@@ -37,7 +37,7 @@ class Errands(NamedTuple):
 
 
 def hiding_list(setup: Chase, spots: Mapping[str, Spot], now: Mapping[str, Spot] | None = None) -> Errands:
-    """What to do to get the props to `spots`. With no `now`, they are all in the box."""
+    """Return what to do to get the props to `spots`. With no `now`, they are all in the box."""
     venue = venue_of(setup)
     collect: defaultdict[str | None, list[Task]] = defaultdict(list)
     hide: defaultdict[str | None, list[Task]] = defaultdict(list)
@@ -69,7 +69,7 @@ def _stops(venue: Venue, route: list[str | None], tasks: Mapping[str | None, lis
 
 
 def walk(venue: Venue) -> list[str]:
-    """Every place once: each floor is finished before the next one, and the outside comes last."""
+    """Return every place once: each floor is finished before the next one, and the outside comes last."""
     route, here = {venue.setup.start: None}, venue.setup.start
     floor = venue.floor(here, None)
     for region in (venue.setup.places.keys() - venue.outside, venue.outside):

@@ -35,7 +35,10 @@ class Chain(NamedTuple):
 def best_chain(
     building: Building, locks: Sequence[str], depth: int, dice: Random, side_locks: bool = True
 ) -> Chain | None:
-    """A chain of this depth and, with `side_locks`, the other locks hung too. `locks` has their makes."""
+    """Return a chain of this depth and, with `side_locks`, the other locks hung too.
+
+    `locks` has their makes.
+    """
     best = None
     for chain in islice(chains(building, locks, depth, dice), MOST_COMPARED):
         if side_locks:

@@ -65,7 +65,7 @@ class Scatter:
         return depth == len(self._chain.makes)
 
     def _ranked(self, places: Sequence[str]) -> list[str]:
-        """The best hiding places first: the emptiest rooms."""
+        """Return the best hiding places first: the emptiest rooms."""
         kinds = self._venue.setup.places
         return sorted(self._shuffled(places), key=lambda p: LIKING[kinds[p].kind] + self._held[p])
 

@@ -87,7 +87,7 @@ class Body:
         return self._ground.game.spots[prop].barred_to == self.player
 
     def retreat(self) -> list[Way] | None:
-        """What a stalker's phone shows him after a hit."""
+        """Return what a stalker's phone shows him after a hit."""
         game = self._ground.game
         return retreat_route(game, self.player) if game.retreat_of(self.player) else None
 
@@ -97,7 +97,7 @@ class Body:
         return self._ground.game.naming(self.player)
 
     def paths(self, barred: Collection[str], shunned: Collection[str] = ()) -> Paths:
-        """The walks from here that avoid these doors and these places."""
+        """Return the walks from here that avoid these doors and these places."""
         return Paths(self.venue, self.me.at, self.me.escaped, barred, shunned)
 
     def can_start_on(self, route: list[Way], barred: Container[str]) -> bool:

@@ -30,11 +30,11 @@ class Paths:
             self._rings.append(ring)
 
     def ways_from(self, place: str) -> list[Way]:
-        """The steps that are not barred."""
+        """Return the steps that are not barred."""
         return list(self._ways[place])
 
     def route(self, goal: str) -> list[Way]:
-        """The ways to a place that `rings` has yielded, the last one first."""
+        """Return the ways to a place that `rings` has yielded, the last one first."""
         steps = next(steps for steps, ring in enumerate(self._rings) if goal in ring)
         route = []
         for ring in reversed(self._rings[:steps]):
@@ -50,7 +50,7 @@ class Paths:
 def _open_ways(
     venue: Venue, escaped: bool, barred: frozenset[str]
 ) -> tuple[dict[str, list[Way]], dict[str, set[str]]]:
-    """The steps that can be taken from each place, and the places to which they lead."""
+    """Return the steps that can be taken from each place, and the places to which they lead."""
     ways: dict[str, list[Way]] = {}
     neighbours: dict[str, set[str]] = {}
     places = set(venue.ways)

@@ -46,7 +46,7 @@ class Stalker:
         return habits.LURK_S if self._has_waited else habits.HANDLE_S
 
     def _choose_route(self, now: float, locked: Collection[str]) -> list[Way]:
-        """The route to somewhere that he has not been for a while."""
+        """Return the route to somewhere that he has not been for a while."""
         body, places = self._body, self._body.venue.setup.places
 
         def appeal(place: str) -> float:

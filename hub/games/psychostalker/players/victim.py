@@ -152,7 +152,7 @@ class Victim:
         return paths.route(max(others, key=lambda it: HUNT[places[it].kind] * chance(), default=body.me.at))
 
     def _most_appealing(self, paths: Paths) -> str:
-        """The place with the best draw for its distance, give or take half.
+        """Return the place with the best draw for its distance, give or take half.
 
         Places that could not win even with the best of luck are not weighed, so a large venue stays cheap.
         """
@@ -170,7 +170,7 @@ class Victim:
         return goal
 
     def _urges(self) -> dict[str, float]:
-        """The places that there is a reason to go to."""
+        """Return the places that there is a reason to go to."""
         body, venue = self._body, self._body.venue
         doors = venue.setup.doors
         behind_locks = {doors[door].to for door in body.doors if door in doors} - body.searched.keys()
@@ -188,18 +188,18 @@ class Victim:
         return SEARCHED * self._staleness(place) if place in self._body.searched else 1
 
     def _staleness(self, place: str) -> float:
-        """From 0 when just searched, through 1 when it is worth another look."""
+        """Return 0 for a place just searched, rising through 1 when it is worth another look."""
         last = self._body.searched.get(place)
         return 1 if last is None else (self._now - last) / habits.STALE_S
 
     def _barred(self) -> dict[str, str]:
-        """The doors that are thought to be locked, for which this victim has no key."""
+        """Return the doors that are thought to be locked, for which this victim has no key."""
         body = self._body
         if not body.me.holds or not (keys := self._keys()):
             return body.locked
         return {door: make for door, make in body.locked.items() if make not in keys}
 
     def _keys(self) -> dict[str, str]:
-        """A key in hand for each make."""
+        """Return a key in hand for each make."""
         venue = self._body.venue
         return {venue.makes[prop]: prop for prop in self._body.me.holds if venue.kinds[prop] == "key"}

@@ -35,7 +35,7 @@ class Rehearsal:
             self.is_running = False
 
     def report(self) -> dict[str, Any] | None:
-        """The report on the games so far, if there are any."""
+        """Return the report on the games so far, if there are any."""
         return report(self.setup, SEED, played) if (played := list(self._played)) else None
 
 

@@ -27,7 +27,7 @@ def rehearse(setup: Chase, games: int, seed: int = 0, cores: int | None = None) 
 def outcomes(
     setup: Chase, games: int, seed: int, cores: int | None = None, gently: bool = False
 ) -> Generator[Outcome, None, None]:
-    """Each game's outcome, in order. Closing the generator stops the work."""
+    """Yield each game's outcome, in order. Closing the generator stops the work."""
     if errors := new_game(setup).check().errors:
         raise PfahlerError(*(error.message for error in errors))
     with Workers(1 + games // GAMES_WORTH_A_PROCESS, cores, gently) as workers:
@@ -44,7 +44,7 @@ class Workers(ExitStack):
         self._workers: list[subprocess.Popen[bytes]] = []
 
     def play(self, setup: Chase, seed: int | str, games: int) -> Iterator[Outcome]:
-        """Each game's outcome, in order. Read them all before asking for more."""
+        """Yield each game's outcome, in order. Read them all before asking for more."""
         while len(self._workers) < self._count:
             self._workers.append(_start_worker(self, self._gently))
         document = setup.document()

@@ -70,7 +70,7 @@ def _spread(seconds: Sequence[float]) -> dict[str, int] | None:
 
 
 def _median_interval(seconds: Sequence[float]) -> dict[str, int] | None:
-    """A 95% interval for the median, from the ranks alone."""
+    """Return a 95% interval for the median, from the ranks alone."""
     if not seconds:
         return None
     ordered = sorted(seconds)

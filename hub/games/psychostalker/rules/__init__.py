@@ -107,7 +107,7 @@ class PsychoStalker(ChaseRound):
         return (self.where(person.at), person.seen) if has_played else None
 
     def still_stands(self, t: float, given: Input) -> bool:
-        """Whether the victim of this kill has not been revived since."""
+        """Return whether the victim of this kill has not been revived since."""
         victim = self.people.get(blows.victim_named(self, given) or "")
         return victim is not None and victim.died == t
 

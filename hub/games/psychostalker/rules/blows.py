@@ -24,7 +24,10 @@ NO_CLAIM = refuse("no_claim", "That claim is not open. It may have been answered
 
 
 def _stalker_meant(game: ChaseRound, stalker: str | None) -> str:
-    """The stalker whom an input names, or else the only one in play. Raises InvalidInputError if unclear."""
+    """Return the stalker whom an input names, or else the only one in play.
+
+    Raises InvalidInputError if unclear.
+    """
     if stalker:
         return stalker
     if len(left := game.stalkers_left()) > 1:
@@ -46,7 +49,7 @@ def _not_a_victim(game: ChaseRound, player: str | None) -> Verdict | None:
 def _no_blow(
     game: ChaseRound, blow: Blow, victim: str | None, stalker: str, at: str | None
 ) -> Verdict | None:
-    """Why a kill or a hit is refused, if it is."""
+    """Return why a kill or a hit is refused, if it is."""
     if refusal := game.cannot_act(victim, stalker) or _not_a_victim(game, victim):
         return refusal
     if blow == "kill" and (left := -game.elapsed(game.setup.house.head_start_s)) > 0:

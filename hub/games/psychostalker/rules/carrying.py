@@ -45,7 +45,7 @@ def _cannot_take(game: ChaseRound, player: str, prop: str) -> Verdict | None:
 
 
 def zombie_cannot_take(game: ChaseRound, player: str, prop: str) -> Verdict | None:
-    """The limit that a zombie would break by laying hands on a prop. None for any other player."""
+    """Return the limit that a zombie would break by laying hands on a prop. None for any other player."""
     person, spot = game.people[player], game.spots[prop]
     if person.role != "zombie" or spot.holder == player:
         return None

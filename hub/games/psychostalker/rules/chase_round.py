@@ -98,15 +98,15 @@ class ChaseRound(Game[Chase]):
         return [stalker for stalker in self.venue.stalkers if self.in_play(stalker)]
 
     def call_stalker(self, stalker: str) -> str:
-        """What to call a stalker in the middle of a sentence."""
+        """Return what to call a stalker in the middle of a sentence."""
         return self.who(stalker) if self.has_several_stalkers else "the stalker"
 
     def naming(self, stalker: str) -> dict[str, str]:
-        """The field by which an input or a verdict names its stalker, if there are several."""
+        """Return the field by which an input or a verdict names its stalker, if there are several."""
         return {"stalker": stalker} if self.has_several_stalkers else {}
 
     def retreat_key(self, stalker: str) -> str:
-        """The key of a stalker's row in `retreats`. A lone stalker's is empty, as in format 1."""
+        """Return the key of a stalker's row in `retreats`. A lone stalker's is empty, as in format 1."""
         return stalker if self.has_several_stalkers else ONLY
 
     def retreat_of(self, player: str) -> Retreat | None:
@@ -131,7 +131,7 @@ class ChaseRound(Game[Chase]):
         return since is not None and self.elapsed(since) <= self.setup.house.who_s
 
     def cannot_act(self, *players: str | None) -> Verdict | None:
-        """The refusal if the round is not running or one of these players is out of play, or None."""
+        """Return the refusal if the round is not running or one of these players is out of play, or None."""
         if self.phase != "running":
             return NOT_RUNNING
         for player in players:

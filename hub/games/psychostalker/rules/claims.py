@@ -5,7 +5,7 @@ from hub.games.psychostalker.rules.rows import Claim
 
 
 def claim_id(claim: Claim) -> str:
-    """A claim's id, such as `kill-ana`, or `kill-ana:sam` in a game with several stalkers."""
+    """Return a claim's id, such as `kill-ana`, or `kill-ana:sam` in a game with several stalkers."""
     return f"{claim.blow}-{claim.victim}" + (f":{claim.stalker}" if claim.stalker else "")
 
 

@@ -14,7 +14,7 @@ STALKER_CONFINED = refuse("stalker_confined", "The stalker never leaves the buil
 
 
 def misfit(game: ChaseRound, key: str, door: str) -> Verdict | None:
-    """Why a key cannot go on a door, if it cannot."""
+    """Return why a key cannot go on a door, if it cannot."""
     if (lock := game.doorways[door].lock) is None:
         return no_lock(game, door)
     if game.venue.makes[key] != game.venue.makes[lock]:

@@ -41,7 +41,7 @@ def _judge(game: ChaseRound, timed_out: bool = False) -> None:
 
 
 def outcome(game: ChaseRound) -> str:
-    """Who won and how, in a sentence or two."""
+    """Return who won and how, in a sentence or two."""
     if (result := game.results.get(ONLY)) is None:
         return "The game is over, with no winner."
     names, several = ", ".join(map(game.who, result.winners)), game.has_several_stalkers
@@ -55,7 +55,7 @@ def outcome(game: ChaseRound) -> str:
 
 
 def _may_end_it(game: ChaseRound, change: Change) -> bool:
-    """Whether this change can end the round. Most cannot, which saves counting the victims."""
+    """Return whether this change can end the round. Most cannot, which saves counting the victims."""
     if change.table == game.people.name and change.old and change.new:
         return bool(change.old.role != change.new.role or change.old.escaped != change.new.escaped)
     return change.table in (game.phases.name, game.edits.name)

@@ -84,7 +84,7 @@ def _filing(setup: Chase, prop: str) -> tuple[object, ...] | None:
 
 
 def _grounded(game: ChaseRound, prop: str, spot: Spot) -> Spot:
-    """The spot, or the start if an edit has removed its place, door or holder."""
+    """Return the spot, or the start if an edit has removed its place, door or holder."""
     setup = game.setup
     if owner := setup.props[prop].owner:
         door = game.people[owner].left_by
@@ -102,7 +102,7 @@ def _may_keep(game: ChaseRound, player: str, prop: str) -> bool:
 
 
 def _hung(game: ChaseRound, doorway: Doorway, prop: str) -> Doorway | None:
-    """The door with this lock or key on it, if it can go there."""
+    """Return the door with this lock or key on it, if it can go there."""
     makes = game.venue.makes
     if game.venue.kinds[prop] == "lock":
         return None if doorway.lock else doorway._replace(lock=prop)

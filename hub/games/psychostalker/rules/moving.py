@@ -39,7 +39,7 @@ def set_doorway(game: ChaseRound, door: str, doorway: Doorway) -> None:
 
 
 def key_left_behind(game: ChaseRound, prop: str) -> dict[str, Spot]:
-    """What else moves with a prop: a lock that comes off a door leaves its key lying before it."""
+    """Return what else moves with a prop: a lock that comes off a door leaves its key lying before it."""
     door = game.spots[prop].on
     if door is None or game.doorways[door].lock != prop or (key := game.doorways[door].key) is None:
         return {}
@@ -47,7 +47,7 @@ def key_left_behind(game: ChaseRound, prop: str) -> dict[str, Spot]:
 
 
 def let_go(game: ChaseRound, player: str, at: str) -> dict[str, Spot]:
-    """The moves that leave all that a player holds lying at a place."""
+    """Return the moves that leave all that a player holds lying at a place."""
     return {prop: game.spots[prop].put(at=at) for prop in game.people[player].holds}
 
 

@@ -37,7 +37,7 @@ class Offer(NamedTuple):
 def offers(
     game: ChaseRound, viewer: Viewer, scanned: str | None = None, earlier: str | None = None
 ) -> list[Offer]:
-    """What a viewer may do now.
+    """Return what a viewer may do now.
 
     `scanned` names the scanned thing as its code does, such as `doors/exit-east`. `earlier` is the scan
     before it.
@@ -59,7 +59,7 @@ def offers(
 
 
 def sight(game: ChaseRound, viewer: Viewer, scanned: str) -> state.Json | None:
-    """What someone sees who stands before a thing, or None if this round has no such thing."""
+    """Return what someone sees who stands before a thing, or None if this round has no such thing."""
     section, thing = _named(game, scanned)
     if not thing:
         return None
@@ -163,7 +163,7 @@ def _at_badge(game: ChaseRound, player: str, other: str) -> Iterator[Offer]:
 
 
 def _against(game: ChaseRound, player: str, stalker: str) -> Iterator[Offer]:
-    """What can pass between a victim and one stalker."""
+    """Yield what can pass between a victim and one stalker."""
     him, named, holds = game.call_stalker(stalker), game.naming(stalker), game.people[player].holds
     if not game.head_start:
         yield Offer(sentence(f"{him} caught me"), {"do": "kill", "player": player, **named})
@@ -216,7 +216,7 @@ def _the_stalkers(game: ChaseRound, stalker: str) -> Iterator[Offer]:
 
 
 def _in_hand(game: ChaseRound, player: str, earlier: str | None) -> list[str]:
-    """What a player is recorded as holding, after the prop that they have just scanned."""
+    """Return what a player is recorded as holding, after the prop that they have just scanned."""
     return list(dict.fromkeys(filter(None, (earlier, *game.people[player].holds))))
 
 

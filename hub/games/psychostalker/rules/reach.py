@@ -66,15 +66,15 @@ class Reach:
                     ahead.append(to)
 
     def has(self, spot: Spot) -> bool:
-        """Whether a prop in that spot can be had."""
+        """Return whether a prop in that spot can be had."""
         return spot.holder is not None or self.venue.site(spot) in self.places
 
     def lost(self, spots: Spots) -> list[str]:
-        """The props that cannot be had."""
+        """Return the props that cannot be had."""
         return sorted(prop for prop in self.venue.sought if not self.has(spots[prop]))
 
     def after(self, spots: Spots, moves: Spots) -> "Reach":
-        """The reach once these props have moved. Most moves leave it as it is, and need no search."""
+        """Return the reach once these props have moved. Most moves leave it as it is, and need no search."""
         if all(self._survives(prop, spots[prop], spot) for prop, spot in moves.items()):
             return self
         return Reach(self.venue, _overlaid(spots, moves))
@@ -93,7 +93,7 @@ class Reach:
         return found is not None and found < self._needed.get(make, len(self.places))
 
     def strands(self, after: "Reach", spots: Spots, moves: Spots) -> list[str]:
-        """The props that can be had now and not after these moves, the one most to blame first."""
+        """Return the props that can be had now and not after these moves, the one most to blame first."""
         venue = self.venue
         shrinks = after is not self and not self.places.keys() <= after.places.keys()
         lost = [
@@ -121,7 +121,7 @@ class Reach:
         return ", ".join(links)
 
     def _obstacle(self, spot: Spot) -> tuple[str, str | None]:
-        """What keeps a spot out of reach, in words, and the lock if it is one."""
+        """Return what keeps a spot out of reach, in words, and the lock if it is one."""
         venue, site = self.venue, self.venue.site(spot)
         if site is None:
             return "not placed anywhere", None

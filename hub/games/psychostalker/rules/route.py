@@ -16,7 +16,10 @@ class _Step(NamedTuple):
 
 
 def retreat_route(game: ChaseRound, stalker: str) -> list[Way]:
-    """The steps from where he was last seen. There are none if he is not in retreat, or no room will do."""
+    """Return the steps from where he was last seen.
+
+    There are none if he is not in retreat, or no room will do.
+    """
     if (retreat := game.retreat_of(stalker)) is None:
         return []
     places, person = game.setup.places, game.people[stalker]
@@ -39,7 +42,10 @@ def retreat_route(game: ChaseRound, stalker: str) -> list[Way]:
 
 
 def _nearest(game: ChaseRound, first: _Step, admits: Callable[[_Step], bool]) -> Iterator[_Step]:
-    """Each place that the stalker can walk to, the nearest first. A room on two floors can come twice."""
+    """Yield each place that the stalker can walk to, the nearest first.
+
+    A room on two floors can come twice.
+    """
     venue = game.venue
     ahead, reached = deque([first]), {(first.way.to, first.floor)}
     while ahead:

@@ -33,7 +33,7 @@ class Spot(NamedTuple):
     moved: float | None = None
 
     def put(self, at: str | None = None, on: str | None = None) -> "Spot":
-        """This spot moved to a new place. Whoever died holding the prop is still barred from it."""
+        """Return this spot moved to a new place. Whoever died holding the prop is still barred from it."""
         return Spot(at, on, barred_to=self.barred_to, fell=self.fell)
 
 

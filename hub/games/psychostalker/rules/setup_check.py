@@ -116,7 +116,10 @@ def warnings(game: ChaseRound) -> Iterator[Problem]:
 
 
 def needs_tag(game: ChaseRound, thing: str) -> bool:
-    """Whether a thing needs a tag. The wand does not, nor do the badge and sign of one who sits out."""
+    """Return whether a thing needs a tag.
+
+    The wand does not, nor do the badge and sign of one who sits out.
+    """
     player = game.setup.props[thing].owner if thing in game.setup.props else thing
     return thing != game.venue.wand and (player is None or game.people[player].role != "gone")
 

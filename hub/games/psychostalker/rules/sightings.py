@@ -20,7 +20,7 @@ def note_again(game: ChaseRound, player: str | None, door: str | None) -> None:
 
 
 def stands_at(game: ChaseRound, player: str, door: str) -> bool:
-    """Whether a player has just seen this door, and has not been recorded anywhere else since."""
+    """Return whether a player has just seen this door, and has not been recorded anywhere else since."""
     seen = game.sightings.get(f"{player}/{door}")
     if seen is None or game.t - seen.t >= AT_A_DOOR_S or (game.people[player].seen or 0) > seen.t:
         return False
@@ -28,7 +28,7 @@ def stands_at(game: ChaseRound, player: str, door: str) -> bool:
 
 
 def as_remembered(game: ChaseRound, player: str, door: str) -> ChaseRound | None:
-    """A copy of the game with this door as the player last found it, or None if they never did."""
+    """Return a copy of the game with this door as the player last found it, or None if they never did."""
     if (seen := game.sightings.get(f"{player}/{door}")) is None:
         return None
     venue, twin = game.venue, game.copy()

@@ -112,7 +112,7 @@ def _prop(game: ChaseRound, prop: str) -> Json:
 
 
 def held(game: ChaseRound, prop: str) -> Json:
-    """What anyone knows of a prop in their hand."""
+    """Return what anyone knows of a prop in their hand."""
     return {
         "id": prop,
         "name": game.what(prop),
@@ -129,7 +129,7 @@ def carry_ends(game: ChaseRound, player: str) -> float | None:
 
 
 def clues_read(game: ChaseRound) -> dict[str, list[Json]]:
-    """Each player's clues, in the order in which they read them."""
+    """Return each player's clues, in the order in which they read them."""
     clues: dict[str, list[Json]] = {}
     for reading in sorted(game.readings.values(), key=lambda reading: (reading.t, reading.clue)):
         clue = {"id": reading.clue, "name": game.what(reading.clue), "text": reading.text}
@@ -138,7 +138,7 @@ def clues_read(game: ChaseRound) -> dict[str, list[Json]]:
 
 
 def signs(game: ChaseRound) -> list[Json]:
-    """The exit signs that are posted."""
+    """Return the exit signs that are posted."""
     return [
         {"player": player, "name": game.who(player), "door": door, "door_name": game.which(door)}
         for player, person in sorted(game.people.items())
@@ -163,6 +163,6 @@ def claims(game: ChaseRound) -> list[Json]:
 
 
 def _last_move(game: ChaseRound) -> float:
-    """When a person or a prop last moved, or else when this phase began."""
+    """Return when a person or a prop last moved, or else when this phase began."""
     times = [*(person.seen for person in game.people.values()), *(spot.moved for spot in game.spots.values())]
     return max([game.phases[ONLY].since, *(t for t in times if t is not None)])

@@ -50,7 +50,7 @@ def quit_(game: ChaseRound, player: PlayerId) -> Verdict:
 
 
 def _lacks_a_weapon(game: ChaseRound) -> bool:
-    """Whether one more victim would be one too many for the set-up check."""
+    """Return whether one more victim would be one too many for the set-up check."""
     return game.phase == "setup" and len(game.venue.of_kind["weapon"]) <= len(game.victims_left())
 
 

@@ -109,7 +109,7 @@ def _badge(game: ChaseRound, node: str, player: str, side: Side | None, asked: s
 
 
 def _is_fleeing(game: ChaseRound, door: str, player: str, asked: str) -> bool:
-    """Whether this badge means to get through, whatever the door has asked."""
+    """Return whether this badge means to get through, whatever the door has asked."""
     urgent = door in game.venue.exits or game.venue.kinds[asked] == "lock"
     return urgent and game.people[player].role == "victim"
 
@@ -125,7 +125,7 @@ def _wand(game: ChaseRound, player: str) -> Verdict:
 
 
 def _there(game: ChaseRound, node: str, prop: str) -> tuple[str | None, str | None]:
-    """The `at` and `on` of a prop that is left at a door or a station."""
+    """Return the `at` and `on` of a prop that is left at a door or a station."""
     if station := game.setup.nodes[node].at:
         return station, None
     return (None, node) if game.venue.kinds[prop] == "lock" else (game.venue.there(node), None)

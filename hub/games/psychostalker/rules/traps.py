@@ -14,7 +14,7 @@ def traps(venue: Venue, locked: Container[str]) -> list[str]:
 
 
 def with_a_way_back(venue: Venue, locked: Container[str]) -> set[str]:
-    """The places inside from where the start can be reached with no key."""
+    """Return the places inside from where the start can be reached with no key."""
     return _walk(venue, locked, outwards=False)
 
 
@@ -35,7 +35,10 @@ def inner_locks(reach: Reach, spots: Spots) -> Iterator[str]:
 
 
 def _walk(venue: Venue, locked: Container[str], outwards: bool) -> set[str]:
-    """The places that can be walked to with no key. The way back through a locked door is always open."""
+    """Return the places that can be walked to with no key.
+
+    The way back through a locked door is always open.
+    """
     found, ahead = {venue.setup.start}, [venue.setup.start]
     while ahead:
         for to, door, forward in venue.ways[ahead.pop()]:

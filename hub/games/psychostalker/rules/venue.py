@@ -52,7 +52,7 @@ class Venue:
         self.gloves = [node_id for node_id, node in setup.nodes.items() if node.role == "glove"]
 
     def floor(self, place: str, last: int | None, door: str | None = None) -> int | None:
-        """The floor of someone who comes to this place from the floor `last`, perhaps by a door.
+        """Return the floor of someone who comes to this place from the floor `last`, perhaps by a door.
 
         In a place on several floors it is that of the door, or else the one nearest to `last`.
         """
@@ -65,23 +65,23 @@ class Venue:
         return floors[0] if last is None else min(floors, key=lambda floor: abs(floor - last))
 
     def wearer(self, glove: str) -> str | None:
-        """The stalker whose glove this is. A lone stalker wears every glove."""
+        """Return the stalker whose glove this is. A lone stalker wears every glove."""
         if len(self.stalkers) == 1:
             return self.stalkers[0]
         wearer = self.setup.nodes[glove].wearer
         return wearer if wearer in self.stalkers else None
 
     def site(self, spot: Spot) -> str | None:
-        """The place that one must reach to pick a prop up."""
+        """Return the place that one must reach to pick a prop up."""
         return self.setup.doors[spot.on].from_ if spot.on else spot.at
 
     def there(self, door: str) -> str:
-        """Where something that is left at a door lies: behind it, or before an exit."""
+        """Return where something that is left at a door lies: behind it, or before an exit."""
         ends = self.setup.doors[door]
         return ends.from_ if door in self.exits else ends.to
 
     def as_filed(self) -> dict[str, Spot]:
-        """Where the game file puts each prop."""
+        """Return where the game file puts each prop."""
         return {
             prop_id: Spot() if prop_id in self.boxed else Spot(prop.at, prop.on, prop.owner)
             for prop_id, prop in self.setup.props.items()

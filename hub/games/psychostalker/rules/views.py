@@ -17,14 +17,14 @@ _WITHOUT_THE_MAP = {
 
 
 def sees_all(game: ChaseRound, viewer: Viewer) -> bool:
-    """Whether a viewer may see everything. Before the start the host may, as he hides the props."""
+    """Return whether a viewer may see everything. Before the start the host may, as he hides the props."""
     if viewer.role == "gm" or game.phases[ONLY].confirmed:
         return True
     return viewer.role == "host" and (game.phase == "setup" or bool(game.looking))
 
 
 def player_of(game: ChaseRound, viewer: Viewer) -> str | None:
-    """The player whom a viewer plays. The host is the first stalker."""
+    """Return the player whom a viewer plays. The host is the first stalker."""
     if viewer.role == "host":
         return game.stalker if game.venue.stalkers else None
     return viewer.player if viewer.player in game.people else None

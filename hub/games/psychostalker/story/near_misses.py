@@ -119,7 +119,7 @@ class NearMisses:
 
 
 def _sightings(entry: Entry, game: ChaseRound) -> Iterator[tuple[str, str]]:
-    """Who was where, by this entry. Going through a door counts for both sides, unlocking for one."""
+    """Yield who was where, by this entry. Going through a door counts for both sides, unlocking for one."""
     door = door_of(entry, game)
     ends = game.setup.doors[door] if door else None
     for change in net_changes(entry):

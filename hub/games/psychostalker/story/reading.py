@@ -10,7 +10,7 @@ def played(game: ChaseRound) -> float:
 
 
 def net_changes(entry: Entry) -> list[Change]:
-    """One change for each row: from how the input found it to how it left it."""
+    """Return one change for each row: from how the input found it to how it left it."""
     rows: dict[tuple[str, str], Change] = {}
     for change in entry.changes:
         rows[change.table, change.key] = rows.get((change.table, change.key), change)._replace(new=change.new)
@@ -18,7 +18,7 @@ def net_changes(entry: Entry) -> list[Change]:
 
 
 def last_holder(entry: Entry, game: ChaseRound, prop: str | None) -> str | None:
-    """Who had a prop in hand before this input."""
+    """Return who had a prop in hand before this input."""
     olds = (c.old for c in entry.changes if (c.table, c.key) == (game.spots.name, prop))
     old = next(olds, None)
     return old.holder if old else None
@@ -35,7 +35,7 @@ def door_of(entry: Entry, game: ChaseRound) -> str | None:
 
 
 def actor(entry: Entry, game: ChaseRound) -> str | None:
-    """The player whom an input names, or whose badge or sign was tapped."""
+    """Return the player whom an input names, or whose badge or sign was tapped."""
     given, setup = entry.input, game.setup
     named = str(
         given.get("player") or given.get("tag") or setup.tag_owners.get(given.get("uid", ""), "")
@@ -45,7 +45,7 @@ def actor(entry: Entry, game: ChaseRound) -> str | None:
 
 
 def stalker_of(entry: Entry, game: ChaseRound) -> str:
-    """The stalker of a kill, a hit or a touch that counted."""
+    """Return the stalker of a kill, a hit or a touch that counted."""
     return str((entry.verdict.detail or {}).get("stalker") or game.stalker)
 
 

@@ -85,7 +85,7 @@ def node_roles(page: Page, node: str) -> list[tuple[str, Document]]:
 
 
 def choices(page: Page) -> dict[str, Any]:
-    """What the Players page needs: each one's role, and the cards that this round has added."""
+    """Return what the Players page needs: each one's role, and the cards that this round has added."""
     game = chase_round(page)
     added = [thing for thing in game.setup.tagged if thing not in game.file.tagged]
     return {
@@ -96,7 +96,7 @@ def choices(page: Page) -> dict[str, Any]:
 
 
 def round_choices(page: Page) -> dict[str, Any]:
-    """What the New round form needs. After a round that was played, it suggests the next stalkers."""
+    """Return what the New round form needs. After a round that was played, it suggests the next stalkers."""
     context, due = choices(page), next_stalkers(page)
     stalkers = due or context["stalkers"]
     return context | {"due": due, "stalkers": stalkers, "staying": staying(page), "by_lot": BY_LOT}
@@ -144,12 +144,12 @@ def _planned(setup: Chase, depth: object) -> tuple[Chase, list[str]]:
 
 
 def hands_over(page: Page, setup: Chase) -> bool:
-    """Whether the viewer is the host, and somebody else would be in this set-up."""
+    """Return whether the viewer is the host, and somebody else would be in this set-up."""
     return page.viewer.role == "host" and page.player not in (None, venue_of(setup).stalkers[0])
 
 
 def cast_news(page: Page, setup: Chase) -> Iterator[str]:
-    """What the organiser must know or do about a new cast."""
+    """Yield what the organiser must know or do about a new cast."""
     venue, before = venue_of(setup), chase_round(page).setup
     first, *others = (setup.name_of(stalker, "players") for stalker in venue.stalkers)
     who = f"The stalkers are {', '.join([first, *others])}" if others else f"{first} is the stalker"

@@ -25,7 +25,7 @@ def correct(section: str, thing: str) -> str:
 
 
 def _areas(page: Page) -> dict[str, list[str]]:
-    """The places under the heading of their floor."""
+    """Return the places under the heading of their floor."""
     areas = defaultdict(list)
     for place_id, place in chase_round(page).setup.places.items():
         is_on_a_floor = place.kind in ("hall", "room")

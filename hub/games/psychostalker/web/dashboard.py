@@ -44,7 +44,7 @@ def dashboard(page: Page) -> str:
 
 
 def scene(page: Page) -> dict[str, Any]:
-    """What the map needs. Who and what is where comes from the view."""
+    """Return what the map needs. Who and what is where comes from the view."""
     people, things = defaultdict(list), defaultdict(list)
     for player, person in page.view["players"].items():
         if person["role"] != "gone":

@@ -20,7 +20,7 @@ PLACED = refuse("wrong_phase", "Props have been placed for this round. Begin a n
 
 
 def _is_placed(page: Page) -> bool:
-    """Whether a prop was recorded somewhere by hand. An edit of the set-up might leave it there."""
+    """Return whether a prop was recorded somewhere by hand. An edit of the set-up might leave it there."""
     return any(spot.moved is not None for spot in chase_round(page).spots.values())
 
 
@@ -29,7 +29,7 @@ def _searches() -> FairSearches:
 
 
 def context(page: Page) -> dict[str, Any]:
-    """What the Rehearsal page shows of the latest search."""
+    """Return what the Rehearsal page shows of the latest search."""
     latest, now = _searches().latest, chase_round(page).setup.document()
     found = latest.found if latest else None
     return {

@@ -12,7 +12,7 @@ from hub.web.page import Page
 
 
 def errands(page: Page) -> dict[str, Any] | None:
-    """The hiding list: what to collect from the last round, and where each prop of this one goes."""
+    """Return the hiding list: what to collect from the last round, and where each prop of this one goes."""
     game = chase_round(page)
     if not page.backstage or game.phase != "setup":
         return None

@@ -77,14 +77,17 @@ def scan(page: Page, thing: str, code: str) -> ResponseReturnValue:
 
 
 def _denied(page: Page) -> dict[str, Any] | None:
-    """The player's own claim, if it has lately been denied."""
+    """Return the player's own claim, if it has lately been denied."""
     denied = page.view["me"]["denied"] if "me" in page.view else None
     is_news = denied and page.game.t - denied["t"] < DENIAL_SHOWN_S and page.game.phase != "over"
     return denied if is_news else None
 
 
 def _with_codes(page: Page, offered: Iterable[Offer], scanned: dict[str, str]) -> list[Offer]:
-    """Each offer with the codes that it needs. Whoever holds a prop has its code, so need not scan it."""
+    """Return each offer with the codes that it needs.
+
+    Whoever holds a prop has its code, so need not scan it.
+    """
     holds: list[dict[str, Any]] = page.view["me"]["holds"] if "me" in page.view else []
     codes = part(SecretStore).secrets("codes", [f"props/{prop['id']}" for prop in holds]) | scanned
     return [
@@ -95,7 +98,7 @@ def _with_codes(page: Page, offered: Iterable[Offer], scanned: dict[str, str]) -
 
 
 def _last_kill(page: Page) -> dict[str, Any] | None:
-    """The kill that the host may undo. Its name and its line come from one entry of the journal."""
+    """Return the kill that the host may undo. Its name and its line come from one entry of the journal."""
     if page.view["confirmed"] or (entry := undoable(page.viewer)) is None:
         return None
     game = chase_round(page)

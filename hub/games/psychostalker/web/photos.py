@@ -20,7 +20,10 @@ def photo(name: str) -> Response:
 
 @blueprint.app_template_global()
 def photo_source(path: str | None) -> str | None:
-    """Where a page finds a floor's photo, or None if it is missing. A saved story holds it within itself."""
+    """Return where a page finds a floor's photo, or None if it is missing.
+
+    A saved story holds it within itself.
+    """
     if path is None or not (file := _folder() / path).is_file():
         return None
     if g.get("is_one_file"):

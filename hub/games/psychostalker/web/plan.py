@@ -148,7 +148,7 @@ class _Corridors:
                 far.doors.append(Door(door, "" if is_plain else f"from {near.name}"))
 
     def _is_upper_door(self, hall: str, room: str) -> bool:
-        """Whether the hall is on an upper floor of the room, which is drawn on its lowest."""
+        """Return whether the hall is on an upper floor of the room, which is drawn on its lowest."""
         near, far = self.places[hall], self.places[room]
         return (near.kind, far.kind) == ("hall", "room") and near.floors[0] in far.floors[1:]
 

@@ -62,7 +62,7 @@ def _rehearsals() -> Rehearsals:
 
 
 def _setup(page: Page) -> Chase:
-    """The set-up to rehearse: with the props as placed before the start, and as filed after it."""
+    """Return the set-up to rehearse: with the props as placed before the start, and as filed after it."""
     game = cast(ChaseRound, page.game)
     if game.phase != "setup":
         return game.setup

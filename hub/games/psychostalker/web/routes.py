@@ -15,7 +15,7 @@ blueprint = blueprint_for("hub.games.psychostalker.web")
 
 
 def chase_round(page: Page) -> ChaseRound:
-    """The round that this page shows."""
+    """Return the round that this page shows."""
     return cast(ChaseRound, page.game)
 
 
@@ -24,20 +24,20 @@ def records() -> Records:
 
 
 def staying(page: Page) -> list[str]:
-    """Those who would play the next round: all but who sits out or has gone home."""
+    """Return those who would play the next round: all but who sits out or has gone home."""
     game = chase_round(page)
     return [player for player in game.setup.players if not game.absence(player)]
 
 
 def next_stalkers(page: Page) -> list[str]:
-    """Those whose turn it is to stalk, once the round's result is confirmed."""
+    """Return those whose turn it is to stalk, once the round's result is confirmed."""
     if not page.view["confirmed"]:
         return []
     return in_turn(rounds_so_far(page), staying(page))[: chase_round(page).setup.house.stalkers]
 
 
 def rounds_so_far(page: Page) -> list[Record]:
-    """The past rounds, and the current one if its result is confirmed."""
+    """Return the past rounds, and the current one if its result is confirmed."""
     if not page.view["confirmed"]:
         return records().past()
     return records().all(part(Referee).last_line)

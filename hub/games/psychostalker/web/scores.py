@@ -21,7 +21,7 @@ def is_offered(page: Page) -> bool:
 
 
 def panel(page: Page) -> dict[str, Any] | None:
-    """The leaders, and the viewer's own line. The public screen keeps to the hunt while one is on."""
+    """Return the leaders, and the viewer's own line. The public screen keeps to the hunt while one is on."""
     is_screen = page.viewer.role == "screen"
     if (is_screen and page.game.phase in ("running", "paused")) or not (board := standings(page)):
         return None
@@ -52,5 +52,5 @@ def export_scores() -> Response:
 
 @blueprint.get("/api/scores")
 def scores_as_json() -> dict[str, Any]:
-    """The evening's leaderboard, the best first."""
+    """Return the evening's leaderboard, the best first."""
     return {"scores": [standing._asdict() for standing in standings(the_page())]}

@@ -28,7 +28,10 @@ KINDS = {
 
 
 def outline(draft: Draft) -> Room:
-    """The puzzles with their arrows and outputs alone. Any file that can be read has one, faults or not."""
+    """Return the puzzles with their arrows and outputs alone.
+
+    Any file that can be read has one, faults or not.
+    """
     things = draft.things("puzzles")
     puzzles = {
         name: Puzzle.model_construct(

@@ -30,7 +30,7 @@ def answer(game: Play, puzzle: PuzzleId, text: Annotated[str, Field(max_length=1
 
 
 def next_guess(game: Play, puzzle: str) -> float | None:
-    """The `t` from which players may answer again, or None if they have guesses to spare.
+    """Return the `t` from which players may answer again, or None if they have guesses to spare.
 
     The count is the puzzle's and is in the journal, so neither more phones nor a restart buys a guess.
     """

@@ -55,7 +55,7 @@ class Puzzles(Play):
         return {"do": "holding", "node": node, "uids": uids}
 
     def running_light(self, node: str) -> str:
-        """A node turns green once every puzzle that uses it is solved."""
+        """Return a node's light, which is green once every puzzle that uses it is solved."""
         puzzles = self.setup.puzzles_at.get(node)
         return "unlocked" if puzzles and all(puzzle in self.solved for puzzle in puzzles) else "ready"
 

@@ -30,7 +30,7 @@ def next_hint(game: Play, puzzle: PuzzleId) -> Verdict:
 
 @actions.add
 def ask_hint(game: Play) -> Verdict:
-    """The team asks for a hint. It costs nothing until one is given."""
+    """Ask for a hint, as the team. It costs nothing until one is given."""
     if game.phase != "running":
         return NOT_RUNNING
     if game.setup.hints_on_request and not _was_just_hinted(game) and (puzzle := _most_in_need(game)):
@@ -42,13 +42,13 @@ def ask_hint(game: Play) -> Verdict:
 
 
 def unused_hint(game: Play, puzzle: str) -> str | None:
-    """The hint that `next_hint` would give."""
+    """Return the hint that `next_hint` would give."""
     hints, used = game.setup.puzzles[puzzle].hints, game.hints_used(puzzle)
     return hints[used] if used < len(hints) else None
 
 
 def is_asking(game: Play) -> bool:
-    """Whether the team waits for a hint. A game master who dismisses the alert has said no."""
+    """Return whether the team waits for a hint. A game master who dismisses the alert has said no."""
     request = game.requests.get(ONLY)
     return request is not None and request.alert not in game.dismissed and game.phase != "over"
 
@@ -69,7 +69,7 @@ def _was_just_hinted(game: Play) -> bool:
 
 
 def _most_in_need(game: Play) -> str | None:
-    """The required puzzle with a hint left that has been open longest."""
+    """Return the required puzzle with a hint left that has been open longest."""
     setup = game.setup
     stuck = [p for p in setup.puzzles if p in game.open and p in setup.required and unused_hint(game, p)]
     return min(stuck, key=lambda puzzle: game.open[puzzle].opened_s, default=None)

@@ -24,7 +24,7 @@ def permit(game: Play, viewer: Viewer, given: Input) -> Input:
 
 
 def verdict_for(verdict: Verdict) -> Verdict:
-    """A verdict as a player reads it. The game master's wording names other puzzles."""
+    """Return a verdict as a player reads it. The game master's wording names other puzzles."""
     if verdict.code in ("solved", "won"):
         return accept(verdict.code, "That is right!")
     if verdict.code == "asked":

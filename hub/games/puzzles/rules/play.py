@@ -87,5 +87,5 @@ class Play(Game[Room]):
         return not listed.until or (listed.until not in self.solved and self.phase != "over")
 
     def called(self, puzzle: str) -> str:
-        """A puzzle's name in quotation marks, for a message."""
+        """Return a puzzle's name in quotation marks, for a message."""
         return f"“{self.setup.title_of(puzzle)}”"

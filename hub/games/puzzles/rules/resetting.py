@@ -26,7 +26,7 @@ class Task(NamedTuple):
 
 
 def tasks(room: Room) -> list[Task]:
-    """What a reset of this room takes, with what the nodes can see first."""
+    """Return what a reset of this room takes, with what the nodes can see first."""
     sensed = {task.id: task for name in room.puzzles for task in _sensed_tasks(room, name)}
     homes = [
         Task(f"props/{name}", sentence(f"{room.name_of(name)}: {prop.home}"))
@@ -38,7 +38,7 @@ def tasks(room: Room) -> list[Task]:
 
 
 def is_done(game: Play, task: Task) -> bool | None:
-    """Whether a task is done. It is None while a node that could tell has not reported."""
+    """Return whether a task is done. It is None while a node that could tell has not reported."""
     if task.prop:
         node = task.nodes[0]
         return task.prop not in game.lying_on(node) if node in game.holdings else None

@@ -34,7 +34,7 @@ def resume(game: Play) -> Verdict:
 
 @actions.add
 def solve(game: Play, puzzle: PuzzleId) -> Verdict:
-    """The game master's override. The puzzle need not be open."""
+    """Solve a puzzle by the game master's override. The puzzle need not be open."""
     if game.phase != "running":
         return NOT_RUNNING
     if puzzle in game.solved:

@@ -5,7 +5,10 @@ from hub.rules.verdict import Input, sentence
 
 
 def moves(room: Room, name: str) -> list[Input]:
-    """The inputs that solve an open puzzle, whatever was tried before. Props go by id, and not by tag."""
+    """Return the inputs that solve an open puzzle, whatever was tried before.
+
+    Props go by id, and not by tag.
+    """
     puzzle = room.puzzles[name]
     if puzzle.kind == "manual":
         return [{"do": "solve", "puzzle": name}]
@@ -19,7 +22,7 @@ def moves(room: Room, name: str) -> list[Input]:
 
 
 def in_words(room: Room, name: str) -> str:
-    """A puzzle's solution, for the game master."""
+    """Return a puzzle's solution, for the game master."""
     puzzle = room.puzzles[name]
 
     def at(node: str | None) -> str:

@@ -14,7 +14,10 @@ MOST_NAMED = 4
 
 
 def stands_solved(game: Play, puzzle: Puzzle) -> bool:
-    """Whether a `place` or `switches` puzzle is met by how things stand. It is False for other kinds."""
+    """Return whether a `place` or `switches` puzzle is met by how things stand.
+
+    It is False for other kinds.
+    """
     if puzzle.kind == "place":
         return all(prop in game.lying_on(node) for node, props in puzzle.put.items() for prop in props)
     if puzzle.kind == "switches":
@@ -71,7 +74,7 @@ def win_if_done(game: Play) -> None:
 
 
 def news_of(game: Play, solved: Sequence[str]) -> str:
-    """A sentence or two about these newly solved puzzles."""
+    """Return a sentence or two about these newly solved puzzles."""
     names = [game.called(puzzle) for puzzle in solved[:MOST_NAMED]]
     if rest := len(solved) - len(names):
         names.append(f"{rest} more")
@@ -80,7 +83,7 @@ def news_of(game: Play, solved: Sequence[str]) -> str:
 
 
 def verdict_on(game: Play, solved: list[str]) -> Verdict:
-    """`won` or `solved`, for an input that solved these puzzles."""
+    """Return `won` or `solved`, for an input that solved these puzzles."""
     if game.tally.result == "won":
         return accept("won", news_of(game, solved), solved=solved)
     return accept("solved", news_of(game, solved), solved=solved)

@@ -85,7 +85,7 @@ def _standing(game: Play) -> dict[str, Any]:
 
 
 def _story(game: Play) -> str:
-    """The screen's words for this moment. Those for a win may hold the ending, so they wait for it."""
+    """Return the screen's words for this moment. Those for a win may hold the ending, so they wait for it."""
     screen = game.setup.screen
     if game.phase == "setup":
         return screen.intro

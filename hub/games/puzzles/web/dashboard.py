@@ -34,7 +34,7 @@ def dashboard(page: Page) -> str:
 
 @blueprint.get("/puzzles/nodes/<node>")
 def stand_in(node: str) -> str:
-    """The dialog in which the game master sends what a node would."""
+    """Return the dialog in which the game master sends what a node would."""
     room = game_of(the_page("gm")).setup
     if node not in room.nodes:
         raise NotFound(f"There is no node {quoted(node)}.")

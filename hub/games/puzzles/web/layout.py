@@ -90,7 +90,10 @@ def _route(first: str, then: str, columns: dict[str, int], may_bend: bool) -> li
 
 
 def _middles(columns: dict[str, int], routes: list[list[Slot]]) -> dict[Slot, float]:
-    """The height of each slot. Each is drawn towards its neighbours, column by column, there and back."""
+    """Return the height of each slot.
+
+    Each is drawn towards its neighbours, column by column, there and back.
+    """
     before: dict[Slot, list[Slot]] = {slot: [] for slot in columns.items()}
     after: dict[Slot, list[Slot]] = {}
     for left, right in dict.fromkeys(step for route in routes for step in pairwise(route)):

@@ -123,6 +123,6 @@ def _hardness(puzzle: figures.PuzzleFigures) -> tuple[int, float]:
 
 
 def _marks(longest: float) -> range:
-    """The round times along an axis that reaches at least this far."""
+    """Return the round times along an axis that reaches at least this far."""
     step = next((step for step in STEPS_S if step * MOST_MARKS >= longest), int(longest / MOST_MARKS) + 1)
     return range(0, int(max(longest, 1) + step - 0.001) + 1, step)

@@ -33,7 +33,7 @@ def screen_number() -> str:
 
 @blueprint.get("/puzzles/links")
 def links() -> str:
-    """The dialog with the sign-ins of the room's screen and the team's phones."""
+    """Return the dialog with the sign-ins of the room's screen and the team's phones."""
     room, addresses = game_of(the_page("gm")).setup, part(Addresses)
     return render(
         "puzzles/links.html",
@@ -59,6 +59,9 @@ def sign_in_by_number(number: str) -> Response:
 
 @blueprint.get("/puzzles/screen")
 def screen_beside_the_dashboard() -> str:
-    """The room's screen for a TV on the game master's own computer. It is drawn from the screen's view."""
+    """Return the room's screen for a TV on the game master's own computer.
+
+    It is drawn from the screen's view.
+    """
     g.page = page = Page(SCREEN, the_page("gm").game)
     return screen(page)

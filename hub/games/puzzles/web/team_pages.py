@@ -34,7 +34,7 @@ def phone(page: Page) -> str:
 
 @blueprint.get("/puzzles/picture")
 def picture() -> Response:
-    """The one picture that the game file names for the screen."""
+    """Return the one picture that the game file names for the screen."""
     name = game_of(the_page()).setup.screen.picture
     if name is None:
         raise NotFound("This room has no picture. Name one under [screen].")

@@ -25,7 +25,7 @@ def new_item_id(name: str, taken: set[str]) -> str:
 
 
 def _figure(cell: str) -> int:
-    """As `whole_number`, for a column that is mostly empty and so needs no note about its blanks."""
+    """Read a whole number from a column that is mostly empty, with no note about its blanks."""
     return whole_number(cell)
 
 

@@ -128,7 +128,7 @@ def follow_items(game: Aboard, before: Voyage | None) -> None:
 
 
 def _is_moved(game: Aboard, was: Item, listed: Item, now: Item | None) -> bool:
-    """Whether an edit of the file, from `was` to `listed`, puts the item where the file says."""
+    """Return whether an edit of the file, from `was` to `listed`, puts the item where the file says."""
     if (was.owner, was.within, was.at) == (listed.owner, listed.within, listed.at):
         return False
     if was.owner and listed.owner:

@@ -63,7 +63,7 @@ class Ship(Aboard):
         casting.follow_departures(self, before)
 
     def check(self) -> Findings:
-        """The set-up check. Ship has no start to refuse, so it gives only warnings."""
+        """Return the set-up check. Ship has no start to refuse, so it gives only warnings."""
         warnings = []
         if not self.setup.players:
             warnings.append(Problem("no_players", "Nobody is aboard. Add players, here or at the desk."))

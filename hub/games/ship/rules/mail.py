@@ -23,7 +23,7 @@ UNFIT_TO_WRITE = {
 
 
 def is_blank(text: str) -> bool:
-    """Whether it has only spaces, and characters that draw nothing."""
+    """Return whether it has only spaces, and characters that draw nothing."""
     return all(category(letter)[0] in "CZ" for letter in text)
 
 

@@ -42,7 +42,7 @@ def paged(rows: Sequence[Row], name: str = "skip", size: int = ON_A_PAGE) -> Pag
 
 
 def is_sought(texts: Iterable[str | None]) -> bool:
-    """Whether these texts hold every word of the request's `find`, whatever the case and accents."""
+    """Return whether these texts hold every word of the request's `find`, whatever the case and accents."""
     if not (words := _bare(request.args.get("find", "")[:200]).split()):
         return True
     searched = _bare(" ".join(filter(None, texts)))
