@@ -59,7 +59,7 @@ def kill_node(night):
     door.kill()
     door.proxy.mend()
     door.start()
-    until(lambda: door.light, f"{door.name} to start")
+    until(lambda: door.light, f"{door.name} to start", 120)
 
 
 @contextmanager

@@ -69,6 +69,8 @@ class Night:
                 for name, link in zip(NODES, links, strict=True)
             ]
             self.bystander = stack.enter_context(self._overhearing())
+            # A board's program is built at its start, which on a busy machine outlasts `PATIENCE_S`.
+            until(lambda: all(door.light for door in self.doors), "the nodes to start", 120)
             self.send({"do": "start"})
             self.settle()
             players = threading.Thread(target=self._keep_tapping, daemon=True)
