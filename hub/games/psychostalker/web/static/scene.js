@@ -77,6 +77,8 @@ function drawPeople(looks, followed) {
       const [x, y] = standing(place, number, crowd);
       actor.style.translate = `${x}px ${y}px`;
       actor.dataset.at = place;
+      const isPacked = crowd.length > 4 && grounds.get(place).width / crowd.length < PITCH.least;
+      actor.classList.toggle("packed", isPacked && actor.dataset.player !== followed);
     });
   }
 }
