@@ -10,6 +10,7 @@ from firmware.senses import Holding, Tap
 from hub.rounds import RoundRefusedError, begin_round
 from hub.rules import new_game
 from hub.storage.errors import StorageError
+from hub.storage.rounds import Rounds
 from props.errors import InvalidInputError
 from tests.drills.simulation import checks
 from tests.drills.simulation.checks import BrokenPromiseError
@@ -193,7 +194,8 @@ class World:
             return f"{off} are off"
         if any(disk.is_faulty for disk in self.disks.disks):
             return "a disk fails"
-        if self.hub.copy.fault or self.hub.lines_behind:
+        lacks_the_round = Rounds(self.hub.copy.folder).current() < self.hub.referee.round_number
+        if self.hub.copy.fault or self.hub.lines_behind or lacks_the_round:
             return f"the running copy is behind ({self.hub.copy.fault})"
         if waiting := [node.name for node in self.nodes if len(node.outbox)] + self._presses:
             return f"{waiting} still wait"
