@@ -8,6 +8,7 @@ import asyncio
 import atexit
 import os
 import re
+import shutil
 from contextlib import contextmanager
 from functools import cache
 from urllib.parse import urlsplit
@@ -111,7 +112,8 @@ def chromium():
 
     Enter it after the hub, so that its pages are closed before the hub stops.
     """
-    program = need("chromium")
+    # The same engine with no window around it opens a page in a third of the time.
+    program = shutil.which("chromium-headless-shell") or need("chromium")
     # Playwright leaves its event loop marked as running, where other tests' asyncio code would find it.
     outer = asyncio._get_running_loop()
     asyncio._set_running_loop(_playwright()[1])

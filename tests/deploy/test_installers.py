@@ -38,6 +38,7 @@ def test_shellcheck_has_nothing_against_the_scripts():
     assert (result.returncode, result.stdout) == (0, "")
 
 
+@pytest.mark.slow
 def test_a_node_is_installed_twice_and_runs(organiser, pi):
     organiser.provisions("--wifi", "night", PFAHLER_WIFI_PASSWORD="sample password")
     bundle = organiser.bundles / "node-wand"
@@ -75,6 +76,7 @@ def test_a_node_is_installed_twice_and_runs(organiser, pi):
                 node.terminate()
 
 
+@pytest.mark.slow
 def test_a_card_becomes_another_node_and_keeps_the_wiring_that_was_put_right_on_it(organiser, pi):
     organiser.provisions()
     pi.write("boot/firmware/config.txt", "dtparam=i2c_arm=on,spi=on\r\n")
@@ -101,6 +103,7 @@ def test_a_card_becomes_another_node_and_keeps_the_wiring_that_was_put_right_on_
     assert config.load(settings).wiring == organiser.node("glove").wiring != now.wiring
 
 
+@pytest.mark.slow
 def test_a_hub_is_installed_twice_and_provisions_from_its_installed_files(organiser, pi):
     sound = organiser.game.with_name("my sounds") / "Tür's $creak.mp3"
     sound.parent.mkdir()
@@ -155,6 +158,7 @@ def hub_as_systemd_runs_it(pi):
             assert hub.wait() == 0
 
 
+@pytest.mark.slow
 def test_a_hubs_pi_takes_a_changed_game_and_begins_another_only_when_told(organiser, pi):
     need("mosquitto")
     options = (

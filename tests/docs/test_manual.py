@@ -23,6 +23,7 @@ GAMES = [
 ]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("page", [page for page in PAGES if commands(page)])
 def test_a_pages_commands_run_in_order(page, tmp_path):
     need_namespaces()

@@ -97,6 +97,7 @@ alike = st.sampled_from([0x00, 0x01, 0x04, 0x80, 0xFF])
 uids = st.sampled_from([4, 7, 10]).flatmap(lambda size: st.lists(alike, min_size=size, max_size=size))
 
 
+@pytest.mark.slow
 @settings(derandomize=True, max_examples=60, deadline=None)
 @given(st.sets(uids.map(lambda uid: bytes(uid).hex().upper()), min_size=2, max_size=4))
 def test_each_tag_of_a_handful_is_one_tap(handful):

@@ -43,6 +43,7 @@ def test_a_node_finds_the_hub_of_its_own_game(machines):
     assert node.python(FIND, "private", 1) == "None"
 
 
+@pytest.mark.slow
 def test_both_start_before_the_network_and_the_hub_then_changes_its_address(machines):
     hub, node = machines
     looking = node.start_python(FIND, "pfahler", 60)

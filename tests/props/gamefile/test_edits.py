@@ -92,6 +92,7 @@ CHANGES = [
 ]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("layout", LAYOUTS)
 @settings(max_examples=25)
 @given(changes=st.lists(st.sampled_from(CHANGES), min_size=1, max_size=3))

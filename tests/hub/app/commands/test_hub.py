@@ -9,6 +9,7 @@ from tests.hubs import SMALL, Api, HubProcess
 from tests.parts import PFAHLER, until
 
 
+@pytest.mark.slow
 def test_a_killed_hub_goes_on_with_the_same_game(tmp_path):
     with HubProcess(SMALL, tmp_path / "data") as hub:
         hub.do("start")
@@ -36,6 +37,7 @@ def test_with_no_token_given_it_prints_a_link_that_signs_in(tmp_path, mosquitto)
         assert (hub.request("/api/state")[0], Api(hub.url, token).state()["viewer"]["role"]) == (401, "gm")
 
 
+@pytest.mark.slow
 def test_health_follows_the_broker(tmp_path, mosquitto):
     with HubProcess(SMALL, tmp_path / "data", mosquitto.url) as hub:
         mosquitto.kill()
@@ -45,6 +47,7 @@ def test_health_follows_the_broker(tmp_path, mosquitto):
         until(lambda: hub.is_healthy() and not hub.alerts())
 
 
+@pytest.mark.slow
 def test_a_second_hub_on_the_same_directory_is_turned_away(tmp_path, mosquitto):
     with HubProcess(SMALL, tmp_path / "data", mosquitto.url) as hub:
         second = subprocess.run(hub.command, capture_output=True, text=True, timeout=60)

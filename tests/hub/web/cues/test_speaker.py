@@ -14,6 +14,8 @@ from tests.hub.cues.theatre import with_cues
 from tests.hubs import Api, live_hub, viewer
 from tests.parts import until
 
+pytestmark = pytest.mark.slow
+
 CUES = """
 dirge = { verdict = "killed", sound = "dirge.wav" }
 knock = { sound = "knock" }

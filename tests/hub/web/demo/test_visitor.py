@@ -8,6 +8,8 @@ from tests.browser import check_access, chromium
 from tests.hubs import TOKEN, Api, viewer
 from tests.parts import until
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture
 def hub():

@@ -4,6 +4,8 @@ import pytest
 
 from tests.browser import check_access
 
+pytestmark = pytest.mark.slow
+
 
 def test_a_breach_of_the_policy_a_stray_request_and_a_nameless_button_are_caught(hub, browser):
     page = browser.open(f"{hub.url}/in")

@@ -1,11 +1,14 @@
 """What the script does for every page: patching, retries, the lost link, the keyboard and help."""
 
+import pytest
 from playwright.sync_api import expect
 
 from tests.browser import check_access, hold_for_help
 from tests.hub.games.psychostalker.web.phones import agree, phones, press, scan, told
 from tests.hubs import viewer
 from tests.parts import until
+
+pytestmark = pytest.mark.slow
 
 FAILED = "ERR_FAILED|ERR_INTERNET_DISCONNECTED"
 NOTE_SOUND = """

@@ -16,6 +16,8 @@ from tests.hub.web.pages.photos import card, photo
 from tests.hub.web.pages.test_live import FAILED, sent
 from tests.parts import until
 
+pytestmark = pytest.mark.slow
+
 AGE_THE_DEEDS = """(ms) => {
   for (const key of Object.keys(localStorage).filter((key) => key.includes("-deed "))) {
     const deed = JSON.parse(localStorage[key]);
@@ -130,7 +132,6 @@ def test_a_call_can_be_given_up_and_a_second_hold_is_a_new_call(hub, ana):
     assert not ana.evaluate("Object.keys(localStorage).filter((key) => key.includes('player:'))")
 
 
-@pytest.mark.slow
 def test_cards_are_read_from_photos_out_of_reach_and_a_typed_code_does_as_well(hub, ana):
     def code(thing):
         return hub.secret_store.secret("codes", thing)

@@ -14,6 +14,8 @@ from tests.hub.web.pages.reading import post, variant, words
 from tests.hubs import SMALL, DeskHub, viewer
 from tests.parts import until
 
+pytestmark = pytest.mark.slow
+
 
 def upload(client, content, **form):
     data = {"roster": (BytesIO(content), "players.csv"), **form}
@@ -117,9 +119,10 @@ def test_a_hub_restarts_without_complaint_on_the_file_that_it_wrote(tmp_path):
     [
         (b"name,tag\nZoe,xyz\n", 400, "players.csv: line 2"),
         (b"", 400, "players.csv"),
-        (b"name\n" + b"Zoe\n" * 20_000, 413, "64 KiB"),
+        (b"name\n" + b"Zoe\n" * 20_000, 400, "over 2,000 rows"),
+        (b"name\n" + b"Zoe\n" * 260_000, 400, "over the limit of 1 MB"),
     ],
-    ids=["bad tag", "empty", "too large"],
+    ids=["bad tag", "empty", "too long", "too large"],
 )
 def test_a_bad_roster_says_why_and_changes_nothing(desk, content, status, message):
     response = upload(desk.client(), content)

@@ -13,6 +13,8 @@ from tests.hub.games.psychostalker.web.phones import press, told
 from tests.hub.web.pages.test_live import sent
 from tests.hubs import viewer
 
+pytestmark = pytest.mark.slow
+
 # Presses at the middle of a control, in the very task that a change to the page has ended, and again
 # as if half a second later. It returns whether each press got through.
 PRESS_AFTER = """async ([change, selector]) => {
@@ -131,7 +133,6 @@ def test_a_press_for_one_claim_does_not_answer_the_next_with_the_same_id(desk, w
     assert [confirm(second).json["code"] for _ in range(2)] == ["killed", "killed"]
 
 
-@pytest.mark.slow
 def test_a_double_tap_on_any_button_of_the_shared_pages_counts_once(hub, browser):
     browser.expect_error("40[09]")
     hub.referee.submit({"do": "start"})

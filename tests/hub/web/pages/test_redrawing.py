@@ -6,6 +6,8 @@ from playwright.sync_api import expect
 from tests.hub.games.psychostalker.web.phones import press, told
 from tests.hubs import viewer
 
+pytestmark = pytest.mark.slow
+
 REDRAW = """async (html) => {
   const { redraw } = await import("/static/redraw.js");
   const fresh = new DOMParser().parseFromString(`<div id="trial">${html}</div>`, "text/html").body.firstChild;
@@ -84,6 +86,8 @@ def test_a_refusal_names_a_field_by_its_label(hub, browser):
     master.get_by_label("Name").fill(" ")
     press(master, "Make a link")
     told(master, "Name: Give a name of up to")
+    # A redraw would put the field back.
+    master.route("**/staff", lambda route: None if route.request.method == "GET" else route.continue_())
     master.get_by_label("Name").evaluate("(field) => { field.disabled = true; field.name = 'other'; }")
     press(master, "Make a link")
     expect(master.locator(".toast")).to_have_text("Give a name of up to 40 letters.")

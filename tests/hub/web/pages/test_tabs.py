@@ -8,6 +8,8 @@ from tests.hub.web.pages.test_live import HIDE
 from tests.hubs import viewer
 from tests.parts import until
 
+pytestmark = pytest.mark.slow
+
 NOTE_STREAMS = """{
   const made = [];
   window.EventSource = class extends EventSource {
@@ -36,7 +38,6 @@ def holder(tabs):
     return until(only_holder, "one tab to hold the stream")
 
 
-@pytest.mark.slow
 def test_seven_visible_tabs_share_a_stream_and_pass_it_on(hub, browser):
     tabs = open_tabs(hub, browser, 7)
     holder(tabs)
@@ -55,7 +56,6 @@ def test_seven_visible_tabs_share_a_stream_and_pass_it_on(hub, browser):
         expect(tab.locator("#calls")).to_contain_text("Ana calls for help")
 
 
-@pytest.mark.slow
 def test_a_tab_takes_over_from_one_that_froze_without_a_word(hub, browser):
     tabs = open_tabs(hub, browser, 2)
     tabs.remove(frozen := holder(tabs))

@@ -20,6 +20,8 @@ from tests.hub.games.psychostalker.sample import SAMPLE
 from tests.hubs import TOKEN, Api, DeskHub
 from tests.parts import PFAHLER, free_port, until
 
+pytestmark = pytest.mark.slow
+
 QUICK = 100
 
 

@@ -27,6 +27,7 @@ def rehearsed(chase, games):
     return rehearsal
 
 
+@pytest.mark.slow
 def test_the_page_draws_what_the_command_reports(tmp_path):
     with live_hub(SMALL, tmp_path / "data") as hub, chromium() as browser:
         found = rehearse(hub.referee.setup, 100, cores=1)

@@ -41,6 +41,7 @@ def locked_doors(setup):
     return {prop.on for prop in setup.props.values() if prop.kind == "lock"}
 
 
+@pytest.mark.slow
 def test_each_plan_of_a_random_venue_can_be_solved_and_is_as_deep_as_asked():
     plans = Counter()
     for seed in range(150):

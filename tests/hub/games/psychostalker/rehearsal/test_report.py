@@ -57,6 +57,7 @@ def test_the_manual_gives_the_assumptions_as_they_are():
     assert [line for line in report(SETUP, 0, [STUCK])["assumptions"] if line not in manual] == []
 
 
+@pytest.mark.slow
 def test_a_seed_gives_one_report_on_any_number_of_cores():
     on_one = rehearse(SETUP, 41, seed=5, cores=1)
     assert rehearse(SETUP, 41, seed=5, cores=3) == on_one

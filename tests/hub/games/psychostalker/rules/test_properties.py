@@ -4,6 +4,7 @@ import json
 from collections import Counter
 from random import Random
 
+import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
@@ -62,6 +63,7 @@ def assert_sound(game):
     assert state["phase"] != "running" or state["victims_left"]
 
 
+@pytest.mark.slow
 @settings(max_examples=60)
 @given(names, seeds, lengths)
 def test_every_input_leaves_a_sound_game(name, seed, length):
@@ -87,6 +89,7 @@ def test_every_input_leaves_a_sound_game(name, seed, length):
                 assert game.opens_for(node) == before.opens_for(node)
 
 
+@pytest.mark.slow
 @settings(max_examples=40)
 @given(names, seeds, lengths)
 def test_any_edit_leaves_a_sound_game(name, seed, length):
@@ -129,6 +132,7 @@ def test_undoing_a_line_equals_a_tick_in_place_of_both(name, seed, length):
     assert played(name, undone).game.state() == played(name, ticked).game.state()
 
 
+@pytest.mark.slow
 @settings(max_examples=15)
 @given(name=names, seed=seeds, length=lengths)
 def test_a_reopened_journal_equals_the_live_state(tmp_path_factory, name, seed, length):

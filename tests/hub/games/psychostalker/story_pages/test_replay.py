@@ -10,6 +10,8 @@ from tests.hub.games.psychostalker.story.evening import Evening
 from tests.hubs import SMALL, Api, live_hub, viewer
 from tests.parts import until
 
+pytestmark = pytest.mark.slow
+
 NAME = '</script><img src=x onerror="document.title=1"><use href="/static/icons.svg#">'
 
 

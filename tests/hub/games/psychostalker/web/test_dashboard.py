@@ -1,10 +1,13 @@
 """Running a round, in Chromium."""
 
+import pytest
 from playwright.sync_api import expect
 
 from tests.browser import check_access
 from tests.hub.games.psychostalker.web.phones import agree, door, phones, place, press, scan, told
 from tests.hubs import viewer
+
+pytestmark = pytest.mark.slow
 
 MARKUP = "<img src=x onerror=alert(1)>"
 

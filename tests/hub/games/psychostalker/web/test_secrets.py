@@ -102,6 +102,7 @@ def responses(desk, who, methods=("GET", "POST")):
     return found
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("who", "phase"),
     [
@@ -125,6 +126,7 @@ def test_no_response_tells_a_secret(rounds, who, phase):
         assert not [s for s in [*secrets, *setup.tag_owners] if s in body.replace("&#34;", '"')], request
 
 
+@pytest.mark.slow
 def test_the_two_rounds_do_differ_for_the_game_master(rounds):
     one, other = (responses(desk, "gm", ["GET"]) for desk in rounds("running"))
     differing = {path for (method, path), response in one.items() if other[method, path] != response}

@@ -3,6 +3,7 @@
 import re
 from contextlib import ExitStack
 
+import pytest
 from playwright.sync_api import expect
 
 from nodes.simulated import SimulatedNode
@@ -11,6 +12,8 @@ from tests.hub.games.psychostalker.web.phones import agree, door, phones, place,
 from tests.hub.web.pages.reading import variant
 from tests.hubs import EXTENDED, SMALL, live_hub, viewer
 from tests.parts import until
+
+pytestmark = pytest.mark.slow
 
 
 def test_with_simulated_nodes(tmp_path):

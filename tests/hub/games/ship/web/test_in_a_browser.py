@@ -7,6 +7,8 @@ from tests.hub.games.ship.web.conftest import move_on, sail
 from tests.hubs import live_hub, viewer
 from tests.parts import until
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture
 def game(request, game, cast_game):
@@ -248,7 +250,6 @@ def test_the_desk_adds_a_passenger_and_a_quiet_hour_and_the_screen_keeps_time(hu
     expect(screen.locator("#quiet-hours")).to_contain_text("No fighting until 21:00.")
 
 
-@pytest.mark.slow
 def test_staff_spin_a_plot_and_a_phone_plays_it(with_a_cast, hub, open_as):
     desk, ada = open_as("gm"), open_as("ada")
     follow(desk, "Plots")
