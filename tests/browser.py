@@ -123,7 +123,7 @@ def chromium():
         browser = Browser(_launched(program))
         try:
             yield browser
-            assert not browser.unexpected()
+            assert not browser.unexpected(), browser.unexpected()
         finally:
             for device in browser.devices:
                 device.close()

@@ -61,7 +61,7 @@ def test_a_game_is_played_killed_and_taken_up_again(windows):
         played = api.journal()
     with serving(windows, *hub) as api:
         assert api.journal()[: len(played)] == played
-        assert api.do("all_clear")["ok"]
+        assert all(api.do(action)["ok"] for action in ("all_clear", "end", "confirm_result"))
         assert api.request("/setup/save", {})[1]["ok"]
         assert windows.run(windows.pfahler, "export", "--data", data).count('"do"') == len(api.journal())
         for path, body in (("/evening/round", {}), ("/evening/forget", {})):

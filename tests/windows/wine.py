@@ -12,6 +12,8 @@ from tests.parts import ROOT, need
 
 # Python 3.12 crashes under Debian's Wine 8.
 PYTHON = "python=3.11"
+# Libraries written in Rust take random bytes from a DLL that Windows has and Wine 8 lacks.
+RANDOM_BYTES = "LIBRARY bcryptprimitives.dll\nEXPORTS\nProcessPrng = advapi32.SystemFunction036\n"
 
 
 def on_windows(path):
@@ -50,6 +52,9 @@ class Windows:
         subprocess.run([*conda, "-c", "conda-forge", "--prefix", self.home, PYTHON], check=True)
         # Unpacked on Linux, conda's own pure packages land in a folder that Windows takes for Lib.
         shutil.rmtree(self.home / "lib", ignore_errors=True)
+        (exports := self.folder / "random.def").write_text(RANDOM_BYTES)
+        linking = [need("ld"), "-m", "i386pep", "--dll", "--entry", "0", exports]
+        subprocess.run([*linking, "-o", self.home / "bcryptprimitives.dll"], check=True)
         building = [sys.executable, "-m", "hatchling", "build", "-t", "wheel", "-d", self.folder]
         subprocess.run(building, cwd=ROOT, check=True)
         (wheel,) = self.folder.glob("*.whl")

@@ -79,16 +79,23 @@ def test_a_toast_on_a_phone_covers_no_control(hub, browser, who, label):
 def test_a_refusal_names_a_field_by_its_label(hub, browser):
     browser.expect_error("400")
     master = browser.open(hub.link(viewer("gm")))
-    master.get_by_label("Hint", exact=True).evaluate("(field) => { field.required = false; }")
-    master.locator("#hint").get_by_role("button").click()
+    # At one go, since a redraw makes the field required again.
+    master.get_by_label("Hint", exact=True).evaluate(
+        "(field) => { field.required = false; field.form.requestSubmit(field.form.querySelector('button')); }"
+    )
     expect(master.locator(".toast")).to_have_text("Hint: Fill this in.")
     master.goto("/staff")
     master.get_by_label("Name").fill(" ")
     press(master, "Make a link")
     told(master, "Name: Give a name of up to")
-    # A redraw would put the field back.
-    master.route("**/staff", lambda route: None if route.request.method == "GET" else route.continue_())
-    master.get_by_label("Name").evaluate("(field) => { field.disabled = true; field.name = 'other'; }")
+    advice = [{"field": "not_on_the_form", "message": "Give a name of up to 40 letters."}]
+    refusal = {"error": "unreadable", "message": "not_on_the_form: too short", "advice": advice}
+    master.route(
+        "**/*",
+        lambda route: (
+            route.fulfill(status=400, json=refusal) if route.request.method == "POST" else route.fallback()
+        ),
+    )
     press(master, "Make a link")
     expect(master.locator(".toast")).to_have_text("Give a name of up to 40 letters.")
 

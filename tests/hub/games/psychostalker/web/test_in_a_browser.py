@@ -28,6 +28,7 @@ def play(hub, *inputs):
 
 
 def test_a_double_tap_on_a_phone_counts_once(hub, browser):
+    browser.expect_error(r"404.*/c/1\)")  # The code that is typed to try "Go".
     play(hub, {"do": "start"}, {"do": "claim", "blow": "kill", "player": "ana", "stalker": "tom"})
     play(hub, {"do": "claim", "blow": "hit", "player": "ana", "stalker": "sam"})
     play(hub, {"do": "unlock", "door": "exit-east"})
