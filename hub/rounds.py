@@ -94,13 +94,6 @@ def clear_game_file(referee: Referee, path: Path) -> None:
         referee.save_facts(source=seen(cleared))
 
 
-def new_round(hub: Any, source: Source, *, forget: bool = False) -> None:
-    if forget:
-        forget_players(hub.referee, hub.rounds, hub.secret_store)
-    else:
-        begin_round(hub.referee, hub.rounds, source)
-
-
 def _change(
     referee: Referee,
     rounds: Rounds,

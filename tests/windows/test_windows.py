@@ -64,7 +64,8 @@ def test_a_game_is_played_killed_and_taken_up_again(windows):
         assert all(api.do(action)["ok"] for action in ("all_clear", "end", "confirm_result"))
         assert api.request("/setup/save", {})[1]["ok"]
         assert windows.run(windows.pfahler, "export", "--data", data).count('"do"') == len(api.journal())
-        for path, body in (("/evening/round", {}), ("/evening/forget", {})):
+        cast = {"stalker": "ana", "playing": ["sam", "jiri", "ana"]}
+        for path, body in (("/evening/round", cast), ("/evening/forget", {})):
             status, answer = api.request(path, {"round": api.state()["round"], **body})
             assert (status, answer.get("ok")) == (200, True), answer
     names = [path for path in (windows.folder / FOLDER / "data").rglob("*") if path.is_file()]
