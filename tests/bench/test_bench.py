@@ -13,11 +13,19 @@ COUNTED = ("SPI transfers", "tag in the field", "A node's memory", "Its growth")
 """Measures that are counted or simulated. Whether a timed target is met is for a quiet machine to say."""
 
 
+def named_in_the_docs(measure):
+    """Whether docs/figures.md has this row. A short run has other numbers in its names."""
+    pattern = r"[\d,.]+".join(map(re.escape, re.split(r"[\d,.]*\d", measure)))
+    return re.search(
+        rf"^\| {pattern} \|", (ROOT / "docs" / "figures.md").read_text(encoding="utf-8"), re.MULTILINE
+    )
+
+
 @pytest.mark.slow
 @pytest.mark.parametrize(
     "name", ["slow_disk", "crowd", "growth", "ship", "puzzles", "reader", "rehearsal", "soak"]
 )
-def test_a_benchmark_measures_something(name):
+def test_a_benchmark_measures_something_and_the_docs_have_its_rows(name):
     need("mosquitto")
     command = [sys.executable, "-m", "tests.bench", "--share=0.01", name]
     result = subprocess.run(command, capture_output=True, text=True, cwd=ROOT)
@@ -25,6 +33,7 @@ def test_a_benchmark_measures_something(name):
     rows = [[cell.strip() for cell in line.split("|")[1:-1]] for line in result.stdout.splitlines()[4:]]
     assert any(target for _, _, target, _ in rows)
     for measure, figure, target, verdict in rows:
+        assert named_in_the_docs(measure), measure
         assert bool(verdict) == bool(target), measure
         if any(words in measure for words in COUNTED):
             assert verdict == "met", f"{measure}: {figure}"
