@@ -21,7 +21,7 @@ def member(desk, name, role="gm"):
     assert post(desk.client(), "/staff", name=name, role=role).json["ok"]
     sheet = desk.client().get("/staff/link", query_string={"member": f"{role}:{name}"}).text
     browser = desk.app.test_client()
-    assert browser.get(re.search(r"/in/\w+", sheet)[0]).status_code == 303
+    assert browser.get(re.search(r"/in/[0-9a-f]{32}", sheet)[0]).status_code == 303
     return browser
 
 
