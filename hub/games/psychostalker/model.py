@@ -31,7 +31,7 @@ PropKind = Literal["key", "lock", "clue", "weapon", "artifact", "sign"]
 Role = Literal["stalker", "victim", "out"]
 
 PRINT_ORDER: tuple[PropKind, ...] = get_args(PropKind)
-_KINDS_WITH = {
+KINDS_WITH: dict[str, tuple[str, ...]] = {
     "make": ("key", "lock"),
     "on": ("key", "lock"),
     "at": ("key", "lock", "clue", "weapon", "artifact"),
@@ -312,7 +312,7 @@ class Chase(GameFile):
 
 
 def _prop_problems(prop_id: str, prop: Prop) -> Iterator[Problem]:
-    for key, kinds in _KINDS_WITH.items():
+    for key, kinds in KINDS_WITH.items():
         if getattr(prop, key) is not None and prop.kind not in kinds:
             fix = 'Put it "at" a place.' if key == "on" and prop.kind != "sign" else "Delete it."
             yield ("props", prop_id, key), f'a prop of kind "{prop.kind}" has no "{key}". {fix}'

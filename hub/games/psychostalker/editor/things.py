@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from hub.games.psychostalker.cast import equip
-from hub.games.psychostalker.model import Chase
+from hub.games.psychostalker.model import KINDS_WITH, Chase
 from hub.web.editor import Draft
 from props.errors import InvalidInputError
 from props.gamefile.fields import Document
@@ -11,14 +11,7 @@ from props.gamefile.starter import SAFETY
 from props.gamefile.writing import written
 
 _ONLY_FOR: dict[str, dict[str, tuple[str, ...]]] = {
-    "props": {
-        "make": ("key", "lock"),
-        "on": ("key", "lock"),
-        "at": ("key", "lock", "clue", "weapon", "artifact"),
-        "text": ("clue",),
-        "leads_to": ("clue",),
-        "owner": ("sign",),
-    },
+    "props": KINDS_WITH,
     "nodes": {"at": ("station",), "wearer": ("glove",)},
     "players": {"host": ("stalker",)},
     "places": {"floor": ("hall", "room")},
