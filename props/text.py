@@ -98,8 +98,3 @@ def _decode_as(data: bytes, name: str, encoding: str) -> str:
         raise InvalidInputError(
             f"There is no encoding {quoted(encoding)}. Use one such as: {', '.join(list(ENCODINGS)[:5])}."
         ) from None
-
-
-def is_guessed(data: bytes) -> bool:
-    """Return whether `decode` reads these bytes as Western European."""
-    return decode(data, "")[1] == WESTERN

@@ -9,7 +9,7 @@ from props.gamefile.base import GameFile
 from props.gamefile.limits import LARGEST_FILE
 from props.gamefile.syntax import parse_toml
 from props.gamefile.validation import validate
-from props.text import decode_text, is_guessed, read_bytes, refuse_over
+from props.text import WESTERN, decode, read_bytes, refuse_over
 
 __all__ = ["LARGEST_FILE", "GameFile", "Source", "parse_game", "read_game", "validate"]
 
@@ -28,8 +28,8 @@ class Source:
 def read_game(path: Path) -> Source:
     """Read a game file. Raises InvalidInputError with every fault that it has."""
     data, name = read_bytes(path, LARGEST_FILE), str(path)
-    text = decode_text(data, name)
-    if is_guessed(data):
+    text, encoding = decode(data, name)
+    if encoding == WESTERN:
         number, word = next(
             (number, word)
             for number, line in enumerate(text.split("\n"), 1)
