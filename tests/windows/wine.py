@@ -59,7 +59,7 @@ class Windows:
         subprocess.run(building, cwd=ROOT, check=True)
         (wheel,) = self.folder.glob("*.whl")
         # The libraries are unpacked from here, as Wine cannot reach an index. None may need a compiler.
-        uv = [Path(sys.executable).with_name("uv"), "--native-tls", "--quiet", "pip", "install", "--no-build"]
+        uv = [Path(sys.executable).with_name("uv"), "--system-certs", "-q", "pip", "install", "--no-build"]
         target = ["--python-platform", "windows", "--python-version", "3.11", "--link-mode", "copy"]
         into = ["--target", self.home / "Lib" / "site-packages", "--constraint", ROOT / "requirements.lock"]
         subprocess.run([*uv, *target, *into, "pip", "--requirement", ROOT / "pyproject.toml"], check=True)
