@@ -19,9 +19,9 @@ from typing import Any
 
 from paho.mqtt.client import Client, MQTTMessage
 
-from nodes.patience import PROBE_S, Patience
+from nodes.patience import MOST_PATIENCE_S, MOST_S, Patience
 from nodes.route import Route, why_refused, why_unreachable
-from props.broker import KEEPALIVE_S, BrokerAddress, new_client
+from props.broker import KERNEL_WATCHES, BrokerAddress, new_client
 from props.errors import PfahlerError
 from props.protocol import NODE_READS, QOS, Payload, encode
 
@@ -66,6 +66,8 @@ class Link:
         self._refusal = ""
         self._awaited: dict[int, float] = {}
         self._patience = Patience()
+        self._was_kept_waiting = False
+        self._client_ids = 0
         self._answered_at = 0.0
         self._news: list[Heard | Changed] = []
         self._bell, self._bell_push = socket.socketpair()
@@ -82,6 +84,9 @@ class Link:
         if self._client is not None:
             sent = self._client.publish(self._topic(leaf), encode(fields), QOS, retain=leaf == "status")
             self._awaited[sent.mid] = time.monotonic()
+
+    def be_patient(self, seconds: int) -> None:
+        self._patience.asked_s = seconds
 
     def wait(self, seconds: float) -> Iterator[Heard | Changed]:
         """Serve the connection until something happens, or for that long, and give the news."""
@@ -111,6 +116,20 @@ class Link:
     @property
     def _farewell(self) -> Payload:
         return {"online": False, "boot": self._boot}
+
+    @property
+    def _waits_its_turn(self) -> bool:
+        """Whether to wait long to be let in, while the kernel watches that the broker can be reached.
+
+        A cluster may have hundreds of nodes to let in. If they all kept giving up and calling again, it would
+        work only on calls that nobody waits for.
+        """
+        is_busy = self._was_kept_waiting or self._patience.asked_s > 0
+        return is_busy and KERNEL_WATCHES and not self.is_up
+
+    @property
+    def _limit_s(self) -> float:
+        return MOST_PATIENCE_S if self._waits_its_turn else self._patience.limit_s
 
     def _topic(self, leaf: str) -> str:
         return self._route.topics.node(self._route.node_id, leaf)
@@ -145,12 +164,13 @@ class Link:
         # The hub is most likely where it was, but a router may have given it another address.
         if self._address is None or self._failures % MDNS_EVERY_DIALS == MDNS_EVERY_DIALS - 1:
             self._address = self._route.find(MDNS_S)
-        client = new_client(self._address, f"{self._route.node_id}-{self._boot}")
+        client = new_client(self._address, f"{self._route.node_id}-{self._boot}-{self._client_ids}")
         if not self._only_listens:
             client.will_set(self._topic("status"), encode(self._farewell), QOS, retain=True)
-        client.connect_timeout = max(client.connect_timeout, self._patience.limit_s)
+        client.connect_timeout = max(client.connect_timeout, min(self._patience.limit_s, MOST_S))
+        keepalive_s = MOST_PATIENCE_S if self._waits_its_turn else self._patience.keepalive_s
         try:
-            client.connect(self._address.host, self._address.port, KEEPALIVE_S)
+            client.connect(self._address.host, self._address.port, keepalive_s)
         except (OSError, ValueError) as error:
             if isinstance(error, TimeoutError):
                 self._patience.ran_out()
@@ -178,27 +198,30 @@ class Link:
             self._sleep(0 if buffered else min(seconds, 0.01) if client.want_write() else seconds)
             client.loop_read()
             client.loop_write()
-            client.loop_misc()
         if self._refusal:
             self._drop(client, self._refusal, REDIAL_REFUSED_S)
         elif client.socket() is None:
             self._drop(client, f"{self._address} closed the connection.", REDIAL_S)
-        elif time.monotonic() - next(iter(self._awaited.values()), math.inf) > self._patience.limit_s:
+        elif time.monotonic() - next(iter(self._awaited.values()), math.inf) > self._limit_s:
             self._patience.ran_out()
+            self._was_kept_waiting = not self.is_up
             self._drop(client, f"{self._address} does not answer. The Wi-Fi may be too weak here.", 0)
 
     def _watch(self, client: Client) -> float:
         """Probe a quiet link. Returns the seconds until the link is to be looked at again."""
         now = time.monotonic()
-        if not self._awaited and now >= self._answered_at + PROBE_S:
+        if not self._awaited and now >= self._answered_at + self._patience.probe_s:
             # paho has no call for a ping. This too is answered by the broker alone, and changes nothing.
             self._awaited[client.unsubscribe(self._topic("report"))[1] or 0] = now
         if self._awaited:
-            return next(iter(self._awaited.values())) + self._patience.limit_s - now
-        return self._answered_at + PROBE_S - now
+            return next(iter(self._awaited.values())) + self._limit_s - now
+        return self._answered_at + self._patience.probe_s - now
 
     def _drop(self, client: Client, problem: str, redial_s: float) -> None:
         self._selector.unregister(self._watched.fd)
+        # The same id ends a session that the broker may still hold. Else a new one is better: a cluster ties
+        # an id to the member that had it.
+        self._client_ids += not self.is_up or client.socket() is None
         _hang_up(client)
         if self.is_up:
             self._news.append(Changed(is_up=False))
@@ -229,6 +252,7 @@ class Link:
             return
         log.info("%s: connected to %s.", self._route.node_id, self._address)
         self.is_up, self.problem, self._failures, self._awaited = True, "", 0, {}
+        self._was_kept_waiting = False
         self._news.append(Changed(is_up=True))
 
     def _on_publish(self, _client: Client, _data: Any, mid: int, _reason: Any, _properties: Any) -> None:

@@ -9,6 +9,7 @@ from typing import Protocol
 from firmware.senses import Contact, Holding, Press, ReaderHealth, Sensed, Tap
 from nodes.answered import Answered
 from nodes.display import HELP, Display
+from nodes.patience import MOST_PATIENCE_S
 from nodes.standing import NOTHING, Standing, name_in, show_in
 from props.errors import InvalidInputError
 from props.protocol import HEARTBEAT_S, RESEND_S, SILENCE_S, STALE_VERDICT_S, VERSION, Payload, decode
@@ -20,6 +21,8 @@ log = logging.getLogger(__name__)
 BENEFIT_OF_DOUBT_S = HEARTBEAT_S + 1
 # A connection that is back this soon is not worth a signal.
 BLIP_S = 1.5
+# Hundreds of nodes that all repeated their reports quickly would swamp a cluster that is behind.
+SENDINGS_IN_PATIENCE = 5
 # The reports that someone is waiting for an answer to.
 ANSWERED = ("tap", "button")
 
@@ -29,6 +32,8 @@ class Uplink(Protocol):
     def is_up(self) -> bool: ...
 
     def send(self, leaf: str, fields: Payload) -> None: ...
+
+    def be_patient(self, seconds: int) -> None: ...
 
 
 class ReportStore(Protocol):
@@ -85,7 +90,7 @@ class Node:
         # How the door and the readers stand, by type of report, and those that the hub has yet to be sent.
         self._stands: dict[str, Payload] = {}
         self._unreported: set[str] = set()
-        self._seq = 0
+        self._seq = self._patience_s = 0
         self._unanswered: list[Payload] = []
         self._resend_at = self._heartbeat_at = self._hub_until = -math.inf
         self._hub_left = self._heard_live = False
@@ -147,8 +152,7 @@ class Node:
         if leaf == "state":
             self._take_state(message, now)
         elif leaf == "status":
-            if message.get("online") is True and self._answered.hear_hub(message.get("instance"), now):
-                self._resend_at = now
+            self._take_status(message, now)
         elif leaf == "verdict":
             self._take_verdict(message, now)
         elif leaf == "show" and (show := show_in(message, NOTHING)) is not NOTHING:
@@ -221,7 +225,7 @@ class Node:
             return
         # The clock of an earlier boot is gone, so such a report has no time of sending.
         self._uplink.send("report", report | {"sent_ms": _ms(now)} if self._is_ours(report) else report)
-        self._resend_at = now + RESEND_S
+        self._resend_at = now + max(RESEND_S, self._patience_s / SENDINGS_IN_PATIENCE)
 
     def _heartbeat(self, now: float) -> None:
         self._heartbeat_at = now + HEARTBEAT_S
@@ -247,6 +251,14 @@ class Node:
             self._hub_left, self._heard_live, self._hub_until = False, True, now + SILENCE_S
         elif not self._hub_left:
             self._hub_until = max(self._hub_until, now + BENEFIT_OF_DOUBT_S)
+
+    def _take_status(self, status: Payload, now: float) -> None:
+        if status.get("online") is True:
+            asked = status.get("patience_s")
+            self._patience_s = min(max(asked, 0), MOST_PATIENCE_S) if type(asked) is int else 0
+            self._uplink.be_patient(self._patience_s)
+            if self._answered.hear_hub(status.get("instance"), now):
+                self._resend_at = now
 
     def _take_state(self, state: Payload, now: float) -> None:
         before, self._standing, self._told = self._standing, Standing.read(state), True

@@ -11,10 +11,12 @@ from paho.mqtt.client import Client, MQTTv311
 from paho.mqtt.enums import CallbackAPIVersion
 
 from props.errors import InvalidInputError, PfahlerError
+from props.protocol import SILENCE_S
 
 PORTS = {"mqtt": 1883, "mqtts": 8883}
-KEEPALIVE_S = 4
 CONNECT_TIMEOUT_S = 2.0
+KERNEL_WATCHES = hasattr(socket, "TCP_USER_TIMEOUT")
+"""Whether the kernel ends a connection whose other machine has been out of reach for `SILENCE_S`."""
 
 AnyClient = TypeVar("AnyClient", bound=Client)
 
@@ -60,7 +62,7 @@ def new_client_of(kind: type[AnyClient], address: BrokerAddress, client_id: str)
     """Return a client for a clean session with Nagle's algorithm off. It is not yet connected."""
     client = kind(CallbackAPIVersion.VERSION2, client_id, clean_session=True, protocol=MQTTv311)
     client.connect_timeout = CONNECT_TIMEOUT_S
-    client.on_socket_open = _send_at_once
+    client.on_socket_open = _set_up_socket
     if address.user is not None:
         client.username_pw_set(address.user, address.password)
     if address.tls:
@@ -74,6 +76,11 @@ def new_client_of(kind: type[AnyClient], address: BrokerAddress, client_id: str)
     return client
 
 
-def _send_at_once(_client: Client, _userdata: Any, sock: Any) -> None:
+def _set_up_socket(_client: Client, _userdata: Any, sock: Any) -> None:
     # With Nagle's algorithm, a small message waits some 40 ms for the last one's acknowledgement.
     sock.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+    if KERNEL_WATCHES:
+        sock.setsockopt(socket.SOL_SOCKET, socket.SO_KEEPALIVE, 1)
+        sock.setsockopt(socket.IPPROTO_TCP, socket.TCP_KEEPIDLE, 1)
+        sock.setsockopt(socket.IPPROTO_TCP, socket.TCP_KEEPINTVL, 1)
+        sock.setsockopt(socket.IPPROTO_TCP, socket.TCP_USER_TIMEOUT, int(SILENCE_S * 1000))

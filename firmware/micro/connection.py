@@ -20,11 +20,10 @@ from chumicro_mqtt._wire import (
 )
 
 from firmware.micro.port import select, socket
-from nodes.patience import PROBE_S, Patience
+from nodes.patience import Patience
 from props.errors import PfahlerError
 from props.protocol import QOS
 
-KEEPALIVE_S = 4
 MOST_UNSENT = 4096
 # Half of what the protocol allows, as each message is copied twice. A longer one is skipped.
 LONGEST_MESSAGE = 2048
@@ -76,17 +75,16 @@ class Connection:
         patience: Patience,
         now: float,
     ) -> None:
-        self.is_up = False
+        self.is_open = self.is_up = False
         self.rtt_ms: int | None = None
         self._topics = topics
         self._patience = patience
         self._answered_at = now
         self._decoder = DECODER
         self._decoder.empty()
-        self._unsent: bytes = encode_connect(keep_alive_seconds=KEEPALIVE_S, **login)
+        self._unsent: bytes = encode_connect(keep_alive_seconds=patience.keepalive_s, **login)
         self._awaited = {GREETING: now}
         self._packet_id = GREETING
-        self._is_open = False
         self._socket: Any = socket.socket()
         self._poll = select.poll()
         try:
@@ -108,10 +106,10 @@ class Connection:
         """Send what is queued, and rest until something comes. Raises ConnectionLostError."""
         self._send()
         for _, events in self._poll.poll(ms):
-            if not self._is_open:
+            if not self.is_open:
                 if events & (select.POLLERR | select.POLLHUP):
                     raise ConnectionLostError("No broker listens there. Start the hub.")
-                self._is_open = True
+                self.is_open = True
                 self._poll.modify(self._socket, select.POLLIN)
 
     def serve(self, now: float) -> list[Message]:
@@ -121,7 +119,7 @@ class Connection:
         """
         messages: list[Message] = []
         try:
-            if self._is_open and self._receive():
+            if self.is_open and self._receive():
                 while packet := self._decoder.read_next():
                     self._take(packet, messages, now)
         except (MemoryError, MQTTError, OSError, ValueError) as error:
@@ -129,7 +127,7 @@ class Connection:
         if self._awaited and now - min(self._awaited.values()) > self._patience.limit_s:
             self._patience.ran_out()
             raise BrokerSilentError("The broker does not answer. The Wi-Fi may be too weak here.")
-        if not self._awaited and now >= self._answered_at + PROBE_S:
+        if not self._awaited and now >= self._answered_at + self._patience.probe_s:
             self._awaited[PING] = now
             self._unsent += PACKET_PINGREQ
         self._send()
@@ -152,7 +150,7 @@ class Connection:
                 raise
 
     def _send(self) -> None:
-        if self._unsent and self._is_open:
+        if self._unsent and self.is_open:
             try:
                 self._unsent = self._unsent[self._socket.write(self._unsent) or 0 :]
             except OSError as error:

@@ -33,8 +33,8 @@ class Link:
         self._id, self._prefix = settings["id"], settings["prefix"]
         self._root = f"{self._prefix}/nodes/{self._id}/"
         self._topics = [f"{self._prefix}/hub/status"] + [self._root + leaf for leaf in NODE_READS]
+        self._boot, self._client_ids = boot, 0
         self._login = {
-            "client_id": f"{self._id}-{boot}",
             "username": settings["user"],
             "password": settings["password"],
             "will_topic": self._root + "status",
@@ -62,6 +62,9 @@ class Link:
     def send(self, leaf: str, fields: Payload) -> None:
         if self._connection is not None:
             self._connection.publish(self._root + leaf, _encode(fields), leaf == "status", self._clock())
+
+    def be_patient(self, seconds: int) -> None:
+        self._patience.asked_s = seconds
 
     def serve(self, rest_ms: int) -> list[Message]:
         """Do what is due, for `rest_ms` at most. Returns each message's last level, payload and flag."""
@@ -112,9 +115,14 @@ class Link:
             return
         if self._address is None:
             raise ConnectionLostError("No hub answers by mDNS. Start it on this network.")
+        self._login["client_id"] = f"{self._id}-{self._boot}-{self._client_ids}"
         self._connection = Connection(self._address, self._login, self._topics, self._patience, now)
 
     def _failed(self, error: Exception) -> None:
+        # The same id ends a session that the broker may still hold. Else a new one is better: a cluster ties
+        # an id to the member that had it.
+        if self._connection and self._connection.is_open:
+            self._client_ids += not (self.is_up and isinstance(error, BrokerSilentError))
         self.close()
         problem = f"The broker cannot be reached ({error})." if isinstance(error, OSError) else str(error)
         if problem != self._problem:

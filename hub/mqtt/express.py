@@ -30,18 +30,18 @@ class ExpressClient(Client):
         self._for_paho = bytearray()
         self._packet_id = 0
 
-    def send(self, topic: str, payload: bytes, retain: bool) -> None:
-        """Publish with QoS 1, at the next `flush`."""
-        self._packet_id = self._packet_id % LAST_PACKET_ID + 1
-        name = topic.encode()
-        body = b"".join((len(name).to_bytes(2), name, self._packet_id.to_bytes(2), payload))
-        self.unsent.append(PUBLISH | QOS_1 | retain)
-        size = len(body)
+    def send(self, topic: str, payload: bytes, qos: int, retain: bool) -> None:
+        """Publish with QoS 0 or 1, at the next `flush`."""
+        name, packet_id = topic.encode(), b""
+        if qos:
+            self._packet_id = self._packet_id % LAST_PACKET_ID + 1
+            packet_id = self._packet_id.to_bytes(2)
+        unsent, size = self.unsent, 2 + len(name) + len(packet_id) + len(payload)
+        unsent.append(PUBLISH | qos << 1 | retain)
         while size > 127:
-            self.unsent.append(size & 127 | 128)
+            unsent.append(size & 127 | 128)
             size >>= 7
-        self.unsent.append(size)
-        self.unsent += body
+        unsent += b"%c%s%s%s%s" % (size, len(name).to_bytes(2), name, packet_id, payload)
 
     def flush(self) -> None:
         """Send as much as the socket takes. Raises OSError if the connection is lost."""

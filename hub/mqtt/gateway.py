@@ -34,6 +34,8 @@ from props.signals import FLASHES, flash_show
 
 LONGEST_ID = 64
 SWEEP_S = 0.5
+# A cluster stalls while it gets over the loss of a member. Nodes that all called again would keep it down.
+CLUSTER_PATIENCE_S = 45
 
 
 class Gateway:
@@ -44,10 +46,11 @@ class Gateway:
     ) -> None:
         self.names = topics
         self._instance = secrets.token_hex(6)
+        self._more_status: protocol.Payload = {}
         self._referee = referee
         self._notices = notices
         self._seconds = referee.clock.seconds
-        self.link = Link(address, (topics.hub_status, self._status(online=False)))
+        self.link = Link(address, (topics.hub_status, self._status(online=False)), referee.right_of_way)
         self.link.add(self)
         self.roster = Presence(self._seconds, notices)
         self._queue = FairQueue(notices)
@@ -64,9 +67,12 @@ class Gateway:
         """Send these nodes their states again. On the link's thread."""
         self._states.publish_again(nodes)
 
-    def retain_no_states(self) -> None:
-        """Ask the broker to keep no node's state. Before the link starts."""
+    def expect_a_cluster(self) -> None:
+        """Retain no node's state, and have everyone wait longer for the broker. Before the link starts."""
         self._states.retains = False
+        self.link.keepalive_s = self._more_status["patience_s"] = CLUSTER_PATIENCE_S
+        # All of these are repeated or asked for again. At QoS 1, RabbitMQ would write each to its disk.
+        self.link.sent_lightly = (self.names.hub_status, "/state", "/verdict")
 
     def save_clocks(self) -> None:
         """Store the hub's time and the nodes'. From any thread. Raises StorageError."""
@@ -170,7 +176,7 @@ class Gateway:
             self._notices.post("second_hub", message)
 
     def _status(self, online: bool) -> bytes:
-        return protocol.encode({"online": online, "instance": self._instance})
+        return protocol.encode({"online": online, "instance": self._instance, **self._more_status})
 
 
 @cache

@@ -15,8 +15,9 @@ from paho.mqtt.client import Client
 from paho.mqtt.reasoncodes import ReasonCode
 
 from hub.mqtt.express import ExpressClient
-from props.broker import KEEPALIVE_S, BrokerAddress, new_client, new_client_of
-from props.protocol import QOS
+from hub.referee.right_of_way import RightOfWay
+from props.broker import BrokerAddress, new_client, new_client_of
+from props.protocol import KEEPALIVE_S, QOS
 
 log = logging.getLogger("pfahler")
 
@@ -44,13 +45,19 @@ class Listener(Protocol):
 
 
 class Link:
-    def __init__(self, address: BrokerAddress, will: tuple[str, bytes]) -> None:
+    def __init__(
+        self, address: BrokerAddress, will: tuple[str, bytes], way: RightOfWay | None = None
+    ) -> None:
         self.address = address
+        self.keepalive_s = KEEPALIVE_S
+        self.sent_lightly: tuple[str, ...] = ()
+        """The endings of the topics that are published with QoS 0."""
         self.subscribed = False
         self.problem: str | None = None
         """Why there is no connection, in words for the organiser."""
         self.turns = 0
         self._will = will
+        self._way = way or RightOfWay()
         self._listeners: list[Listener] = []
         self._client: ExpressClient | None = None
         self._waiting: deque[tuple[str, bytes, bool]] = deque(maxlen=10_000)
@@ -85,7 +92,7 @@ class Link:
             self._waiting.append((topic, payload, retain))
             self.wake()
         elif self._client:
-            self._client.send(topic, payload, retain)
+            self._client.send(topic, payload, 0 if topic.endswith(self.sent_lightly) else QOS, retain)
 
     def flush(self) -> None:
         """Send now what a listener has published, and not only at the end of this turn."""
@@ -104,7 +111,7 @@ class Link:
             # A new client each time, so that nothing left unsent goes out stale.
             self._client = client = self._new_client()
             try:
-                client.connect(self.address.host, self.address.port, KEEPALIVE_S)
+                client.connect(self.address.host, self.address.port, self.keepalive_s)
                 self._serve(client)
             except ssl.SSLError as error:
                 self._complain(f"failed its TLS check ({error.reason}). Check its name, and --ca-file")
@@ -133,15 +140,17 @@ class Link:
             while client.socket() is not None and not self._stopping.is_set():
                 if watched.events != (wanted := READ | WRITE if client.unsent else READ):
                     watched = selector.modify(watched.fileobj, wanted)
-                for key, events in selector.select(0 if busy else IDLE_S):
-                    if key.fileobj is self._ear:
-                        self._ear.recv(4096)
-                    elif events & READ:
-                        self._read(client)
-                busy = self.subscribed and self._work()
-                client.loop_misc()
-                if client.socket() is not None:
-                    client.flush()
+                ready = selector.select(0 if busy else IDLE_S)
+                with self._way.taken:
+                    for key, events in ready:
+                        if key.fileobj is self._ear:
+                            self._ear.recv(4096)
+                        elif events & READ:
+                            self._read(client)
+                    busy = self.subscribed and self._work()
+                    client.loop_misc()
+                    if client.socket() is not None:
+                        client.flush()
                 self.turns += 1
         if not self._stopping.is_set() and (self.subscribed or self.problem is None):
             self._complain("has dropped the connection. Check that it runs, and whether it wants TLS")
@@ -193,6 +202,6 @@ def _guarded(call: Callable[..., bool | None], *arguments: object) -> bool | Non
     try:
         return call(*arguments)
     except Exception:
-        # One fault must not silence every door for the rest of the night.
+        # One fault must not silence every door for the rest of the game.
         log.exception("The gateway met a fault, and goes on.")
         return False

@@ -18,7 +18,7 @@ class StateRepeater:
     def __init__(self, referee: Referee, gateway: Gateway) -> None:
         self._referee = referee
         self._gateway = gateway
-        gateway.retain_no_states()
+        gateway.expect_a_cluster()
         self._due: deque[tuple[float, str]] = deque()
 
     def topics(self) -> list[str]:

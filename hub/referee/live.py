@@ -9,6 +9,7 @@ from typing import Any, Generic, NamedTuple, TypeVar
 
 from hub.referee.clock import Clock
 from hub.referee.events import Listeners, RoundBegun, Stored
+from hub.referee.right_of_way import RightOfWay
 from hub.referee.timeline import TICK, Revision, Timeline, take_back
 from hub.referee.transaction import Arrival, Transaction
 from hub.referee.write_queue import WriteQueue
@@ -65,6 +66,7 @@ class Referee:
         """Grows with each change, for those who poll."""
         self.fault: str | None = None
         """Why the last write failed, if it did."""
+        self.right_of_way = RightOfWay()
         self.on_stored: Listeners[Stored] = Listeners()
         self.on_round_begun: Listeners[RoundBegun] = Listeners()
         self._game_lock = threading.RLock()
@@ -130,7 +132,7 @@ class Referee:
         with self._queue.paused(), self._game_lock:
             undo = Entry(self.last_line + 1, self.clock.now(), given)
             frozen = self.journal.frozen()
-            timeline = self._timeline.copy(frozen)
+            timeline = self._timeline.copy(frozen, self.right_of_way.giving_way)
         with frozen:
             timeline.read(given)
             revision = timeline.add([undo])

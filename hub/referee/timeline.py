@@ -1,7 +1,7 @@
 """Inputs in the order of time. An undo and a late report are one mechanism: go back, and decide again."""
 
 from bisect import bisect_left
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import chain
 from math import inf
@@ -34,7 +34,10 @@ TOO_LATE = refuse(
 NEVER_BACKDATED = ("help", "safe")
 """Dated before an all-clear, a call would be over as it arrived."""
 
-_order = attrgetter("order")
+Pacing = Callable[[Iterable[Entry]], Iterable[Entry]]
+"""Hands on the entries of a long stretch of work, and may make it wait between them."""
+
+_order = attrgetter("t", "line")
 
 
 @dataclass
@@ -66,6 +69,7 @@ class Timeline:
         self.recent: list[Entry] = []
         self._dice = dice
         self._journal = journal
+        self._paced: Pacing = iter
         self._by_line: dict[int, Entry] = {}
         self._held_from: tuple[float, int] = history.BEGINNING
         """`recent` has every entry from this (t, line) on."""
@@ -148,11 +152,11 @@ class Timeline:
             self._by_line.pop(entry.line, None)
         self._replace_tail(revision.start, revision.before)
 
-    def copy(self, journal: Journal) -> "Timeline":
+    def copy(self, journal: Journal, paced: Pacing = iter) -> "Timeline":
         """A timeline to try things on, which reads older entries from its own connection to the journal."""
         twin = Timeline(self.game.copy(), self._dice)
         twin.recent, twin._by_line = self.recent.copy(), self._by_line.copy()
-        twin._journal, twin._held_from = journal, self._held_from
+        twin._journal, twin._held_from, twin._paced = journal, self._held_from, paced
         return twin
 
     def trim(self) -> None:
@@ -166,10 +170,10 @@ class Timeline:
     def _decide_all(
         self, entries: list[Entry], undone: set[int], refused: Mapping[int, Verdict], revision: Revision
     ) -> None:
-        for entry in reversed(revision.before):
+        for entry in self._paced(reversed(revision.before)):
             self.game.rewind(entry.changes)
         try:
-            for entry in entries:
+            for entry in self._paced(entries):
                 is_void = entry.void or entry.line in undone
                 self._decide(
                     entry,
@@ -234,7 +238,7 @@ class Timeline:
 
     def _reach(self, since: tuple[float, int]) -> None:
         if self._journal is not None and since < self._held_from:
-            older = list(self._journal.in_time(self.game, since, self._held_from))
+            older = list(self._paced(self._journal.in_time(self.game, since, self._held_from)))
             self.recent[:0] = older
             self._by_line.update((entry.line, entry) for entry in older)
             self._held_from = since

@@ -28,8 +28,8 @@ class PlainClient(Client):
     def unsent(self):
         return self.want_write()
 
-    def send(self, topic, payload, retain):
-        self.publish(topic, payload, 1, retain)
+    def send(self, topic, payload, qos, retain):
+        self.publish(topic, payload, qos, retain)
 
     def flush(self):
         self.loop_write()

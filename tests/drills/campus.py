@@ -24,7 +24,8 @@ from tests.parts import ROOT, need, until
 
 # A node program waits with select(), which takes no descriptor past 1023.
 NODES_A_PROCESS = 100
-PATIENCE_S = 120
+PATIENCE_S = 300
+TELLING_S = 15
 INSIDE = "PFAHLER_CAMPUS_DRILL"
 
 
@@ -82,9 +83,12 @@ class Campus:
         def is_settled():
             time.sleep(0.2)
             lights, waiting = self.ask()
+            if time.monotonic() - began > TELLING_S * (len(told) + 1):
+                told.append(f"After {time.monotonic() - began:.0f} s: {dict(lights)}, {waiting} taps wait.")
+                print(told[-1], flush=True)
             return not waiting and lights.keys() == {light}
 
-        began = time.monotonic()
+        began, told = time.monotonic(), []
         try:
             until(is_settled, patience=PATIENCE_S)
         except AssertionError:
@@ -116,7 +120,7 @@ def part_the_bridge(campus):
 
 
 def play(campus, kills):
-    campus.settle("ready")
+    print(f"Switched on at one moment, all were ready after {campus.settle('ready'):.1f} s.", flush=True)
     if isinstance(campus.members, Bridged):
         part_the_bridge(campus)
     for host in campus.members.hosts[:kills]:

@@ -14,7 +14,7 @@ from nodes.program import Program
 from nodes.route import Route
 from nodes.simulated import SimulatedNode
 from props.broker import BrokerAddress
-from props.protocol import Topics
+from props.protocol import HEARTBEAT_S, Topics
 from tests.bench.links import KINDS, over_a_slow_link
 from tests.firmware.micro.interpreter import need_micropython
 from tests.mosquitto import Mosquitto
@@ -54,6 +54,14 @@ def test_a_quick_link_is_given_up_in_time_for_a_new_one_to_mend_the_light_within
     patience = Patience()
     patience.answered(0.05)
     assert PROBE_S + patience.limit_s <= 1.5
+
+
+def test_a_node_that_is_asked_for_patience_tells_its_broker_so_and_probes_less():
+    patience = Patience()
+    patience.asked_s = 45
+    patience.answered(0.05)
+    assert (patience.limit_s, patience.keepalive_s) == (45, 45)
+    assert patience.probe_s > HEARTBEAT_S
 
 
 def test_with_no_address_the_hub_is_looked_for_and_followed(broker, played_hub, tmp_path, monkeypatch):

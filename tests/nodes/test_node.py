@@ -39,6 +39,9 @@ class Door:
     def send(self, leaf, fields):
         self.sent.append((leaf, dict(fields)))
 
+    def be_patient(self, seconds):
+        self.patience_s = seconds
+
     def link(self, up):
         self.is_up = up
         (self.node.connected if up else self.node.disconnected)(self.now)
@@ -95,6 +98,18 @@ def door(tmp_path):
         door.tell("locked")
         yield door
         door.outbox.close()
+
+
+@pytest.mark.parametrize(
+    ("asked", "patience_s", "sendings"),
+    [(None, 0, 15), (45, 45, 3), (10**9, 120, 2), (-1, 0, 15), ("45", 0, 15), (True, 0, 15)],
+)
+def test_a_hub_on_a_cluster_has_the_node_wait_longer_and_repeat_less(door, asked, patience_s, sendings):
+    door.hear("status", online=True, instance="a", patience_s=asked)
+    door.sense(Tap(KEY))
+    door.wait(10)
+    # One of them goes when the node has answered the player by itself, to say what it showed.
+    assert (door.patience_s, len(door.reports)) == (patience_s, sendings)
 
 
 def test_a_tap_is_reported_and_its_verdict_shown(door):

@@ -17,6 +17,10 @@ GUEST_USER = "pfahler_guest"
 ROUNDS = 101
 SALT_BYTES = 12
 
+MIRRORED: dict[str, object] = {"ha-mode": "all", "ha-promote-on-shutdown": "always"}
+# The queue of a client id that is used no more would fill for ever.
+EXPIRING: dict[str, object] = {"expires": 30_000}
+
 
 def hub_password(secret_store: SecretStore) -> str:
     return secret_store.secret("staff", "broker")
@@ -85,19 +89,23 @@ def rabbitmq_definitions(topics: Topics, passwords: Mapping[str, str], hub: str 
             for user in users
         ],
         "policies": [
-            # A node whose member has died asks another for the same queue, which must have outlived it.
-            _rabbit_policy("pfahler", "^mqtt-subscription-", 0),
-            # The hub takes a new name each time, and a node at each boot. The old queue would fill for ever.
-            _rabbit_policy("pfahler-own", "^mqtt-subscription-.*-[0-9a-f]{10,12}qos1$", 1, expires=30_000),
+            # A client whose member has died asks another for the same queue, which must have outlived it.
+            _rabbit_policy("pfahler", ".*", 0, MIRRORED),
+            # The hub takes a new id each time, and a node of the first release at each boot.
+            # If the hub's queue were lost, RabbitMQ would drop every node that had just sent to it.
+            _rabbit_policy("pfahler-own", ".*-[0-9a-f]{10,12}", 1, MIRRORED | EXPIRING),
+            # Later nodes take one whenever they need it, which spares them the cost of mirrors.
+            _rabbit_policy("pfahler-node", ".*-[0-9a-f]{12}-[0-9]{1,9}", 2, EXPIRING),
         ],
     }
     return json.dumps(definitions, indent=1) + "\n"
 
 
-def _rabbit_policy(name: str, pattern: str, priority: int, **more: int) -> dict[str, object]:
-    definition = {"ha-mode": "all", "ha-promote-on-shutdown": "always", **more}
-    which = {"vhost": "/", "name": name, "pattern": pattern, "apply-to": "queues"}
-    return {**which, "priority": priority, "definition": definition}
+def _rabbit_policy(
+    name: str, client_id: str, priority: int, rules: Mapping[str, object]
+) -> dict[str, object]:
+    which = {"vhost": "/", "name": name, "pattern": f"^mqtt-subscription-{client_id}qos[01]$"}
+    return {**which, "apply-to": "queues", "priority": priority, "definition": rules}
 
 
 def _rabbit_hash(password: str) -> str:

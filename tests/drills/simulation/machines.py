@@ -197,6 +197,9 @@ class NodeMachine(Machine):
             self.link.carry()
         self.publish(TOPICS.node(self.name, leaf), protocol.encode(fields), retain=leaf == "status")
 
+    def be_patient(self, seconds):
+        """The simulated network decides when a link is down."""
+
     def sense(self, sensed):
         if self.is_running:
             self._sensed.append(sensed)

@@ -7,7 +7,7 @@ import pytest
 
 from hub.mqtt import express
 from hub.mqtt.link import Link
-from props.broker import BrokerAddress
+from props.broker import BrokerAddress, new_client
 from tests.hub.mqtt.broker.peer import Peer
 from tests.mosquitto import Mosquitto
 from tests.nodes.test_link import tls_broker
@@ -44,6 +44,22 @@ def linked(address):
     with link:
         until(lambda: link.subscribed or link.problem)
         yield link, ear
+
+
+def test_only_what_is_sent_lightly_goes_with_qos_0(mosquitto):
+    listener, heard = new_client(mosquitto.address, "listener"), []
+    listener.on_connect = lambda client, *_: client.subscribe("echo/#", 1)
+    listener.on_subscribe = lambda *_: heard.append("subscribed")
+    listener.on_message = lambda _, __, message: heard.append((message.payload, message.qos))
+    listener.connect(mosquitto.address.host, mosquitto.address.port)
+    with linked(mosquitto.address) as (link, _):
+        until(lambda: listener.loop(0.05) or heard)
+        link.sent_lightly = ("/state",)
+        link.publish("echo/state", b"light")
+        link.publish("echo/show", b"sure")
+        until(lambda: listener.loop(0.05) or len(heard) == 3)
+    listener.disconnect()
+    assert heard[1:] == [(b"light", 0), (b"sure", 1)]
 
 
 @pytest.mark.parametrize("read_bytes", [7, express.READ_BYTES])

@@ -19,3 +19,12 @@ def test_each_node_is_sent_its_state_once_in_a_round_in_turn_and_none_is_retaine
             (state,) = [message for message in sent if message[0].endswith("/state")]
             states[state] += 1
         assert states == {(f"pfahler/nodes/{node}/state", False): 1 for node in nodes}
+
+
+def test_the_hubs_status_asks_for_patience_only_on_a_cluster(tmp_path):
+    with Wire(SMALL, tmp_path) as hub:
+        StateRepeater(hub.referee, hub.gateway)
+        hub.wait(ROUND_S)
+        hub.gateway.work()
+        statuses = [payload for topic, payload in hub.sent if topic == "pfahler/hub/status"]
+        assert [status.get("patience_s") for status in statuses] == [None, 45]

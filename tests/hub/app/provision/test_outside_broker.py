@@ -9,7 +9,9 @@ from dataclasses import replace
 
 import pytest
 
+from hub.mqtt.broker.rights import rabbitmq_definitions
 from props.broker import BrokerAddress
+from props.protocol import Topics
 from tests.hub.mqtt.broker.peer import Peer, admitted
 from tests.mosquitto import Mosquitto
 from tests.parts import free_port, need
@@ -61,6 +63,23 @@ def test_rabbitmq_is_given_the_hubs_login_and_each_nodes_own_topics(organiser):
     topics = ["pfahler.nodes.wand.state", "pfahler.nodes.glove.state", "pfahler.nodes.*.state"]
     assert [topic for topic in topics if re.search(reads["wand"], topic)] == topics[:1]
     assert all(re.search(reads["referee"], topic) for topic in topics)
+
+
+@pytest.mark.parametrize(
+    ("client_id", "is_mirrored", "expires"),
+    [
+        ("pfahler-hub-0123456789", True, True),
+        ("door-101-9c41e07ab2d3", True, True),
+        ("door-101-9c41e07ab2d3-12", False, True),
+        ("my-own-prop", True, False),
+    ],
+)
+def test_rabbitmq_mirrors_the_queue_of_a_client_that_keeps_its_id(client_id, is_mirrored, expires):
+    policies = json.loads(rabbitmq_definitions(Topics(), {"referee": "x"}, "referee"))["policies"]
+    for queue in (f"mqtt-subscription-{client_id}qos{qos}" for qos in (0, 1)):
+        matching = [policy for policy in policies if re.search(policy["pattern"], queue)]
+        rules = max(matching, key=lambda policy: policy["priority"])["definition"]
+        assert ("ha-mode" in rules, "expires" in rules) == (is_mirrored, expires)
 
 
 @pytest.mark.parametrize(
