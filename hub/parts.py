@@ -19,6 +19,8 @@ class Parts:
 
     def find(self, kind: type[Part]) -> Part | None:
         """Return the part of this type or a subclass, or None."""
+        if isinstance(exact := self._parts.get(kind), kind):
+            return exact
         return next((part for part in list(self._parts.values()) if isinstance(part, kind)), None)
 
     def __getitem__(self, kind: type[Part]) -> Part:

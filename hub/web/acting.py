@@ -18,6 +18,7 @@ from hub.rules.viewer import ForbiddenError, Viewer
 from hub.storage.entry import Entry
 from hub.storage.store import Journal, StorageError
 from hub.web.context import account, part, site
+from hub.web.presses import giving_up_the_turn
 from hub.web.retries import mark_as_repeat, retry_key
 from hub.web.staleness import check_round, check_rows
 from props.errors import InvalidInputError
@@ -110,7 +111,8 @@ def _submit(viewer: Viewer, given: Input) -> tuple[Entry, bool]:
             check_rows(transaction.game)
         return transaction.submit(_permitted(transaction, viewer, given, scanned), sender, key, t), False
 
-    return referee.transact(work, patient=not is_call)
+    with giving_up_the_turn():
+        return referee.transact(work, patient=not is_call)
 
 
 def _permitted(transaction: Transaction, viewer: Viewer, given: Input, scanned: frozenset[str]) -> Input:

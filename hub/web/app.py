@@ -19,6 +19,7 @@ from hub.web.errors import handle_errors
 from hub.web.guards import LARGEST_REQUEST, Limit, add_headers, check_request
 from hub.web.markup import teach_templates
 from hub.web.plugins import Plugin, shared_plugins
+from hub.web.presses import one_at_a_time
 from hub.web.refetches import taking_turns
 from hub.web.staleness import check_round
 from hub.web.streams import Streams
@@ -46,7 +47,7 @@ def create_app(parts: Parts, streams: Streams, extra: Sequence[Plugin] = ()) -> 
     app.before_request(_guard_round)
     app.after_request(_note_contact)
     app.after_request(add_headers)
-    app.wsgi_app = taking_turns(app.wsgi_app)  # type: ignore[method-assign,assignment]
+    app.wsgi_app = taking_turns(one_at_a_time(app.wsgi_app))  # type: ignore[method-assign,assignment]
     handle_errors(app)
     teach_templates(app)
     app.register_blueprint(api.blueprint)

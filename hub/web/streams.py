@@ -4,7 +4,7 @@ So a burst of taps costs a few views a second, and nobody learns from an event t
 """
 
 import threading
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from typing import Any
 
 from pydantic_core import to_json
@@ -85,12 +85,12 @@ class Streams:
 
     def turn(self) -> None:
         """Wait for the next refresh, which a call for help or its all-clear brings on at once, and do it."""
-        if self._calls_changed.wait(REFRESH_S):
+        if is_urgent := self._calls_changed.wait(REFRESH_S):
             self._calls_changed.clear()
-        self.refresh()
+        self.refresh(is_urgent)
 
-    def refresh(self) -> None:
-        """Send each stream its viewer's state, if that has changed."""
+    def refresh(self, is_urgent: bool = False) -> None:
+        """Send each stream its viewer's state, if that has changed. Unless that is urgent, taps go first."""
         referee = self.views.referee
         with self._lock:
             versions = (referee.version, self.views.staff_version)
@@ -102,7 +102,7 @@ class Streams:
             else:
                 return
             if due:
-                self._send(due)
+                self._send(due if is_urgent else referee.right_of_way.giving_way(due))
             # Only now, so that a state that could not be made is tried again.
             self._versions, self._next_health = versions, now + HEARTBEAT_S
 
@@ -110,7 +110,7 @@ class Streams:
         if any(change.table == stored.game.calls.name for change in stored.revision.changes):
             self._calls_changed.set()
 
-    def _send(self, streams: list[Stream]) -> None:
+    def _send(self, streams: Iterable[Stream]) -> None:
         game = self.views.referee.snapshot()
         views: dict[tuple[Viewer, bool], dict[str, Any]] = {}
         events: dict[tuple[Viewer, bool], bytes] = {}
