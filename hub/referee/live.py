@@ -165,10 +165,11 @@ class Referee:
         """Store a snapshot of the rows, if that will speed a restart up. Raises StorageError."""
         with self.query_journal(Journal.frozen) as journal:
             snapshot = history.next_snapshot(journal)
+            last_times = snapshot and (snapshot.last_line, journal.last_times())
 
         def save(transaction: Transaction) -> None:
             if self.journal.path == journal.path:
-                transaction.save_facts(snapshot=snapshot)
+                transaction.save_facts(snapshot=snapshot, last_times=last_times)
 
         if snapshot:
             self.transact(save)

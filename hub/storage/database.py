@@ -2,6 +2,7 @@
 
 import sqlite3
 from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing, contextmanager
 from pathlib import Path
 
@@ -54,11 +55,14 @@ def examine(db: sqlite3.Connection, path: Path) -> None:
     log = path.with_name(f"{path.name}-wal")
     if path.stat().st_size % size and not (log.exists() and log.stat().st_size):
         raise DamagedJournalError(path, "it ends in the middle of a page")
-    if (finding := db.execute("PRAGMA quick_check(1)").fetchone()[0]) != "ok":
-        raise DamagedJournalError(path, finding.splitlines()[-1])
     # SQLite checks the shape of its pages, and not what a long value's further pages hold.
-    if broken := db.execute(_BROKEN_VALUE).fetchone():
-        raise DamagedJournalError(path, f"{broken[0]} cannot be read")
+    # Both checks read the whole file, so they run side by side.
+    with closing(connect(path, "ro")) as second, ThreadPoolExecutor(1) as helper:
+        values = helper.submit(lambda: second.execute(_BROKEN_VALUE).fetchone())
+        if (finding := db.execute("PRAGMA quick_check(1)").fetchone()[0]) != "ok":
+            raise DamagedJournalError(path, finding.splitlines()[-1])
+        if broken := values.result():
+            raise DamagedJournalError(path, f"{broken[0]} cannot be read")
 
 
 @contextmanager

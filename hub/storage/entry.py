@@ -54,19 +54,14 @@ class Entry(NamedTuple):
         return {"t": self.t, **self.input, **({"together": True} if self.together else {})}
 
 
+_FIRST_NOTE = Entry._fields.index("void")
+_NOTES = ("detail", "signal", *Entry._fields[_FIRST_NOTE:])
+
+
 def to_row(entry: Entry) -> tuple[Any, ...]:
     verdict = entry.verdict
-    notes = {
-        "detail": verdict.detail,
-        "signal": verdict.signal,
-        "void": entry.void,
-        "ids": entry.ids,
-        "together": entry.together,
-        "upset": entry.upset,
-        "first": entry.first,
-        "heard": entry.heard,
-    }
-    notes = {name: note for name, note in notes.items() if note}
+    values = (verdict.detail, verdict.signal, *entry[_FIRST_NOTE:])
+    notes = any(values) and {name: note for name, note in zip(_NOTES, values, strict=True) if note}
     return (
         entry.line,
         entry.t,

@@ -85,6 +85,7 @@ def read_whole(journal: Journal) -> None:
         reopen(journal).setup  # noqa: B018
         journal.held()
         journal.shifts()
+        journal.last_times()
         for name in ("round", "created", "clock", "source"):
             journal.fact(name)
 

@@ -2,7 +2,7 @@
 PRAGMA application_id = 1346781512; -- "PFAH"
 PRAGMA user_version = 1;
 
--- JSON values: round, game, opening, opened_t, created, clock, source; and perhaps snapshot and lost.
+-- JSON values: round, game, opening, opened_t, created, clock, source; and perhaps snapshot, last_times and lost.
 CREATE TABLE facts (name TEXT PRIMARY KEY, value TEXT NOT NULL) WITHOUT ROWID;
 
 -- Lines stand in the order of arrival. The state is the opening, then all changes in the order of (t, line).

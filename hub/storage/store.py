@@ -180,8 +180,12 @@ class Journal:
         return float(self.rows("SELECT coalesce(max(t), -9e999) FROM entries WHERE line > ?", after)[0][0])
 
     def last_times(self) -> dict[str, float]:
-        """Return the latest `t` of each sender."""
-        return dict(self.rows("SELECT sender, max(t) FROM entries GROUP BY sender"))
+        """Return the latest `t` of each sender. The fact `last_times` has them up to some line."""
+        with self.reading():
+            line, times = self.fact("last_times") or (0, {})
+            query = "SELECT sender, max(t) FROM entries WHERE line > ? GROUP BY sender"
+            later = {sender: max(t, times.get(sender, t)) for sender, t in self.rows(query, line)}
+            return {**times, **later}
 
     def shifts(self) -> dict[tuple[str, str], float]:
         return {(node, boot): shift for node, boot, shift in self.rows("SELECT * FROM boots")}

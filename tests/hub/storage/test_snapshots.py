@@ -2,6 +2,8 @@ from random import Random
 
 import pytest
 
+from hub.referee.timeline import TICK
+from hub.referee.transaction import Arrival
 from hub.storage import history
 from hub.storage.store import Journal
 from tests.hubs import EXTENDED, DeskHub
@@ -47,3 +49,15 @@ def test_it_opens_as_it_stood_whatever_reaches_back_into_a_snapshot(hub, seed):
             reopened = history.reopen(referee.journal)
             assert (reopened.tables, reopened.t) == (referee.game.tables, referee.game.t)
     assert referee.journal.fact("snapshot")
+
+
+def test_each_senders_last_time_is_known_on_both_sides_of_a_snapshot(hub):
+    for sender in ("early", "both", "twice") * 3:
+        hub.wait(1)
+        hub.referee.submit({"do": "hint", "text": sender}, sender)
+    hub.referee.save_snapshot()
+    hub.wait(1)
+    hub.referee.decide([Arrival(t, TICK, sender) for sender, t in (("both", 10), ("twice", 2), ("new", 3))])
+    journal = hub.referee.journal
+    assert journal.fact("last_times")[0] == 10
+    assert journal.last_times() == {"gm": 0, "early": 7, "both": 10, "twice": 9, "new": 3}
