@@ -7,7 +7,7 @@ import sys
 
 # A tap waits this long for the interpreter after each system call, while a page is being made.
 SWITCH_S = 0.0005
-M_ARENA_MAX, ARENAS = -8, 2
+M_ARENA_MAX, ARENAS = -8, 1
 
 
 def before_threads() -> None:
