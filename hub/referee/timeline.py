@@ -74,8 +74,8 @@ class Timeline:
         self._held_from: tuple[float, int] = history.BEGINNING
         """`recent` has every entry from this (t, line) on."""
         if journal is not None:
-            self._held_from = history.END
-            self._reach(journal.order_from_end(IN_MEMORY) or history.BEGINNING)
+            self._held_from, self.recent = history.newest(journal, game, IN_MEMORY)
+            self._by_line = {entry.line: entry for entry in self.recent}
 
     def read(self, given: Input) -> None:
         """Raise InvalidInputError unless the input can be added."""

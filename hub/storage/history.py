@@ -59,6 +59,16 @@ def next_snapshot(journal: Journal) -> Snapshot | None:
         return Snapshot(cut[0], last_line, journal.first_line_from(cut[0]), rows)
 
 
+def newest(journal: Journal, game: Game[Any], count: int) -> tuple[tuple[float, int], list[Entry]]:
+    """Return a (t, line) that has at most `count` entries after it, and every entry from there on.
+
+    Only the lines that the snapshot leaves out are read.
+    """
+    snapshot = _snapshot(journal)
+    since = max(journal.order_from_end(count, snapshot.first_left) or BEGINNING, (snapshot.before_t, 0))
+    return since, list(journal.in_time(game, since, END, snapshot.first_left))
+
+
 def opening(journal: Journal) -> Game[Any]:
     """Return the game before its first entry."""
     with journal.reading():

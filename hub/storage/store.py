@@ -152,18 +152,18 @@ class Journal:
         return self._select("""WHERE notes LIKE '%"ids":%' OR notes LIKE '%"upset":%'""")
 
     def in_time(
-        self, game: Game[Any], since: tuple[float, int], before: tuple[float, int]
+        self, game: Game[Any], since: tuple[float, int], before: tuple[float, int], first_line: int = 1
     ) -> Iterator[Entry]:
-        """Yield the entries with their changes, in the order in which they count."""
-        where = "WHERE (t, line) >= (?, ?) AND (t, line) < (?, ?) ORDER BY t, line"
-        return self._select(where, *since, *before, game=game)
+        """Yield the entries from `first_line` on with their changes, in the order in which they count."""
+        where = "WHERE line >= ? AND (t, line) >= (?, ?) AND (t, line) < (?, ?) ORDER BY t, line"
+        return self._select(where, first_line, *since, *before, game=game)
 
-    def order_from_end(self, count: int) -> tuple[float, int] | None:
-        """Return the (t, line) of the entry that has `count` after it."""
+    def order_from_end(self, count: int, first_line: int = 1) -> tuple[float, int] | None:
+        """Return the (t, line) of the entry that has `count` after it, among those from `first_line` on."""
         # Read from the newest line, nearly every row can be passed over without sorting it.
-        newest_first = "SELECT t, line FROM entries ORDER BY line DESC LIMIT -1"
+        newest_first = "SELECT t, line FROM entries WHERE line >= ? ORDER BY line DESC LIMIT -1"
         query = f"SELECT t, line FROM ({newest_first}) ORDER BY t DESC, line DESC LIMIT 1 OFFSET ?"
-        return next(iter(self.rows(query, count)), None)
+        return next(iter(self.rows(query, first_line, count)), None)
 
     def changes_between(self, since: float, before: float, first_line: int) -> Iterator[str]:
         """Yield the changes in that span of `t`, from `first_line` on, as JSON and in the order of time."""

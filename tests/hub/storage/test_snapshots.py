@@ -48,6 +48,9 @@ def test_it_opens_as_it_stood_whatever_reaches_back_into_a_snapshot(hub, seed):
         if step % 2:
             reopened = history.reopen(referee.journal)
             assert (reopened.tables, reopened.t) == (referee.game.tables, referee.game.t)
+            since, newest = history.newest(referee.journal, reopened, most := dice.choice([2, 6, 50]))
+            assert newest == list(referee.journal.in_time(reopened, since, history.END))
+            assert min(most, history.LEFT_OUT, referee.last_line - 1) < len(newest) <= most + 1
     assert referee.journal.fact("snapshot")
 
 
