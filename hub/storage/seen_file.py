@@ -6,7 +6,8 @@ import secrets
 from typing import Any
 
 from hub.rules.forgetting import without_players
-from props.gamefile import Source
+from props.gamefile import GameFile, Source
+from props.gamefile.edits import diff
 from props.gamefile.fields import Document
 
 Seen = dict[str, Any]
@@ -41,6 +42,15 @@ def forgetting_all(before: Seen) -> Seen:
 def document_in(memory: Seen) -> Document:
     """Return the part of the file that counts. Empty if the journal does not have it."""
     return dict(memory.get("document") or memory.get("remaining") or {})
+
+
+def changed_since(memory: Seen, on_disk: GameFile, in_hub: GameFile) -> tuple[Document, Document]:
+    """Return the file's document, and the patch of what the hub has changed since the two were alike.
+
+    Players whose data was deleted may still be in the file. They are left out of its document.
+    """
+    kept = document_in(seen(Source("", "", on_disk), memory))
+    return kept, diff(document_in(memory) or kept, in_hub.document())
 
 
 def _leaving_out(digest: str, document: Document, players: set[str], salt: str) -> Seen:

@@ -15,7 +15,7 @@ from hub.rules.verdict import accept
 from hub.settings import Settings
 from hub.storage.atomic_files import write_whole
 from hub.storage.secret_store import SecretStore
-from hub.storage.seen_file import document_in, seen
+from hub.storage.seen_file import changed_since, seen
 from hub.web.acting import act, body
 from hub.web.context import part
 from hub.web.page import Page, backstage, render, the_page
@@ -136,9 +136,8 @@ def _unsaved(page: Page) -> tuple[Source, Document]:
     """
     on_disk = read_game(part(Settings).game)
     then = part(Referee).query_journal(lambda journal: journal.fact("source")) or {}
-    without_the_deleted = document_in(seen(on_disk, then))
-    changes = diff(document_in(then) or without_the_deleted, page.game.setup.document())
-    return on_disk, diff(on_disk.game.document(), merge(without_the_deleted, changes))
+    kept, changes = changed_since(then, on_disk.game, page.game.setup)
+    return on_disk, diff(on_disk.game.document(), merge(kept, changes))
 
 
 PLUGIN = Plugin(blueprint=blueprint, tabs=[Tab("Set-up", "preparing.setup", STAFF, order=10)])

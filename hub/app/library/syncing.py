@@ -1,7 +1,7 @@
 """Keeping a hosted game and its file alike. Each takes only what the other has changed."""
 
 from hub.referee.live import Referee
-from hub.storage.seen_file import Seen, document_in, seen
+from hub.storage.seen_file import Seen, changed_since, document_in, seen
 from hub.web.editor.documents import table
 from hub.web.editor.folder import GameFolder
 from hub.web.editor.parts import Change
@@ -16,11 +16,10 @@ def to_file(referee: Referee, game: GameFolder) -> None:
     if not draft.is_valid:
         return
     on_disk, memory = draft.valid_game().document(), _memory(referee)
-    # Players whose data was deleted while the file had a fault are still in it.
-    kept = document_in(seen(Source("", "", draft.valid_game()), memory))
-    agreed = document_in(memory) or kept
-    if not (changes := diff(agreed, setup.document())) and kept == on_disk:
+    kept, changes = changed_since(memory, draft.valid_game(), setup)
+    if not changes and kept == on_disk:
         return
+    agreed = document_in(memory) or kept
     for section in draft.sections:
         # A tag for a thing that the file no longer has must not bring half of it back.
         for deleted in table(agreed.get(section)).keys() - table(on_disk.get(section)).keys():
