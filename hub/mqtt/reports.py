@@ -4,9 +4,9 @@ from typing import Any, NamedTuple
 
 from props import protocol, uid
 from props.errors import InvalidInputError, quoted
+from props.protocol import MOST_HELD
 
 LARGEST_NUMBER = 2**53
-MOST_HELD = 32
 # An oversized report is refused, but its sender goes on resending until it is told so.
 LARGEST_ANSWERED = 64 * protocol.MAX_PAYLOAD
 
