@@ -9,6 +9,7 @@ import time
 from collections import Counter, deque
 from contextlib import ExitStack, contextmanager
 from http.client import HTTPException
+from itertools import zip_longest
 from random import Random
 
 from props.broker import new_client
@@ -114,21 +115,26 @@ class Night:
         self._over.set()
         self.send({"do": "end"})
         self.settle()
-        journal, state = self.hub.journal(), self.hub.state()
+        journal, state, export = until(self._records_of_one_moment, "the journal to stand still", 60)
         if [entry["line"] for entry in journal if entry["sender"] == "gm"] != sorted(self.sent):
             raise DrillError("the game master's inputs are not each in the journal once")
         (self.folder / "game.toml").write_bytes(_pfahler("export", "--data", self.hub.data, "--game"))
-        export = _pfahler("export", "--data", self.hub.data)
         replay = json.loads(_pfahler("replay", self.folder / "game.toml", "-", "--json", given=export))
-        if [(v["code"], v["message"]) for v in replay["verdicts"]] != [
-            (e["code"], e["message"]) for e in journal
-        ]:
-            raise DrillError("a replay of the export gives other verdicts")
+        (self.folder / "export.jsonl").write_bytes(export)
+        for stored, replayed in zip_longest(journal, replay["verdicts"], fillvalue={}):
+            if any(stored.get(key) != replayed.get(key) for key in ("code", "message")):
+                raise DrillError(f"the journal has {stored}, and a replay of the export {replayed}")
         state["alerts"] = [alert for alert in state["alerts"] if not alert["id"].startswith("hub:")]
         if differing := [key for key, value in replay["state"].items() if state[key] != value]:
             raise DrillError(f"a replay of the export differs in {differing}")
         if logs := [log.name for log in self.folder.glob("*.log") if "Traceback" in log.read_text()]:
             raise DrillError(f"there is a traceback in {logs}")
+
+    def _records_of_one_moment(self):
+        """The journal, the state and an export; or None if more came in meanwhile, as after a flood."""
+        journal, state = self.hub.journal(), self.hub.state()
+        export = _pfahler("export", "--data", self.hub.data)
+        return (journal, state, export) if self.hub.state()["last_line"] == journal[-1]["line"] else None
 
     def _wrong_taps(self):
         for held in self.hub.state()["held"]:
