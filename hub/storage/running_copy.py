@@ -55,6 +55,9 @@ class RunningCopy:
     def catch_up(self, number: int, current: Journal) -> None:
         """Copy what is new, given a frozen journal of the current round. A failure is kept in `fault`."""
         try:
+            # An open file still takes writes after it was deleted, or its disk was detached.
+            if self._writer and not self._writer.path.exists():
+                self.close()
             self._open = self._open or self._claim_folder()
             self._copy_files(current)
             for past in set(self._rounds.numbers()) - self._finished:

@@ -41,6 +41,8 @@ def evening() -> str:
         in_library=part(Settings).in_library,
         copy=copy,
         behind=copy and copy.lines_behind(referee.round_number, referee.last_line),
+        # The copy catches up without any change to the game.
+        poll=copy and 2,
     )
 
 

@@ -1,14 +1,16 @@
 import shutil
 
 import pytest
+from playwright.sync_api import expect
 
 from hub.app.copying import Copying
 from hub.rounds import begin_round, forget_players
 from hub.storage.running_copy import RunningCopy
 from props.errors import PfahlerError
 from props.gamefile import read_game
+from tests.browser import chromium
 from tests.hub.mqtt.wire import ANA, BRONZE, Wire
-from tests.hubs import SMALL, DeskHub, Kernel
+from tests.hubs import SMALL, DeskHub, Kernel, live_hub, viewer
 
 
 @pytest.fixture
@@ -107,6 +109,32 @@ def test_a_stick_that_is_missing_is_told_and_caught_up_once_it_is_back(hub, stic
     assert turn(hub) is None
     with pulled_out(stick) as second:
         assert second.referee.last_line == 1
+
+
+def test_a_stick_that_goes_without_an_error_is_told_and_one_that_was_wiped_is_filled_again(hub, stick):
+    turn(hub)
+    shutil.rmtree(stick.parent)
+    hub.do("start")
+    assert "Plug its disk in" in turn(hub)
+    stick.parent.mkdir()
+    for wiped in (stick, stick / "rounds"):
+        assert turn(hub) is None
+        shutil.rmtree(wiped)
+        assert turn(hub) is None
+        with pulled_out(stick) as second:
+            assert second.referee.last_line == 1
+
+
+@pytest.mark.slow
+def test_the_page_sees_the_copy_catch_up(tmp_path, stick, mosquitto):
+    with live_hub(SMALL, tmp_path / "data", mosquitto.address) as hub, chromium() as browser:
+        hub.parts.add(copy := RunningCopy(hub.rounds, SMALL, stick))
+        page = browser.open(hub.link(viewer("gm")))
+        page.goto("/evening")
+        hub.referee.submit({"do": "start"})
+        expect(page.locator("#copy")).to_contain_text("It is 1 line behind")
+        Copying(hub.referee, copy).finish()
+        expect(page.locator("#copy")).to_contain_text("It has every line")
 
 
 def test_a_stick_that_hangs_is_told(hub):
