@@ -75,7 +75,17 @@ WATCH = r"""{
   };
   watch.kinds = () => (watch.unfold(), [...new Set(buttons().map(kindOf))]);
   watch.outcome = () => ({ asked: watch.asked, dialogs: dialogs().map((dialog) => dialog.id) });
-  const isBusy = () => watch.pending || watch.isBehind || document.querySelector("[aria-busy], .is-saving");
+  // A page hears that a dialog has closed a little after it has, and only then acts on its "Yes".
+  const shown = new Set();
+  const realShow = HTMLDialogElement.prototype.showModal;
+  HTMLDialogElement.prototype.showModal = function () {
+    realShow.call(this);
+    shown.add(this);
+  };
+  addEventListener("close", ({ target }) => target.open || shown.delete(target), true);
+  const isClosing = () => [...shown].some((dialog) => dialog.isConnected && !dialog.open);
+  const isBusy = () =>
+    watch.pending || watch.isBehind || isClosing() || document.querySelector("[aria-busy], .is-saving");
   watch.wordsIfQuiet = () => {
     if (document.readyState !== "complete" || isBusy()) return null;
     const quoted = [...document.querySelectorAll("code, pre")].map((code) => code.innerText);
@@ -187,5 +197,5 @@ def _double_tap(page, kind, what):
     page.mouse.click(*spot)
     _settle(page)
     twice = (page.url, page.evaluate("watch.outcome()"))
-    assert twice == once, f"The second tap counted, for {what}"
+    assert twice == once, f"The second tap counted, for {what}: {once} became {twice}"
     return dialogs
