@@ -13,7 +13,9 @@ from tests.hub.web.pages.test_live import sent
 from tests.hubs import SMALL, live_hub, viewer
 from tests.parts import until
 
+# One script asks both things, or the page that is ready could be the one that is being left.
 BUTTON = """
+  if (!("ready" in document.documentElement.dataset)) return null;
   const scope = document.querySelector("dialog[open]") ?? document;
   const shown = [...scope.querySelectorAll("button")].filter((button) => button.getClientRects().length);
   const button = shown.find((button) => button.innerText.trim() === arguments[0]);
@@ -56,7 +58,6 @@ class Phone:
             raise
 
     def press(self, label):
-        self.wait_for("return 'ready' in document.documentElement.dataset")
         button = self.wait_for(BUTTON, label)
         self.driver.run(UNHURRIED)
         self.driver.command("ElementClick", id=button[ELEMENT])
