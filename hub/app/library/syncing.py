@@ -19,7 +19,7 @@ def to_file(referee: Referee, game: GameFolder) -> None:
     kept, changes = changed_since(memory, draft.valid_game(), setup)
     if not changes and kept == on_disk:
         return
-    agreed = document_in(memory) or kept
+    agreed = document_in(memory)
     for section in draft.sections:
         # A tag for a thing that the file no longer has must not bring half of it back.
         for deleted in table(agreed.get(section)).keys() - table(on_disk.get(section)).keys():
